@@ -1,0 +1,1 @@
+"""Downloading and joining the open corpora."""

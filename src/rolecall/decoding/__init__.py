@@ -1,0 +1,1 @@
+"""Decoders: NumPy scores in, well-formed structures out."""

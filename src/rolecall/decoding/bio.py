@@ -1,0 +1,111 @@
+"""The best well-formed BIO sequence, optionally with some labels used at most once.
+
+Tag 0 is O. Label n begins with tag 2n + 1 and continues with tag 2n + 2.
+"""
+
+import heapq
+from collections.abc import Container, Iterable, Sequence
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+Scores = NDArray[np.float32]
+Span = tuple[int, int, int]
+"""A label's number, its first token and the token after its last."""
+
+OUTSIDE = 0
+
+
+def begin_tag(label: int) -> int:
+    return 2 * label + 1
+
+
+def tags_of(spans: Iterable[Span], length: int) -> list[int]:
+    tags = [OUTSIDE] * length
+    for label, first, stop in spans:
+        tags[first:stop] = [begin_tag(label)] + [begin_tag(label) + 1] * (stop - first - 1)
+    return tags
+
+
+def spans_of(tags: Sequence[int]) -> list[Span] | None:
+    """The spans of a tag sequence, or None if an inside tag continues nothing."""
+    spans = []
+    first = inside = 0  # `inside` is the tag that would continue the open span.
+    for position, tag in enumerate(tags):
+        if tag == inside:
+            continue
+        if inside:
+            spans.append((inside // 2 - 1, first, position))
+        if tag % 2:
+            first, inside = position, tag + 1
+        elif tag:
+            return None
+        else:
+            inside = 0
+    if inside:
+        spans.append((inside // 2 - 1, first, len(tags)))
+    return spans
+
+
+def viterbi(scores: Scores) -> tuple[float, list[Span]]:
+    """The best well-formed sequence for `scores` [tokens, tags], with its total.
+
+    Any tag may come before O or a beginning, so a step costs tags, not tags squared.
+    """
+    best = scores.astype(np.float64)  # [tokens, tags]: the best total of a prefix ending so
+    best[0, 2::2] = -np.inf
+    for position in range(1, len(best)):
+        previous, row = best[position - 1], best[position]
+        carried = row[2::2] + np.maximum(previous[1::2], previous[2::2])
+        row += previous.max()
+        row[2::2] = carried
+    best_tags = best.argmax(axis=1).tolist()
+    spans, position = [], len(best) - 1
+    while position >= 0:
+        tag, stop = best_tags[position], position + 1
+        if tag != OUTSIDE:
+            label = (tag - 1) // 2
+            while tag % 2 == 0:
+                position -= 1
+                if best[position, tag - 1] >= best[position, tag]:
+                    tag -= 1
+            spans.append((label, position, stop))
+        position -= 1
+    return float(best[-1].max()), spans[::-1]
+
+
+def first_repeat(spans: Iterable[Span], unique: Container[int]) -> tuple[Span, Span] | None:
+    seen: dict[int, Span] = {}
+    for span in spans:
+        if span[0] in unique and seen.setdefault(span[0], span) is not span:
+            return seen[span[0]], span
+    return None
+
+
+def decode(scores: Scores, unique: Container[int] = (), max_branches: int = 12) -> list[Span]:
+    """The best spans for `scores` [tokens, tags] in which no label of `unique` occurs twice.
+
+    Branch and bound: where a label begins twice, either it does not begin at one of the places,
+    or it begins nowhere else. That is exact within `max_branches`. Past it, each repeated label
+    keeps its strongest beginning, so the constraint still holds and the work stays bounded.
+    """
+    order = count()
+    total, spans = viterbi(scores)
+    queue = [(-total, next(order), spans, scores)]
+    for branch in count():
+        _, _, spans, scores = heapq.heappop(queue)
+        if (repeat := first_repeat(spans, unique)) is None:
+            break
+        tag = begin_tag(repeat[0][0])
+        starts = [first for label, first, _ in spans if label == repeat[0][0]]
+        strongest = max(starts, key=lambda first: scores[first, tag])
+        only_there, not_there = scores.copy(), scores.copy()
+        only_there[:, tag] = not_there[strongest, tag] = -np.inf
+        only_there[strongest, tag] = scores[strongest, tag]
+        if branch >= max_branches:
+            queue.clear()
+        for option in (only_there, not_there) if branch < max_branches else (only_there,):
+            total, spans = viterbi(option)
+            heapq.heappush(queue, (-total, next(order), spans, option))
+    return spans

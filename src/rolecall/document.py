@@ -1,0 +1,306 @@
+"""The one structure that formats read and write, models fill in and scorers compare.
+
+`start` and `end` count code points in the document's text. `index`, `head` and `tokens` count
+tokens within the sentence. All ends are exclusive.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any, Literal, get_args
+
+import msgspec
+from msgspec import Struct, field
+
+from rolecall.errors import InputError
+
+Kind = Literal["verb", "auxiliary", "noun", "adjective"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+AUXILIARY_ROLESETS = frozenset({"be.03", "have.01", "have.02", "do.01", "go.04", "use.03"})
+
+ROOT = -1
+"""The `head` of the token at the root of a dependency tree."""
+
+MAX_CHARACTERS = 10_000_000
+"""The longest document that is labelled. A whole document is held in memory with its frames."""
+
+TokenRange = Annotated[list[int], msgspec.Meta(min_length=2, max_length=2)]
+
+
+class Token(Struct, omit_defaults=True, gc=False):
+    """A word or punctuation mark. `head` and `relation` are set where there is a tree."""
+
+    text: str
+    start: int
+    end: int
+    lemma: str | None = None
+    pos: str | None = None
+    head: int | None = None
+    relation: str | None = None
+
+
+class Particle(Struct, gc=False):
+    """A further token of a predicate, such as the "up" of "picked the box up"."""
+
+    index: int
+    text: str
+    start: int
+    end: int
+
+
+class Predicate(Struct, omit_defaults=True):
+    """The word that names an event or state, with its PropBank sense."""
+
+    index: int
+    text: str
+    start: int
+    end: int
+    lemma: str | None = None
+    roleset: str | None = None
+    kind: Kind | None = None
+    confidence: float | None = None
+    particles: list[Particle] = []
+
+
+class Argument(Struct, omit_defaults=True):
+    """A run of tokens that plays a role for a predicate."""
+
+    role: str
+    text: str
+    start: int
+    end: int
+    tokens: TokenRange
+    head: int | None = None
+    description: str | None = None
+    confidence: float | None = None
+
+
+class Frame(Struct):
+    """A predicate and its arguments, in text order."""
+
+    predicate: Predicate
+    arguments: list[Argument]
+
+
+class Constituent(Struct):
+    """A phrase of a constituency tree."""
+
+    label: str
+    tokens: TokenRange
+
+
+class Sentence(Struct, omit_defaults=True):
+    """A sentence's tokens and frames."""
+
+    start: int
+    end: int
+    tokens: list[Token]
+    # A lambda, so that `omit_defaults` does not drop an empty list from the record.
+    frames: list[Frame] = field(default_factory=lambda: [])
+    constituents: list[Constituent] = []
+    """The phrases of the sentence's tree, each before those inside it."""
+    predicates: list[int] | None = None
+    """In input, the tokens that must get frames. None lets the model find them."""
+    partial: bool = False
+    """In gold data, true when predicates that have no frame are unlabelled rather than absent."""
+
+    @property
+    def words(self) -> list[str]:
+        return [token.text for token in self.tokens]
+
+
+class ModelInfo(Struct, frozen=True):
+    """Which model labelled a document."""
+
+    name: str
+    version: str
+
+
+class Document(Struct):
+    """A text with its sentences and frames. `extra` holds a record's unknown keys."""
+
+    text: str
+    sentences: list[Sentence] = []
+    id: Any = None
+    model: ModelInfo | None = None
+    extra: dict[str, Any] = {}
+
+    @property
+    def frames(self) -> list[Frame]:
+        """The frames of every sentence, in text order."""
+        return [frame for sentence in self.sentences for frame in sentence.frames]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The document as a record of plain values, which `from_dict` reads back."""
+        record = record_fields(self)
+        for key in ("sentences", "model"):
+            if isinstance(record.get(key), list | ModelInfo):
+                record[key] = msgspec.to_builtins(record[key])
+        return record
+
+    @classmethod
+    def from_dict(cls, record: Mapping[str, Any]) -> "Document":
+        """Read a full record, or a short one with `text`, or with `tokens` and `predicates`."""
+        try:
+            fields = msgspec.convert(record, _Record)
+        except msgspec.ValidationError as error:
+            raise InputError(f"not a valid record: {error}") from None
+        if fields.tokens is not None:
+            if fields.sentences:
+                raise InputError('a record has either "tokens" or "sentences", not both')
+            document = document_of_words([fields.tokens])
+            document.sentences[0].predicates = fields.predicates
+        elif fields.text is None:
+            keys = ", ".join(map(repr, list(record)[:8])) or "no keys"
+            raise InputError(f'a record needs "text" or "tokens", but this one has {keys}')
+        elif fields.predicates is not None:
+            raise InputError('"predicates" counts tokens, so the record needs "tokens" too')
+        else:
+            document = cls(fields.text, fields.sentences)
+        document.id = record.get("id")
+        document.extra = {k: v for k, v in record.items() if k not in _Record.__struct_fields__}
+        if document.id is not None:  # An explicit null stays among the extras, to be written back.
+            del document.extra["id"]
+        try:
+            document.model = msgspec.convert(record["model"], _StrictModelInfo).plain()
+            del document.extra["model"]
+        except (KeyError, msgspec.ValidationError):
+            pass  # Absent, or the user's own key of that name, which stays among the extras.
+        check_document(document)
+        return document
+
+
+class _Record(Struct):
+    text: str | None = None
+    sentences: list[Sentence] = []
+    tokens: list[str] | None = None
+    predicates: list[int] | None = None
+
+
+class _StrictModelInfo(ModelInfo, frozen=True, forbid_unknown_fields=True):
+    def plain(self) -> ModelInfo:
+        return ModelInfo(self.name, self.version)
+
+
+def record_fields(document: Document) -> dict[str, Any]:
+    """A record's keys in order, with sentences left as objects for a fast encoder."""
+    record: dict[str, Any] = {} if document.id is None else {"id": document.id}
+    record["text"] = document.text
+    record.update((key, value) for key, value in document.extra.items() if key not in record)
+    if document.model is not None:
+        record["model"] = document.model
+    record["sentences"] = document.sentences
+    return record
+
+
+def document_of_words(sentences: Iterable[Sequence[str]]) -> Document:
+    """A document whose text is the given tokens joined by spaces."""
+    built, words, position = [], [], 0
+    for sentence in sentences:
+        start, tokens = position, []
+        for word in sentence:
+            tokens.append(Token(word, position, position + len(word)))
+            position += len(word) + 1
+        words.extend(sentence)
+        end = max(position - 1, 0)
+        built.append(Sentence(min(start, end), end, tokens))
+    return Document(" ".join(words), built)
+
+
+def kind_of(roleset: str | None, pos: str | None) -> Kind | None:
+    """A predicate's kind, from its roleset and its Penn or Universal part of speech."""
+    if roleset in AUXILIARY_ROLESETS:
+        return "auxiliary"
+    if pos is None:
+        return None
+    if pos.startswith(("N", "PROPN")):
+        return "noun"
+    return "adjective" if pos.startswith(("J", "ADJ", "RB")) else "verb"
+
+
+def make_predicate(
+    tokens: Sequence[Token], index: int, roleset: str | None, particles: Iterable[int] = ()
+) -> Predicate:
+    token = tokens[index]
+    return Predicate(
+        index,
+        token.text,
+        token.start,
+        token.end,
+        token.lemma,
+        roleset,
+        kind_of(roleset, token.pos),
+        particles=[Particle(i, tokens[i].text, tokens[i].start, tokens[i].end) for i in particles],
+    )
+
+
+def make_argument(
+    text: str, tokens: Sequence[Token], role: str, first: int, stop: int, head: int | None = None
+) -> Argument:
+    start, end = tokens[first].start, tokens[stop - 1].end
+    return Argument(role, text[start:end], start, end, [first, stop], head)
+
+
+def check_length(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise InputError(
+            f"the document is longer than the limit of {MAX_CHARACTERS:,} characters; "
+            "split it, for example into one document a line"
+        )
+
+
+def check_document(document: Document) -> None:
+    """Raise `InputError` unless every offset and index points where it says."""
+    for number, sentence in enumerate(document.sentences, 1):
+        try:
+            _check_sentence(document.text, sentence)
+        except InputError as error:
+            if len(document.sentences) == 1:
+                raise
+            raise InputError(f"sentence {number}: {error}") from None
+
+
+def _check_sentence(text: str, sentence: Sentence) -> None:
+    count = len(sentence.tokens)
+
+    def check_text(item: Token | Predicate | Particle | Argument) -> None:
+        if not 0 <= item.start <= item.end <= len(text) or text[item.start : item.end] != item.text:
+            raise InputError(f"{item.text[:40]!r} is not the text at {item.start}:{item.end}")
+
+    def check_index(what: str, index: int) -> None:
+        if not 0 <= index < count:
+            raise InputError(f"{what} {index} is out of range for a sentence of {count} tokens")
+
+    def check_range(what: str, first: int, stop: int) -> None:
+        if not 0 <= first < stop <= count:
+            raise InputError(f"{what} covers tokens {first}:{stop} of a sentence of {count}")
+
+    if not 0 <= sentence.start <= sentence.end <= len(text):
+        raise InputError(f"the sentence at {sentence.start}:{sentence.end} is outside the text")
+    position = sentence.start
+    for token in sentence.tokens:
+        check_text(token)
+        if token.start < position or token.end > sentence.end:
+            raise InputError(f"token {token.text[:40]!r} is out of order or outside its sentence")
+        position = token.end
+        if token.head is not None and token.head != ROOT:
+            check_index("head", token.head)
+    for index in sentence.predicates or ():
+        check_index("predicate index", index)
+    for constituent in sentence.constituents:
+        check_range(constituent.label, *constituent.tokens)
+    for frame in sentence.frames:
+        parts: list[Predicate | Particle] = [frame.predicate, *frame.predicate.particles]
+        for part in parts:
+            check_index("predicate index", part.index)
+            check_text(part)
+            token = sentence.tokens[part.index]
+            if (part.start, part.end) != (token.start, token.end):
+                raise InputError(f"predicate {part.text[:40]!r} is not token {part.index}")
+        for argument in frame.arguments:
+            first, stop = argument.tokens
+            check_range(argument.role, first, stop)
+            check_text(argument)
+            edges = sentence.tokens[first].start, sentence.tokens[stop - 1].end
+            if (argument.start, argument.end) != edges:
+                raise InputError(f"{argument.role} does not have the offsets of its tokens")
+            if argument.head is not None:
+                check_index("head", argument.head)

@@ -1,0 +1,104 @@
+"""Reading a file or standard input as numbered lines of text, for every format."""
+
+import io
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TextIO
+
+from rolecall.errors import InputError
+
+ErrorHandler = Callable[[InputError], None]
+
+# Bytes that do not decode arrive as lone surrogates, so the error can name their line.
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_SIGNATURES = {
+    "%PDF-": "a PDF file",
+    "PK\x03\x04": "a DOCX or other zip file",
+    "{\\rtf": "an RTF file",
+    "\x1f\udc8b": "a gzip file",
+}
+
+
+def stop(error: InputError) -> None:
+    raise error
+
+
+@dataclass(frozen=True)
+class Source:
+    """An input file, or standard input if `path` is None."""
+
+    path: Path | None
+    encoding: str = "utf-8-sig"
+    on_error: ErrorHandler = stop
+    """Called for each bad record. If it returns, reading goes on with the next."""
+
+    @property
+    def name(self) -> str:
+        return "standard input" if self.path is None else str(self.path)
+
+    def error(self, line: int | None, cause: object) -> InputError:
+        return InputError.at(self.name, line, cause)
+
+    def reject(self, line: int | None, cause: object) -> None:
+        self.on_error(self.error(line, cause))
+
+    def read(self, limit: int) -> str:
+        """Up to `limit` characters, with line endings as they are in the file."""
+        with self._open(newline="") as stream:
+            text = stream.read(limit)
+        self._check_kind(text)
+        if found := _NOT_TEXT.search(text):
+            line = len(re.findall(r"\r\n?|\n", text[: found.start()])) + 1
+            raise self.error(line, self._cause(found[0]))
+        return text
+
+    def lines(self, limit: int) -> Iterator[tuple[int, str]]:
+        """Each line's number and text. A line of more than `limit` characters is rejected."""
+        with self._open(newline=None) as stream:
+            for number, line in enumerate(iter(lambda: stream.readline(limit + 1), ""), 1):
+                if number == 1:
+                    self._check_kind(line)
+                if found := _NOT_TEXT.search(line):
+                    self.reject(number, self._cause(found[0]))
+                elif len(line) > limit and not line.endswith("\n"):
+                    self.reject(number, f"the line is longer than the limit of {limit:,} characters")
+                else:
+                    # Files joined with `cat` have a byte order mark wherever one began.
+                    yield number, line.removesuffix("\n").removeprefix("\ufeff")
+                    continue
+                while line and not line.endswith("\n"):
+                    line = stream.readline(1 << 20)
+
+    @contextmanager
+    def _open(self, newline: str | None) -> Iterator[TextIO]:
+        try:
+            # Standard input gets a buffer of its own: a thread still waiting on `sys.stdin`
+            # would abort the interpreter as it exits.
+            raw = io.FileIO(self.path or sys.stdin.fileno(), closefd=self.path is not None)
+            buffer = io.BufferedReader(raw)
+            with io.TextIOWrapper(buffer, self.encoding, "surrogateescape", newline) as stream:
+                yield stream
+        except OSError as error:
+            raise self.error(None, error.strerror) from None
+        except UnicodeError as error:
+            raise self.error(None, f"not {self.encoding} text: {error}") from None
+
+    def _check_kind(self, start: str) -> None:
+        for signature, kind in _SIGNATURES.items():
+            if start.startswith(signature):
+                raise self.error(1, f"this is {kind}, and plain text is needed")
+        if start.startswith(("\udcff\udcfe", "\udcfe\udcff")):
+            raise self.error(1, "this is UTF-16 text; save it as UTF-8, or give --encoding utf-16")
+
+    def _cause(self, character: str) -> str:
+        if character == "\0":
+            return "a NUL byte, as in a binary or UTF-16 file; plain text is needed"
+        encoding = self.encoding.removesuffix("-sig").upper()
+        return (
+            f"byte 0x{ord(character) & 0xFF:02X} is not {encoding}; plain text is needed, "
+            "in that encoding or one named with --encoding"
+        )

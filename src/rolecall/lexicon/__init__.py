@@ -1,0 +1,1 @@
+"""Rolesets, their aliases and the descriptions of their roles."""

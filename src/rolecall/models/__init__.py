@@ -1,0 +1,1 @@
+"""Trainable systems, a module each. Needs the `train` extra."""

@@ -1,0 +1,1 @@
+"""The default system under PyTorch: its network, losses and export."""

@@ -1,0 +1,92 @@
+"""Building the one-pass system's label sets from its training data."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from typing import TypeVar
+
+from rolecall.document import Sentence, Token
+from rolecall.lexicon.inventory import Inventory, build_inventory
+from rolecall.lexicon.lemmas import LemmaRule
+from rolecall.lexicon.rolesets import Roleset
+from rolecall.models.system import TrainingData
+from rolecall.runtime.one_pass.vocabulary import Vocabulary
+from rolecall.text.pieces import SpecialPieces, normalise
+
+Label = TypeVar("Label", bound=Hashable)
+
+
+def commonest(labels: Iterable[Label | None], most: int | None = None) -> list[Label]:
+    counts = Counter(label for label in labels if label is not None)
+    return [label for label, _ in counts.most_common(most)]
+
+
+def numbered(labels: Iterable[Label]) -> dict[Label | None, int]:
+    return {label: number for number, label in enumerate(labels)}
+
+
+def lemma_rule(token: Token) -> LemmaRule | None:
+    if token.lemma is None:
+        return None
+    return LemmaRule.between(normalise(token.text), normalise(token.lemma))
+
+
+def build_vocabulary(data: TrainingData, special: SpecialPieces) -> Vocabulary:
+    tokens = [token for sentence in data.train for token in sentence.tokens]
+    roles = (a.role for s in data.train for frame in s.frames for a in frame.arguments)
+    return Vocabulary(
+        roles=["V", *commonest(role for role in roles if role != "V")],
+        pos=commonest(token.pos for token in tokens),
+        lemma_rules=commonest(map(lemma_rule, tokens), 256),
+        relations=commonest(token.relation for token in tokens if token.relation != "root"),
+        special_pieces=special,
+        inventory=build_inventory(data.rolesets, data.train + data.examples),
+    )
+
+
+def bracket_labels(sentence: Sentence) -> tuple[list[str | None], list[str | None]]:
+    """For each token, the phrases that open at it and those that close at it.
+
+    Arguments are nearly always phrases, so predicting these teaches the encoder their boundaries.
+    """
+    if not sentence.constituents:
+        return [None] * len(sentence.tokens), [None] * len(sentence.tokens)
+    opening: list[list[str]] = [[] for _ in sentence.tokens]
+    closing: list[list[str]] = [[] for _ in sentence.tokens]
+    for constituent in sentence.constituents:
+        first, stop = constituent.tokens
+        opening[first].append(constituent.label)
+        closing[stop - 1].append(constituent.label)
+    # Clause ends close long runs of phrases: the outermost and the depth say enough.
+    return (
+        [" ".join(labels) for labels in opening],
+        [f"{''.join(labels[:1])} {min(len(labels), 6)}" for labels in closing],
+    )
+
+
+def roleset_features(inventory: Inventory, rolesets: Sequence[Roleset]) -> list[list[int]]:
+    """For each roleset, the numbers (from 1) of the features that it shares with others."""
+    by_id = {roleset.id: roleset for roleset in rolesets}
+    numbers: dict[str, int] = {}
+    features = []
+    for name in inventory.rolesets:
+        lemma, _, sense = name.rpartition(".")
+        found = [f"sense {sense}", f"particle {lemma.partition('_')[2]}"]
+        if "_" in lemma:
+            found.append("phrasal")
+        if roleset := by_id.get(name):
+            found += sorted({f"alias {alias.pos}" for alias in roleset.aliases})
+            found += [f"has {role.role}" for role in roleset.roles]
+            found += [f"{role.role} is {role.function}" for role in roleset.roles]
+        features.append([numbers.setdefault(feature, len(numbers) + 1) for feature in found])
+    return features
+
+
+def roleset_glosses(inventory: Inventory, rolesets: Sequence[Roleset]) -> list[str]:
+    glosses = {
+        roleset.id: " ".join([roleset.name] * 2 + [role.description for role in roleset.roles])
+        for roleset in rolesets
+    }
+    return [
+        f"{name.rpartition('.')[0].replace('_', ' ')} {glosses.get(name, '')}"
+        for name in inventory.rolesets
+    ]

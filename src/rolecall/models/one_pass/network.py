@@ -1,0 +1,142 @@
+"""The one-pass network. `export.py` writes the same computation as ONNX graphs."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from transformers import PreTrainedModel
+
+from rolecall.models.layers import PaddedBiLSTM, PooledDropout, take
+from rolecall.models.one_pass.settings import Settings
+from rolecall.runtime.one_pass.network import MAX_DISTANCE, NO_CANDIDATE, NO_PIECE
+from rolecall.text.pieces import TRAITS
+
+IMPOSSIBLE = -1e4
+
+
+class Encoder(nn.Module):
+    """A pretrained encoder that also sees what its pieces hide: case, and the lexicon."""
+
+    def __init__(self, pretrained: PreTrainedModel, dropout: float) -> None:
+        super().__init__()
+        self.pretrained = pretrained
+        self.width: int = pretrained.config.hidden_size
+        self.traits = nn.Embedding(TRAITS, self.width)
+        nn.init.zeros_(self.traits.weight)
+        # Frozen, so that words never seen in training stay comparable with those that were.
+        pretrained.get_input_embeddings().requires_grad_(False)
+        shared = PooledDropout(dropout)
+        for name, module in list(pretrained.named_modules()):
+            if isinstance(module, nn.Dropout):
+                if name.endswith("self.dropout"):  # Of attention weights.
+                    module.p = 0
+                else:
+                    pretrained.set_submodule(name, shared)
+
+    def forward(self, pieces: Tensor, traits: Tensor, word_starts: Tensor) -> Tensor:
+        embedded = self.pretrained.get_input_embeddings()(pieces.clamp(min=0)) + self.traits(traits)
+        output = self.pretrained(inputs_embeds=embedded, attention_mask=pieces != NO_PIECE)
+        return take(output.last_hidden_state.flatten(0, 1), word_starts)  # [words, width]
+
+
+class SenseHead(nn.Module):
+    """Scores rolesets, most of which have a training example or two at best.
+
+    So a roleset's vector is the sum of its own, of those of its features (sense number, particle,
+    kinds of role) and of a projection of its gloss, the last two shared with other rolesets.
+    """
+
+    features: Tensor
+    glosses: Tensor
+
+    def __init__(
+        self, width: int, sense_width: int, features: Sequence[Sequence[int]], glosses: Tensor
+    ) -> None:
+        super().__init__()
+        padded = nn.utils.rnn.pad_sequence([torch.tensor([0, *row]) for row in features], True)
+        self.register_buffer("features", padded, persistent=False)  # [rolesets, most features]
+        self.register_buffer("glosses", glosses, persistent=False)  # [rolesets, width]
+        self.query = nn.Linear(width, sense_width)
+        self.own = nn.Parameter(torch.zeros(len(features), sense_width))
+        self.feature_vectors = nn.Embedding(int(padded.max()) + 1, sense_width, padding_idx=0)
+        nn.init.zeros_(self.feature_vectors.weight)
+        self.gloss_projection = nn.Linear(glosses.shape[1], sense_width, bias=False)
+        # How common each sense is. The frame files' examples show rare senses as often as
+        # common ones, so they are scored without this term and do not distort it.
+        self.prior = nn.Parameter(torch.zeros(len(features)))
+
+    def vectors(self, rolesets: Tensor) -> Tensor:
+        shared = self.feature_vectors(self.features[rolesets]).sum(dim=-2)
+        vectors: Tensor = self.gloss_projection(self.glosses[rolesets])
+        return take(self.own, rolesets) + shared + vectors
+
+    def priors(self, rolesets: Tensor) -> Tensor:
+        return 10 * take(self.prior, rolesets)  # Scaled, or a few updates could not move it.
+
+    def forward(self, states: Tensor, candidates: Tensor, natural: Tensor) -> tuple[Tensor, Tensor]:
+        """Scores [predicates, candidates], and the chosen rolesets' vectors."""
+        rolesets = candidates.clamp(min=0)
+        distinct, places = rolesets.unique(return_inverse=True)
+        vectors = take(self.vectors(distinct), places)  # [predicates, candidates, sense width]
+        scores = (vectors * self.query(states)[:, None]).sum(dim=2)
+        scores = scores + self.priors(rolesets) * natural[:, None]
+        scores = scores.masked_fill(candidates == NO_CANDIDATE, IMPOSSIBLE)
+        # The role head learns from the model's own choices, mistakes included, as it will meet them.
+        chosen = scores.softmax(1).multinomial(1)[:, 0] if self.training else scores.argmax(1)
+        return scores, vectors[torch.arange(len(chosen)), chosen]
+
+
+class RoleHead(nn.Module):
+    """Tags the tokens for each predicate, given its state, sense and position."""
+
+    def __init__(self, width: int, tags: int, settings: Settings) -> None:
+        super().__init__()
+        inner = settings.role_width
+        self.token = nn.Linear(width, 2 * inner)
+        self.predicate = nn.Linear(width, 2 * inner)
+        self.product = nn.Linear(inner, inner)
+        self.sense = nn.Linear(settings.sense_width, inner)
+        self.distance = nn.Embedding(2 * MAX_DISTANCE + 1, inner)
+        nn.init.normal_(self.distance.weight, std=0.3)
+        # The frame files' examples leave out many modifiers. This lets the head tell them apart.
+        self.example_style = nn.Parameter(torch.zeros(inner))
+        self.norm = nn.LayerNorm(inner)
+        self.lstm = PaddedBiLSTM(inner, settings.lstm_width)
+        self.hidden = nn.Linear(inner + 2 * settings.lstm_width, settings.output_width)
+        self.tags = nn.Linear(settings.output_width, tags)
+        self.span_head = nn.Linear(settings.output_width, 1)
+        self.dropout = PooledDropout(settings.head_dropout)
+
+    def forward(
+        self, states: Tensor, batch: dict[str, Tensor], senses: Tensor, natural: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        token_term, token_factor = take(self.token(states), batch["tokens"]).chunk(2, dim=2)
+        own_term, own_factor = self.predicate(take(states, batch["predicates"])).chunk(2, dim=1)
+        own_term = own_term + self.sense(senses) + self.example_style * ~natural[:, None]
+        pairs = self.norm(  # [predicates, tokens, role width]
+            token_term
+            + own_term[:, None]
+            + self.product(token_factor * own_factor[:, None])
+            + self.distance(batch["distances"])
+        )
+        context = torch.cat([pairs, self.lstm(pairs, batch["lengths"])], dim=2)
+        hidden = functional.relu(self.hidden(self.dropout(context)))
+        return self.tags(hidden), self.span_head(hidden)
+
+
+class ParserHead(nn.Module):
+    """Scores arcs by a product of dependent and head vectors, and relations from the dependent."""
+
+    def __init__(self, width: int, arc_width: int, relations: int) -> None:
+        super().__init__()
+        self.dependent = nn.Linear(width, arc_width)
+        self.head = nn.Linear(width, arc_width)
+        self.bilinear = nn.Linear(arc_width, arc_width)
+        nn.init.zeros_(self.bilinear.weight)
+        self.relation = nn.Linear(width, relations)
+
+    def forward(self, states: Tensor) -> Tensor:
+        """Arc scores [..., dependents, heads] for `states` [..., words, width]."""
+        dependents: Tensor = self.bilinear(functional.gelu(self.dependent(states)))
+        return dependents @ functional.gelu(self.head(states)).transpose(-1, -2)

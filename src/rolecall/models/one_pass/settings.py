@@ -1,0 +1,45 @@
+"""The `[model]` table of a one-pass recipe."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
+
+from rolecall.runtime.one_pass.vocabulary import Decoding
+
+Width = Annotated[int, Meta(ge=1)]
+Rate = Annotated[float, Meta(ge=0, lt=1)]
+Weight = Annotated[float, Meta(ge=0)]
+
+
+class LossWeights(Struct, forbid_unknown_fields=True):
+    """Relative to the loss of the role tags."""
+
+    predicate: Weight = 1.0
+    sense: Weight = 1.0
+    span_head: Weight = 0.3
+    pos: Weight = 0.4
+    lemma: Weight = 0.3
+    arc: Weight = 0.4
+    relation: Weight = 0.2
+    brackets: Weight = 0.2
+
+
+class Settings(Struct, forbid_unknown_fields=True):
+    encoder: str
+    """A BERT-style encoder: a hub id or a folder."""
+    encoder_rate: Rate = 2e-4
+    head_rate: Rate = 1.5e-3
+    weight_decay: Weight = 0.05
+    role_width: Width = 192
+    lstm_width: Width = 128
+    output_width: Width = 256
+    sense_width: Width = 128
+    arc_width: Width = 128
+    encoder_dropout: Rate = 0.1
+    head_dropout: Rate = 0.15
+    word_dropout: Rate = 0.04
+    """How often a word that is not a predicate is replaced by the unknown piece."""
+    lexicon_dropout: Rate = 0.15
+    """How often a word is shown as if the inventory did not list it."""
+    loss: LossWeights = field(default_factory=LossWeights)
+    decoding: Decoding = field(default_factory=Decoding)

@@ -1,0 +1,270 @@
+"""The one-pass system as the trainer sees it: its parts, its loss and its annotator."""
+
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from rolecall.decoding import bio
+from rolecall.document import ROOT, Frame, Sentence
+from rolecall.models.layers import PooledDropout, take
+from rolecall.models.one_pass import labels
+from rolecall.models.one_pass.network import IMPOSSIBLE, Encoder, ParserHead, RoleHead, SenseHead
+from rolecall.models.one_pass.settings import Settings
+from rolecall.models.pretrained import load_pretrained
+from rolecall.models.system import System, TrainingData
+from rolecall.runtime.one_pass.annotator import OnePassAnnotator
+from rolecall.runtime.one_pass.network import (
+    EncoderInput,
+    EncoderOutput,
+    Floats,
+    ParserOutput,
+    Query,
+    RoleInput,
+    RoleOutput,
+)
+from rolecall.runtime.one_pass.vocabulary import PREDICATE_LABEL, Decoding
+from rolecall.text.pieces import Word, WordEncoder, without_uses
+
+_IGNORED = -100
+
+
+class OnePassSystem(System):
+    Settings = Settings
+
+    def __init__(self, settings: Any, data: TrainingData) -> None:
+        super().__init__(settings, data)
+        self.settings: Settings = settings
+        pretrained, tokenizer, special = load_pretrained(settings.encoder)
+        self.vocabulary = vocabulary = labels.build_vocabulary(data, special)
+        self.words = WordEncoder(tokenizer, special, vocabulary.inventory)
+        self._max_pieces: int = pretrained.config.max_position_embeddings
+        brackets = [labels.bracket_labels(sentence) for sentence in data.train]
+        label_sets: dict[str, Sequence[Any]] = {
+            "pos": vocabulary.pos,
+            "lemma": vocabulary.lemma_rules,
+            "opening": labels.commonest((x for row, _ in brackets for x in row), 128),
+            "closing": labels.commonest((x for _, row in brackets for x in row), 96),
+        }
+        self._numbers = {name: labels.numbered(found) for name, found in label_sets.items()}
+        self._relations = labels.numbered(vocabulary.relations)
+        self._roles = labels.numbered(vocabulary.roles)
+        self._rolesets = labels.numbered(vocabulary.inventory.rolesets)
+
+        self.encoder = Encoder(pretrained, settings.encoder_dropout)
+        width = self.encoder.width
+        self.dropout = PooledDropout(settings.head_dropout)
+        self.detector = nn.Linear(width, 1)
+        self.taggers = nn.ModuleDict(
+            {name: nn.Linear(width, max(len(found), 1)) for name, found in label_sets.items()}
+        )
+        self.parser = ParserHead(width, settings.arc_width, max(len(vocabulary.relations), 1))
+        features = labels.roleset_features(vocabulary.inventory, data.rolesets)
+        self.senses = SenseHead(width, settings.sense_width, features, self._embed_glosses(data))
+        self.roles = RoleHead(width, 2 * len(vocabulary.roles) + 1, settings)
+
+    def _embed_glosses(self, data: TrainingData) -> Tensor:
+        glosses = labels.roleset_glosses(self.vocabulary.inventory, data.rolesets)
+        pieces = [e.ids for e in self.words.tokenizer.encode_batch(glosses, add_special_tokens=False)]
+        means = functional.embedding_bag(  # [rolesets, width]
+            torch.tensor([piece for row in pieces for piece in row], dtype=torch.long),
+            self.encoder.pretrained.get_input_embeddings().get_parameter("weight"),
+            torch.tensor([0, *accumulate(map(len, pieces[:-1]))]),
+        )
+        return 3 * functional.normalize(means - means.mean(dim=0), dim=1)
+
+    def optimiser(self) -> torch.optim.Optimizer:
+        groups: dict[tuple[float, float], list[nn.Parameter]] = {}
+        for name, parameter in self.named_parameters():
+            if parameter.requires_grad:
+                in_encoder = name.startswith("encoder.")
+                rate = self.settings.encoder_rate if in_encoder else self.settings.head_rate
+                decay = self.settings.weight_decay if parameter.ndim > 1 else 0.0
+                groups.setdefault((rate, decay), []).append(parameter)
+        return torch.optim.AdamW(
+            [{"params": p, "lr": rate, "weight_decay": decay} for (rate, decay), p in groups.items()],
+            betas=(0.9, 0.99),
+            fused=True,
+        )
+
+    def size(self, sentence: Sentence) -> int:
+        return 2 + sum(len(self.words(token.text).pieces) for token in sentence.tokens)
+
+    @property
+    def max_size(self) -> int:
+        return self._max_pieces
+
+    def loss(self, sentences: Sequence[Sentence], random: Random) -> Tensor:
+        words = [self._noisy_words(sentence, random) for sentence in sentences]
+        batch = self._tensors(EncoderInput.of(words, self.words.special)._asdict())
+        states = self.dropout(self.encoder(**batch))  # [words, width]
+        firsts = [0, *accumulate(len(sentence.tokens) for sentence in sentences[:-1])]
+        return (
+            self._token_loss(sentences, states)
+            + self._arc_loss(sentences, firsts, states)
+            + self._frame_loss(sentences, firsts, states)
+        )
+
+    def _noisy_words(self, sentence: Sentence, random: Random) -> list[Word]:
+        predicates = {frame.predicate.index for frame in sentence.frames}
+        words = []
+        for index, token in enumerate(sentence.tokens):
+            word = self.words(token.text)
+            if random.random() < self.settings.word_dropout and index not in predicates:
+                word = Word(word.form, (self.words.special.unknown,), without_uses(word.trait))
+            elif random.random() < self.settings.lexicon_dropout:
+                word = word._replace(trait=without_uses(word.trait))
+            words.append(word)
+        return words
+
+    def _token_loss(self, sentences: Sequence[Sentence], states: Tensor) -> Tensor:
+        weights = self.settings.loss
+        tokens = [token for sentence in sentences for token in sentence.tokens]
+        brackets = [labels.bracket_labels(sentence) for sentence in sentences]
+        tasks: list[tuple[str, float, Iterable[Any]]] = [
+            ("pos", weights.pos, (token.pos for token in tokens)),
+            ("lemma", weights.lemma, map(labels.lemma_rule, tokens)),
+            ("opening", weights.brackets, (label for row, _ in brackets for label in row)),
+            ("closing", weights.brackets, (label for _, row in brackets for label in row)),
+        ]
+        relations = [self._relations.get(token.relation, _IGNORED) for token in tokens]
+        loss = weights.relation * _cross_entropy(self.parser.relation(states), relations)
+        for name, weight, wanted in tasks:
+            targets = [self._numbers[name].get(label, _IGNORED) for label in wanted]
+            loss = loss + weight * _cross_entropy(self.taggers[name](states), targets)
+
+        is_predicate = []
+        for sentence in sentences:
+            row = [_IGNORED if sentence.partial else 0] * len(sentence.tokens)
+            for frame in sentence.frames:
+                row[frame.predicate.index] = 1
+            is_predicate += row
+        against_zero = functional.pad(self.detector(states), (1, 0))  # [words, 2]
+        return loss + weights.predicate * _cross_entropy(against_zero, is_predicate)
+
+    def _arc_loss(self, sentences: Sequence[Sentence], firsts: list[int], states: Tensor) -> Tensor:
+        lengths = torch.tensor([len(sentence.tokens) for sentence in sentences])[:, None]
+        position = torch.arange(int(lengths.max()))
+        words = torch.tensor(firsts)[:, None] + position.minimum(lengths - 1)
+        scores = self.parser(take(states, words.to(states.device)))  # [sentences, words, words]
+        scores = scores.masked_fill((position >= lengths)[:, None].to(states.device), IMPOSSIBLE)
+        heads = []
+        for sentence in sentences:
+            for index, token in enumerate(sentence.tokens):
+                head = index if token.head == ROOT else token.head
+                heads.append(_IGNORED if head is None else head)
+            heads += [_IGNORED] * (len(position) - len(sentence.tokens))
+        return self.settings.loss.arc * _cross_entropy(scores, heads)
+
+    def _frame_loss(self, sentences: Sequence[Sentence], firsts: list[int], states: Tensor) -> Tensor:
+        inventory = self.vocabulary.inventory
+        frames, queries, senses, natural = [], [], [], []
+        for sentence, first in zip(sentences, firsts, strict=True):
+            for frame in sentence.frames:
+                form = self.words(frame.predicate.text).form
+                candidates = inventory.candidates(inventory.lemmas(form))
+                number = self._rolesets.get(frame.predicate.roleset)
+                senses.append(candidates.index(number) if number in candidates else _IGNORED)
+                place = first + frame.predicate.index
+                queries.append(Query(place, first, len(sentence.tokens), candidates))
+                frames.append(frame)
+                natural.append(not sentence.partial)
+        if not frames:
+            return states.new_zeros(())
+        sense_scores, tag_scores, head_scores = self._score_roles(
+            states, RoleInput.of(queries), torch.tensor(natural, device=states.device)
+        )
+        width = tag_scores.shape[1]
+        tags = []
+        for frame, query in zip(frames, queries, strict=True):
+            tags += self._tags(frame, query.length) + [_IGNORED] * (width - query.length)
+        weights = self.settings.loss
+        return (
+            _cross_entropy(tag_scores, tags)
+            + weights.sense * _cross_entropy(sense_scores, senses)
+            + weights.span_head * _span_head_loss(frames, head_scores[:, :, 0])
+        )
+
+    def _tags(self, frame: Frame, length: int) -> list[int]:
+        own = {frame.predicate.index, *(particle.index for particle in frame.predicate.particles)}
+        spans = [(PREDICATE_LABEL, index, index + 1) for index in own]
+        unknown: list[int] = []
+        for argument in frame.arguments:
+            first, stop = argument.tokens
+            if argument.role in self._roles and own.isdisjoint(range(first, stop)):
+                spans.append((self._roles[argument.role], first, stop))
+            else:
+                unknown += range(first, stop)
+        tags = bio.tags_of(spans, length)
+        for index in unknown:
+            tags[index] = _IGNORED
+        return tags
+
+    def _score_roles(
+        self, states: Tensor, batch: RoleInput, natural: Tensor
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        tensors = self._tensors(batch._asdict())
+        predicates = take(states, tensors["predicates"])
+        sense_scores, senses = self.senses(predicates, tensors["candidates"], natural)
+        tag_scores, head_scores = self.roles(states, tensors, senses, natural)
+        return sense_scores, tag_scores, head_scores
+
+    def _tensors(self, arrays: dict[str, Any]) -> dict[str, Tensor]:
+        device = self.detector.weight.device
+        return {name: torch.from_numpy(array).to(device) for name, array in arrays.items()}
+
+    @torch.no_grad()
+    def encode(self, batch: EncoderInput) -> EncoderOutput:
+        states = self.encoder(**self._tensors(batch._asdict()))
+        heads = (self.detector, self.taggers["pos"], self.taggers["lemma"])
+        return EncoderOutput(_array(states), *(_array(head(states)) for head in heads))
+
+    @torch.no_grad()
+    def label(self, states: Floats, batch: RoleInput) -> RoleOutput:
+        tensor = self._tensors({"states": states})["states"]
+        natural = torch.ones(len(batch.predicates), dtype=torch.bool, device=tensor.device)
+        return RoleOutput(*map(_array, self._score_roles(tensor, batch, natural)))
+
+    @torch.no_grad()
+    def parse(self, states: Floats) -> ParserOutput:
+        tensor = self._tensors({"states": states})["states"]
+        return ParserOutput(_array(self.parser(tensor)), _array(self.parser.relation(tensor)))
+
+    def annotator(self) -> OnePassAnnotator:
+        return OnePassAnnotator(self, self.words, self.vocabulary, self.settings.decoding)
+
+    def export(self, folder: Path, data: TrainingData) -> Decoding:
+        from rolecall.models.one_pass.export import export
+
+        export(self, folder, data.train)
+        return self.settings.decoding
+
+
+def _array(tensor: Tensor) -> Floats:
+    return tensor.float().cpu().numpy()
+
+
+def _cross_entropy(scores: Tensor, targets: Sequence[int]) -> Tensor:
+    wanted = torch.tensor(targets, device=scores.device)
+    return functional.cross_entropy(scores.flatten(0, -2).float(), wanted, reduction="sum")
+
+
+def _span_head_loss(frames: Sequence[Frame], scores: Tensor) -> Tensor:
+    """A softmax over the tokens of each gold span, given `scores` [predicates, tokens]."""
+    spans = [
+        (row, *argument.tokens, argument.head)
+        for row, frame in enumerate(frames)
+        for argument in frame.arguments
+        if argument.head is not None and argument.head in range(*argument.tokens)
+    ]
+    if not spans:
+        return scores.new_zeros(())
+    rows, firsts, stops, heads = torch.tensor(spans, device=scores.device).T
+    position = torch.arange(scores.shape[1], device=scores.device)
+    outside = (position < firsts[:, None]) | (position >= stops[:, None])  # [spans, tokens]
+    return _cross_entropy(take(scores, rows).masked_fill(outside, IMPOSSIBLE), heads.tolist())

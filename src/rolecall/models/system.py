@@ -1,0 +1,59 @@
+"""What the trainer needs of a system."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any, ClassVar
+
+import msgspec
+import torch
+
+from rolecall.document import Document, Sentence
+from rolecall.lexicon.rolesets import Roleset
+from rolecall.runtime.annotator import Annotator
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    train: list[Sentence]
+    dev: list[Document]
+    examples: list[Sentence]
+    """Further sentences, of which each epoch takes a share."""
+    rolesets: list[Roleset]
+
+
+class System(torch.nn.Module, ABC):
+    Settings: ClassVar[type[msgspec.Struct]]
+    """The schema of a recipe's `[model]` table."""
+
+    @abstractmethod
+    def __init__(self, settings: Any, data: TrainingData) -> None:
+        """Build vocabularies and fresh weights: the same ones for the same data and seed."""
+        super().__init__()
+
+    @abstractmethod
+    def optimiser(self) -> torch.optim.Optimizer:
+        """An optimiser at the peak learning rates, which the trainer's schedule scales."""
+
+    @abstractmethod
+    def size(self, sentence: Sentence) -> int:
+        """What a sentence takes of a batch, in the unit of the recipe's `batch_size`."""
+
+    @property
+    @abstractmethod
+    def max_size(self) -> int:
+        """The largest sentence that can be trained on. The trainer reports any that it skips."""
+
+    @abstractmethod
+    def loss(self, sentences: Sequence[Sentence], random: Random) -> torch.Tensor:
+        """The loss summed over a batch. The trainer divides it by the recipe's `batch_size`."""
+
+    @abstractmethod
+    def annotator(self) -> Annotator:
+        """Labels with the current weights."""
+
+    @abstractmethod
+    def export(self, folder: Path, data: TrainingData) -> msgspec.Struct:
+        """Write what labelling needs into `folder`, and return the settings for `config.json`."""

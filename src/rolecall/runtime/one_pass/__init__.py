@@ -1,0 +1,1 @@
+"""The default system: one encoding a sentence, then a light pass for each predicate."""

@@ -1,0 +1,208 @@
+"""Labelling sentences with the one-pass network: batch, encode, choose predicates, build frames."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import accumulate
+from typing import NamedTuple
+
+from rolecall.decoding.trees import best_tree
+from rolecall.document import (
+    ROOT,
+    Frame,
+    Kind,
+    Sentence,
+    kind_of,
+    make_argument,
+    make_predicate,
+)
+from rolecall.lexicon.inventory import UNKNOWN
+from rolecall.runtime.annotator import Job, Options
+from rolecall.runtime.one_pass.arguments import ArgumentDecoder, ScoredSpan, best_of
+from rolecall.runtime.one_pass.network import (
+    EncoderInput,
+    EncoderOutput,
+    Floats,
+    Network,
+    Query,
+    RoleInput,
+)
+from rolecall.runtime.one_pass.vocabulary import Decoding, Vocabulary
+from rolecall.text.pieces import Word, WordEncoder, normalise
+from rolecall.text.windows import Window, windows
+
+_BATCH_PIECES = 512
+_BATCH_ROLE_ROWS = 2048
+_CONFIDENCE_DIGITS = 3
+
+
+class _Passage(NamedTuple):
+    """A sentence, or one window of a long one."""
+
+    text: str
+    sentence: Sentence
+    window: Window
+    words: list[Word]
+    given: frozenset[int] | None
+
+
+class _Found(NamedTuple):
+    """A predicate that is waiting for its sense and arguments."""
+
+    passage: _Passage
+    token: int
+    kind: Kind | None
+    probability: float
+    lemmas: list[str]
+    query: Query
+
+
+class OnePassAnnotator:
+    def __init__(
+        self, network: Network, words: WordEncoder, vocabulary: Vocabulary, settings: Decoding
+    ) -> None:
+        self._network = network
+        self._words = words
+        self._vocabulary = vocabulary
+        self._inventory = vocabulary.inventory
+        self._settings = settings
+        self._decode_arguments = ArgumentDecoder(vocabulary.roles, settings)
+        self._predicate_tags = [
+            (number, kind_of(None, pos))
+            for number, pos in enumerate(vocabulary.pos)
+            if pos.startswith(("V", "NN", "NOUN", "JJ", "ADJ"))
+        ]
+
+    def plan(self, sentences: Sequence[tuple[str, Sentence]], options: Options) -> list[Job]:
+        # Only passages of exactly one length share a batch. With no padding, the arithmetic done
+        # for a sentence is the same whatever its neighbours, and none of it is wasted.
+        by_length: defaultdict[int, list[_Passage]] = defaultdict(list)
+        for text, sentence in sentences:
+            words = [self._words(token.text) for token in sentence.tokens]
+            counts = [len(word.pieces) for word in words]
+            given = None if sentence.predicates is None else frozenset(sentence.predicates)
+            for window in windows(counts, self._settings.window):
+                part = slice(window.tokens.start, window.tokens.stop)
+                passage = _Passage(text, sentence, window, words[part], given)
+                by_length[sum(counts[part]) + 2].append(passage)
+        batches = []
+        for length, passages in by_length.items():
+            parts = min(math.ceil(length * len(passages) / _BATCH_PIECES), len(passages))
+            batches += [(length, passages[part::parts]) for part in range(parts)]
+        batches.sort(key=lambda batch: -batch[0] * len(batch[1]))  # Workers then finish together.
+        return [partial(self._label, passages, options) for _, passages in batches]
+
+    def _label(self, passages: list[_Passage], options: Options) -> None:
+        batch = EncoderInput.of([passage.words for passage in passages], self._words.special)
+        encoded = self._network.encode(batch)
+        firsts = [0, *accumulate(len(passage.words) for passage in passages[:-1])]
+        self._tag_tokens(passages, firsts, encoded)
+        if options.trees and self._vocabulary.relations:
+            for passage, first in zip(passages, firsts, strict=True):
+                self._parse(passage, encoded.states[first : first + len(passage.words)])
+        found = list(self._find_predicates(passages, firsts, encoded, options))
+        step = max(_BATCH_ROLE_ROWS // batch.pieces.shape[1], 1)
+        for start in range(0, len(found), step):
+            self._add_frames(found[start : start + step], encoded.states, options)
+
+    def _tag_tokens(self, passages: list[_Passage], firsts: list[int], out: EncoderOutput) -> None:
+        pos, rules = self._vocabulary.pos, self._vocabulary.lemma_rules
+        best_pos = out.pos_scores.argmax(axis=1).tolist()
+        best_rule = out.lemma_scores.argmax(axis=1).tolist()
+        for passage, first in zip(passages, firsts, strict=True):
+            shift = first - passage.window.tokens.start
+            for index in passage.window.owned:
+                token = passage.sentence.tokens[index]
+                if pos:
+                    token.pos = pos[best_pos[index + shift]]
+                word = token.text if token.text.isascii() else normalise(token.text) or token.text
+                token.lemma = rules[best_rule[index + shift]].apply(word) if rules else word.lower()
+
+    def _parse(self, passage: _Passage, states: Floats) -> None:
+        """Give tokens their heads. Each window of a long sentence gets a tree of its own."""
+        owned, start = passage.window.owned, passage.window.tokens.start
+        if not owned:
+            return
+        parsed = self._network.parse(states[owned.start - start : owned.stop - start])
+        relations = parsed.relation_scores.argmax(axis=1).tolist()
+        for index, head, relation in zip(owned, best_tree(parsed.arc_scores), relations, strict=True):
+            token = passage.sentence.tokens[index]
+            if head == ROOT:
+                token.head, token.relation = ROOT, "root"
+            else:
+                token.head, token.relation = owned.start + head, self._vocabulary.relations[relation]
+
+    def _find_predicates(
+        self, passages: list[_Passage], firsts: list[int], out: EncoderOutput, options: Options
+    ) -> Iterator[_Found]:
+        scores = out.predicate_scores[:, 0].tolist()
+        threshold = self._settings.predicate_threshold
+        least = math.log(threshold / (1 - threshold))
+        for passage, first in zip(passages, firsts, strict=True):
+            for index in passage.window.owned:
+                place = index - passage.window.tokens.start
+                score = scores[first + place]
+                if score < least if passage.given is None else index not in passage.given:
+                    continue
+                kind = self._kind(out.pos_scores[first + place].tolist())
+                if passage.given is None and kind in ("noun", "adjective"):
+                    if kind not in options.kinds:
+                        continue
+                probability = 1 / (1 + math.exp(-score)) if passage.given is None else 1
+                lemmas = self._inventory.lemmas(passage.words[place].form)
+                lemmas = lemmas or self._inventory.lemmas(_lemma_of(passage, index).lower())
+                candidates = self._inventory.candidates(lemmas)
+                query = Query(first + place, first, len(passage.words), candidates)
+                yield _Found(passage, index, kind, probability, lemmas, query)
+
+    def _kind(self, pos_scores: list[float]) -> Kind | None:
+        """The kind of the likeliest tag that a predicate can have."""
+        if not self._predicate_tags:
+            return "verb"
+        return max(self._predicate_tags, key=lambda tag: pos_scores[tag[0]])[1]
+
+    def _add_frames(self, found: list[_Found], states: Floats, options: Options) -> None:
+        batch = RoleInput.of([predicate.query for predicate in found])
+        output = self._network.label(states, batch)
+        all_spans = self._decode_arguments(batch, output)
+        for one, senses, spans in zip(found, output.sense_scores.tolist(), all_spans, strict=True):
+            frame = self._frame(one, senses, spans)
+            if one.passage.given is not None or frame.predicate.kind in options.kinds:
+                one.passage.sentence.frames.append(frame)
+
+    def _frame(self, found: _Found, sense_scores: list[float], spans: list[ScoredSpan]) -> Frame:
+        passage, index = found.passage, found.token
+        tokens, shift = passage.sentence.tokens, passage.window.tokens.start
+        candidates = found.query.candidates or [UNKNOWN]
+        choice, sureness = best_of(sense_scores[: len(candidates)])
+        lemma = _lemma_of(passage, index).lower()
+        if (number := candidates[choice]) == UNKNOWN:
+            roleset = f"{lemma}.01"
+        else:
+            roleset = self._inventory.rolesets[number]
+            # The lexicon knows forms that the edit rules get wrong, such as "strove".
+            fitting = [known for known in found.lemmas if number in self._inventory.senses[known]]
+            if lemma not in fitting:
+                lemma = tokens[index].lemma = fitting[0]
+
+        particles, arguments = [], []
+        for role, first, stop, head, confidence in spans:
+            if role != "V":
+                argument = make_argument(
+                    passage.text, tokens, role, first + shift, stop + shift, head + shift
+                )
+                argument.confidence = round(confidence, _CONFIDENCE_DIGITS)
+                arguments.append(argument)
+            elif first + shift != index:
+                particles.append(first + shift)
+        predicate = make_predicate(tokens, index, roleset, particles)
+        predicate.lemma = lemma
+        if predicate.kind != "auxiliary":
+            predicate.kind = found.kind
+        predicate.confidence = round(found.probability * sureness, _CONFIDENCE_DIGITS)
+        return Frame(predicate, arguments)
+
+
+def _lemma_of(passage: _Passage, index: int) -> str:
+    return passage.sentence.tokens[index].lemma or ""

@@ -1,0 +1,104 @@
+"""The arrays that go into and come out of the network, under PyTorch or ONNX Runtime alike.
+
+The words of all a batch's sentences lie in one flat list, without padding.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rolecall.lexicon.inventory import UNKNOWN
+from rolecall.text.pieces import SpecialPieces, Word
+
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float32]
+
+MAX_DISTANCE = 16
+"""Tokens further than this from the predicate share a position embedding."""
+NO_PIECE = NO_CANDIDATE = -1
+
+
+class EncoderInput(NamedTuple):
+    pieces: Integers  # [sentences, pieces]
+    traits: Integers  # [sentences, pieces]
+    word_starts: Integers  # [words], into the flattened pieces
+
+    @classmethod
+    def of(cls, sentences: Sequence[Sequence[Word]], special: SpecialPieces) -> "EncoderInput":
+        """Shorter sentences are padded with `NO_PIECE`, which only training allows."""
+        width = 2 + max(sum(len(word.pieces) for word in words) for words in sentences)
+        pieces: list[int] = []
+        traits: list[int] = []
+        starts = []
+        for words in sentences:
+            pieces.append(special.start)
+            for word in words:
+                starts.append(len(pieces))
+                traits.append(word.trait)
+                pieces += word.pieces
+            pieces.append(special.end)
+            pieces += [NO_PIECE] * (-len(pieces) % width)
+        word_starts = np.array(starts, np.int64)
+        piece_traits = np.zeros(len(pieces), np.int64)
+        piece_traits[word_starts] = traits
+        shape = (len(sentences), width)
+        return cls(np.array(pieces, np.int64).reshape(shape), piece_traits.reshape(shape), word_starts)
+
+
+class EncoderOutput(NamedTuple):
+    states: Floats  # [words, width]
+    predicate_scores: Floats  # [words, 1]
+    pos_scores: Floats  # [words, tags]
+    lemma_scores: Floats  # [words, rules]
+
+
+class Query(NamedTuple):
+    """A predicate to label, by positions among the batch's words."""
+
+    predicate: int
+    first: int
+    length: int
+    candidates: Sequence[int]
+
+
+class RoleInput(NamedTuple):
+    predicates: Integers  # [predicates], into the words
+    tokens: Integers  # [predicates, tokens], into the words; the last is repeated as padding
+    distances: Integers  # [predicates, tokens]
+    lengths: Integers  # [predicates]
+    candidates: Integers  # [predicates, rolesets], padded with NO_CANDIDATE
+
+    @classmethod
+    def of(cls, queries: Sequence[Query]) -> "RoleInput":
+        predicates, firsts, lengths = np.array([query[:3] for query in queries], np.int64).T.copy()
+        tokens = firsts[:, None] + np.minimum(np.arange(lengths.max()), lengths[:, None] - 1)
+        distances = (tokens - predicates[:, None]).clip(-MAX_DISTANCE, MAX_DISTANCE) + MAX_DISTANCE
+        width = max(1, *(len(query.candidates) for query in queries))
+        candidates = np.full((len(queries), width), NO_CANDIDATE, np.int64)
+        for row, query in zip(candidates, queries, strict=True):
+            numbers = query.candidates or [UNKNOWN]
+            row[: len(numbers)] = numbers
+        return cls(predicates, tokens, distances, lengths, candidates)
+
+
+class RoleOutput(NamedTuple):
+    sense_scores: Floats  # [predicates, rolesets]
+    tag_scores: Floats  # [predicates, tokens, tags]
+    head_scores: Floats  # [predicates, tokens, 1]: how like the head of its span each token is
+
+
+class ParserOutput(NamedTuple):
+    arc_scores: Floats  # [words, words]: a row a dependent; the root points to itself
+    relation_scores: Floats  # [words, relations]
+
+
+class Network(Protocol):
+    def encode(self, batch: EncoderInput) -> EncoderOutput: ...
+
+    def label(self, states: Floats, batch: RoleInput) -> RoleOutput: ...
+
+    def parse(self, states: Floats) -> ParserOutput:
+        """Score the arcs among the words of one sentence."""
+        ...

@@ -1,0 +1,35 @@
+"""The labels that the network's outputs stand for, and the settings of its decoder."""
+
+import msgspec
+
+from rolecall.lexicon.inventory import Inventory
+from rolecall.lexicon.lemmas import LemmaRule
+from rolecall.text.pieces import SpecialPieces
+
+SYSTEM = "one-pass"
+VOCABULARY, TOKENIZER = "vocabulary.json", "tokenizer.json"
+ENCODER, ROLES, PARSER = "encoder.onnx", "roles.onnx", "parser.onnx"
+
+PREDICATE_LABEL = 0
+"""The number of the role `V`, which marks the predicate's own token and each particle."""
+
+
+class Vocabulary(msgspec.Struct):
+    """A list is empty where the training data had no such labels."""
+
+    roles: list[str]
+    pos: list[str]
+    lemma_rules: list[LemmaRule]
+    relations: list[str]
+    special_pieces: SpecialPieces
+    inventory: Inventory
+
+
+class Decoding(msgspec.Struct, forbid_unknown_fields=True):
+    window: int = 160
+    """The most word pieces that the encoder reads at once."""
+    predicate_threshold: float = 0.5
+    argument_threshold: float = 0.0
+    """Spans with a lower confidence are left out."""
+    temperature: float = 1.0
+    """Divides the role scores. Above 1, it tempers confidences."""

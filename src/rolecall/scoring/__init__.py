@@ -1,0 +1,1 @@
+"""Metrics that compare predicted documents with gold ones."""

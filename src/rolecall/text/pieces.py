@@ -1,0 +1,89 @@
+"""What the encoder sees of a word: its normalised form, word pieces and traits."""
+
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from tokenizers import Tokenizer
+
+from rolecall.lexicon.inventory import Inventory
+
+MAX_WORD_PIECES = 10
+"""A longer word, such as a URL, is represented by its first pieces. Its token stays whole."""
+
+USES = 8
+TRAITS = 1 + 6 * USES
+"""A word's trait joins its shape and its uses as a predicate. Trait 0 is for special pieces."""
+
+_PLAIN = str.maketrans(
+    dict.fromkeys("‘’‚‛´`ʼ", "'")
+    | dict.fromkeys("“”„‟«»", '"')
+    | dict.fromkeys("‐‑‒–−", "-")
+    | dict.fromkeys("—―", "--")
+)
+_PENN = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
+_PENN |= {"-LCB-": "{", "-RCB-": "}"}
+_MAX_WORD_CHARACTERS = 128
+
+
+def normalise(word: str) -> str:
+    """The word as the treebank would spell it. Offsets never refer to this form."""
+    word = _PENN.get(word, word).translate(_PLAIN)
+    if word.isascii():
+        return word
+    visible = (c for c in word if unicodedata.category(c) not in ("Cf", "Cs"))
+    return unicodedata.normalize("NFKC", "".join(visible))
+
+
+def _shape(word: str) -> int:
+    if word.islower():
+        return 0
+    if word.istitle():
+        return 1
+    if word.isupper():
+        return 2
+    if any(map(str.isalpha, word)):
+        return 3
+    return 4 if any(map(str.isdigit, word)) else 5
+
+
+class Word(NamedTuple):
+    form: str
+    """Normalised and in lower case."""
+    pieces: tuple[int, ...]
+    trait: int
+
+
+class SpecialPieces(NamedTuple):
+    start: int
+    end: int
+    unknown: int
+
+
+class WordEncoder:
+    """Looks words up one at a time, so that a given token is never joined to its neighbour."""
+
+    def __init__(self, tokenizer: Tokenizer, special: SpecialPieces, inventory: Inventory) -> None:
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True  # A "[SEP]" in the user's text is only text.
+        self.tokenizer = tokenizer
+        self.special = special
+        self._inventory = inventory
+        self._cached = lru_cache(maxsize=1 << 15)(self._encode)
+
+    def __call__(self, word: str) -> Word:
+        return self._cached(word[:_MAX_WORD_CHARACTERS])
+
+    def _encode(self, word: str) -> Word:
+        plain = normalise(word)
+        # Byte-level tokenizers mark a word's start by the space before it; the others ignore it.
+        pieces = self.tokenizer.encode(f" {plain}", add_special_tokens=False).ids
+        form = plain.lower()
+        trait = 1 + _shape(plain) * USES + self._inventory.uses_of(form)
+        return Word(form, tuple(pieces[:MAX_WORD_PIECES]) or (self.special.unknown,), trait)
+
+
+def without_uses(trait: int) -> int:
+    """The trait that the same word would have if the inventory did not know it."""
+    return trait - (trait - 1) % USES

@@ -1,0 +1,32 @@
+"""Each epoch's batches. They depend on the seed and the epoch alone, so a run can resume."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+
+from rolecall.document import Sentence
+from rolecall.models.system import TrainingData
+from rolecall.training.noise import add_noise
+from rolecall.training.recipe import Recipe
+
+
+def epoch_batches(
+    data: TrainingData, recipe: Recipe, epoch: int, size: Callable[[Sentence], int]
+) -> list[list[Sentence]]:
+    schedule, random = recipe.training, Random(f"{recipe.seed} epoch {epoch}")
+    sentences = data.train + _examples(data.examples, schedule.example_share, recipe.seed, epoch)
+    noisy = [add_noise(sentence, schedule.noise, random) for sentence in sentences]
+    random.shuffle(noisy)
+    batches: list[list[Sentence]] = [[]]
+    for length, sentence in sorted(((size(s), s) for s in noisy), key=lambda pair: pair[0]):
+        if batches[-1] and length * (len(batches[-1]) + 1) > schedule.batch_size:
+            batches.append([])
+        batches[-1].append(sentence)
+    random.shuffle(batches)
+    return batches
+
+
+def _examples(examples: Sequence[Sentence], share: float, seed: int, epoch: int) -> list[Sentence]:
+    """The next share of one shuffled cycle, so that all examples are seen equally often."""
+    cycle = Random(seed).sample(examples, len(examples))
+    count = round(share * len(cycle))
+    return [cycle[position % len(cycle)] for position in range(epoch * count, (epoch + 1) * count)]

@@ -1,0 +1,101 @@
+"""Saving and restoring a run. Each file is replaced whole, so a kill at any moment is safe."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+
+from rolecall.errors import InputError, ModelError
+from rolecall.files import replacing
+
+
+class DevScore(msgspec.Struct):
+    epoch: float
+    f1: float
+    roleset_accuracy: float
+
+
+class RunState(msgspec.Struct):
+    settings: dict[str, Any]
+    """Everything that decides the weights. A run resumes only under the same."""
+    epoch: int = 0
+    batch: int = 0
+    """How many of this epoch's batches are done."""
+    progress: float = 0.0
+    """From 0 to 1."""
+    scored_at: float = 0.0
+    seconds: float = 0.0
+    history: list[DevScore] = []
+
+
+class Checkpoints:
+    def __init__(self, folder: Path, model: torch.nn.Module, optimiser: torch.optim.Optimizer):
+        self._last = folder / "last.safetensors"
+        self._best = folder / "best.safetensors"
+        self._model = model
+        self._optimiser = optimiser
+        folder.mkdir(parents=True, exist_ok=True)
+        for abandoned in folder.glob(".*.part"):
+            abandoned.unlink()
+
+    def save(self, state: RunState) -> None:
+        tensors = self._weights()
+        for number, moments in self._optimiser.state_dict()["state"].items():
+            tensors |= {f"optimiser/{number}/{name}": value for name, value in moments.items()}
+        _write(self._last, tensors, {"state": msgspec.json.encode(state).decode()})
+
+    def resume(self, settings: dict[str, Any]) -> RunState:
+        """Restore the last checkpoint, if there is one, and say where the run stands."""
+        if not self._last.exists():
+            return RunState(settings)
+        tensors, metadata = _read(self._last)
+        state = msgspec.json.decode(metadata["state"], type=RunState)
+        if changed := _differences(state.settings, settings):
+            raise InputError(
+                f"{self._last.parent} holds a run with another {', '.join(changed)}; "
+                "restore what it was started with, or choose another --out"
+            )
+        saved = self._optimiser.state_dict()
+        for key in [key for key in tensors if key.startswith("optimiser/")]:
+            _, number, name = key.split("/")
+            saved["state"].setdefault(int(number), {})[name] = tensors.pop(key)
+        self._optimiser.load_state_dict(saved)
+        self._model.load_state_dict(tensors)
+        return state
+
+    def save_best(self) -> None:
+        _write(self._best, self._weights(), {})
+
+    def restore_best(self) -> None:
+        self._model.load_state_dict(_read(self._best)[0])
+
+    def _weights(self) -> dict[str, torch.Tensor]:
+        # Copied, since an LSTM's weights on a GPU are views of one buffer.
+        return {k: value.to("cpu", copy=True) for k, value in self._model.state_dict().items()}
+
+
+def _write(path: Path, tensors: dict[str, torch.Tensor], metadata: dict[str, str]) -> None:
+    with replacing(path) as scratch:
+        save_file(tensors, scratch, metadata or None)
+
+
+def _read(path: Path) -> tuple[dict[str, torch.Tensor], dict[str, str]]:
+    try:
+        with safe_open(path, "pt") as file:
+            names = file.keys()
+            return {name: file.get_tensor(name).clone() for name in names}, file.metadata() or {}
+    except (SafetensorError, OSError) as error:
+        raise ModelError(f"{path}: the checkpoint is damaged ({error})") from None
+
+
+def _differences(old: dict[str, Any], new: dict[str, Any], prefix: str = "") -> list[str]:
+    changed = []
+    for key in sorted(old.keys() | new.keys()):
+        if isinstance(old.get(key), dict) and isinstance(new.get(key), dict):
+            changed += _differences(old[key], new[key], f"{prefix}{key}.")
+        elif old.get(key) != new.get(key):
+            changed.append(prefix + key)
+    return changed

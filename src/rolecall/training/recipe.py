@@ -1,0 +1,92 @@
+"""Recipes: TOML files that say which system to train, and how."""
+
+import tomllib
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from rolecall.errors import InputError
+from rolecall.formats.source import Source
+from rolecall.models.system import System
+
+BUNDLED = Path(__file__).parent / "recipes"
+
+# By name, so that training one system does not import the libraries of all.
+_SYSTEMS = {"one-pass": ("rolecall.models.one_pass.system", "OnePassSystem")}
+
+Share = Annotated[float, Meta(ge=0, le=1)]
+
+
+class Noise(Struct, forbid_unknown_fields=True):
+    """The share of training sentences rewritten in each style."""
+
+    speech: Share = 0
+    headline: Share = 0
+    lower_case: Share = 0
+    upper_case: Share = 0
+    no_final_stop: Share = 0
+
+
+class Schedule(Struct, forbid_unknown_fields=True):
+    epochs: Annotated[int, Meta(ge=1)]
+    batch_size: Annotated[int, Meta(ge=1)]
+    """In the system's unit, padding included."""
+    warmup_epochs: Annotated[float, Meta(ge=0)] = 0
+    decay_epochs: Annotated[float, Meta(ge=0)] = 0
+    """The rate falls to zero over these last epochs. Until then it stays at its peak."""
+    gradient_norm: Annotated[float, Meta(gt=0)] = 1.0
+    example_share: Share = 0
+    """How much of the corpus's `examples.jsonl` each epoch mixes in."""
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    noise: Noise = field(default_factory=Noise)
+
+
+class Card(Struct, forbid_unknown_fields=True):
+    """What the model card says that training cannot measure."""
+
+    summary: str = ""
+    data: str = ""
+    licence: str = "Not stated. The licences of the training data and the encoder may apply."
+    weaknesses: list[str] = []
+
+
+class Recipe(Struct, forbid_unknown_fields=True):
+    name: str
+    system: str
+    model: dict[str, Any]
+    training: Schedule
+    version: str = "1"
+    seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
+    card: Card = field(default_factory=Card)
+
+    def system_class(self) -> type[System]:
+        if self.system not in _SYSTEMS:
+            raise InputError(f"there is no system {self.system!r}; choose from {list(_SYSTEMS)}")
+        module, name = _SYSTEMS[self.system]
+        found: type[System] = getattr(import_module(module), name)
+        return found
+
+    def settings(self) -> Struct:
+        try:
+            return msgspec.convert(self.model, self.system_class().Settings)
+        except msgspec.ValidationError as error:
+            raise InputError(f"in [model]: {error}") from None
+
+
+def load_recipe(name: str) -> Recipe:
+    """Read a bundled recipe by name, or a TOML file."""
+    bundled = {path.stem: path for path in BUNDLED.glob("*.toml")}
+    path = bundled.get(name, Path(name))
+    if not path.is_file():
+        names = ", ".join(sorted(bundled))
+        raise InputError(f"{name} is neither a recipe file nor a bundled recipe ({names})")
+    text = Source(path).read(1 << 20)
+    try:
+        recipe = msgspec.convert(tomllib.loads(text), Recipe)
+        recipe.settings()
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError, InputError) as error:
+        raise InputError.at(path, None, error) from None
+    return recipe

@@ -1,0 +1,208 @@
+"""The training loop that every system shares."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import msgspec
+import torch
+
+from rolecall.document import Sentence, Token
+from rolecall.errors import InputError, RolecallError
+from rolecall.runtime.annotator import Options
+from rolecall.scoring.spans import SpanScores
+from rolecall.training.batches import epoch_batches
+from rolecall.training.checkpoint import Checkpoints, DevScore, RunState
+from rolecall.training.data import digest, load_data
+from rolecall.training.recipe import Recipe, Schedule
+
+CHECKPOINT_FOLDER = "checkpoints"
+
+_CHECKPOINT_SECONDS = 120
+_LEAST_PROGRESS_BETWEEN_SCORES = 0.025
+_SECONDS_TO_FINISH = 30
+
+
+@dataclass(frozen=True)
+class Observer:
+    """Hears how a run is going."""
+
+    message: Callable[[str], None] = lambda text: None
+    step: Callable[[float, str], None] = lambda progress, status: None
+
+
+def rate_factor(schedule: Schedule, progress: float) -> float:
+    """The share of the peak learning rate: a rise, a plateau, then a fall to zero."""
+    epoch = progress * schedule.epochs
+    rising = epoch / schedule.warmup_epochs if schedule.warmup_epochs else 1
+    falling = (schedule.epochs - epoch) / schedule.decay_epochs if schedule.decay_epochs else 1
+    return max(min(rising, 1, falling), 0)
+
+
+class Trainer:
+    """One run of a recipe, which goes on from the checkpoint in `out` if there is one."""
+
+    def __init__(
+        self,
+        recipe: Recipe,
+        data_folder: Path,
+        out: Path,
+        *,
+        limit: int | None = None,
+        max_minutes: float | None = None,
+        device: str = "cpu",
+        observer: Observer | None = None,
+    ) -> None:
+        self._started = time.monotonic()
+        if device == "cuda" and not torch.cuda.is_available():
+            raise RolecallError(
+                "PyTorch finds no CUDA device; install a CUDA build of torch, or use --device cpu"
+            )
+        self.recipe, self._observer = recipe, observer or Observer()
+        self._device = torch.device(device)
+        self._budget = None
+        if max_minutes is not None:
+            self._budget = max(60 * max_minutes - _SECONDS_TO_FINISH, 45 * max_minutes)
+
+        self.data = load_data(data_folder, limit)
+        torch.manual_seed(recipe.seed)
+        self.system = recipe.system_class()(recipe.settings(), self.data).to(self._device)
+        self._optimiser = self.system.optimiser()
+        self._peak_rates = [group["lr"] for group in self._optimiser.param_groups]
+        self._checkpoints = Checkpoints(out / CHECKPOINT_FOLDER, self.system, self._optimiser)
+        self.state: RunState = self._checkpoints.resume(self._settings(limit, max_minutes))
+        self._started -= self.state.seconds
+        self._drop_oversized_sentences()
+
+    def _settings(self, limit: int | None, max_minutes: float | None) -> dict[str, Any]:
+        model = msgspec.to_builtins(self.recipe.settings())
+        model.pop("decoding", None)  # It shapes no weight, so it can be tuned on a finished run.
+        return {
+            "system": self.recipe.system,
+            "seed": self.recipe.seed,
+            "model": model,
+            "training": msgspec.to_builtins(self.recipe.training),
+            "--data": digest(self.data),
+            "--limit": limit,
+            "--max-minutes": max_minutes,
+        }
+
+    def _fits(self, sentence: Sentence) -> bool:
+        return self.system.size(sentence) <= self.system.max_size
+
+    def _drop_oversized_sentences(self) -> None:
+        before = len(self.data.train) + len(self.data.examples)
+        train = list(filter(self._fits, self.data.train))
+        examples = list(filter(self._fits, self.data.examples))
+        if not train:
+            raise InputError("every training sentence is too long for this system")
+        if dropped := before - len(train) - len(examples):
+            self._observer.message(f"Left out {dropped} sentences that are too long to train on.")
+        self.data = replace(self.data, train=train, examples=examples)
+
+    def fit(self) -> None:
+        """Train to the end of the schedule, and leave the system with its best weights on dev."""
+        state = self.state
+        if state.progress > 0:
+            self._observer.message(f"Resuming at {state.progress:.0%} of the schedule.")
+        self._saved_at = self._fit_started = time.monotonic()
+        self._progress_before = state.progress
+        while state.progress < 1:
+            self._run_epoch()
+        self._checkpoints.restore_best()
+        self.system.eval()
+
+    def _run_epoch(self) -> None:
+        state = self.state
+        batches = epoch_batches(self.data, self.recipe, state.epoch, self.system.size)
+        self.system.train()
+        losses = []
+        for batch in batches[state.batch :]:
+            losses.append(self._step(batch, self._progress(state.batch + 0.5, len(batches))))
+            state.batch += 1
+            state.progress = self._progress(state.batch, len(batches))
+            if state.progress >= 1 or state.batch == len(batches):
+                break
+            if time.monotonic() - self._saved_at > _CHECKPOINT_SECONDS:
+                self._save()
+            recent = losses[-50:]
+            status = f"epoch {state.epoch + 1}, loss {sum(recent) / len(recent):.3f}"
+            self._observer.step(state.progress, status)
+        epochs_done = state.epoch + state.batch / len(batches)
+        state.epoch, state.batch = state.epoch + 1, 0
+        # A small corpus has many short epochs under a time limit, too many to score each.
+        if state.progress >= min(state.scored_at + _LEAST_PROGRESS_BETWEEN_SCORES, 1):
+            self._score_dev(epochs_done)
+            self._save()
+
+    def _progress(self, batches_done: float, batches: int) -> float:
+        if self._budget is None:
+            return (self.state.epoch + batches_done / batches) / self.recipe.training.epochs
+        left = self._started + self._budget - self._fit_started
+        spent = (time.monotonic() - self._fit_started) / left if left > 0 else 1
+        return 1.0 if spent >= 1 else self._progress_before + (1 - self._progress_before) * spent
+
+    def _step(self, batch: list[Sentence], progress: float) -> float:
+        schedule = self.recipe.training
+        random = Random(f"{self.recipe.seed} step {self.state.epoch} {self.state.batch}")
+        torch.manual_seed(random.getrandbits(63))
+        for group, peak in zip(self._optimiser.param_groups, self._peak_rates, strict=True):
+            group["lr"] = peak * rate_factor(schedule, progress)
+        # Noise can lengthen a sentence that only just fitted.
+        if not (batch := list(filter(self._fits, batch))):
+            return 0.0
+        with self._precision():
+            loss = self.system.loss(batch, random) / schedule.batch_size
+        if not loss.isfinite():
+            raise RolecallError("the loss is no longer finite; lower the recipe's learning rates")
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(self.system.parameters(), schedule.gradient_norm)
+        self._optimiser.step()
+        self._optimiser.zero_grad()
+        return loss.item()
+
+    def _precision(self) -> torch.autocast:
+        wanted = self.recipe.training.precision
+        if self._device.type == "cuda":
+            native = torch.cuda.is_bf16_supported(including_emulation=False)
+        else:
+            native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+        enabled = native if wanted == "auto" else wanted == "bfloat16"
+        return torch.autocast(self._device.type, torch.bfloat16, enabled)
+
+    def _score_dev(self, epoch: float) -> None:
+        self.system.eval()
+        pairs = [
+            (document.text, gold, _unlabelled(gold))
+            for document in self.data.dev
+            for gold in document.sentences
+        ]
+        with self._precision():
+            for job in self.system.annotator().plan([(t, s) for t, _, s in pairs], Options()):
+                job()
+        scores = SpanScores()
+        for _, gold, predicted in pairs:
+            scores.add(gold.frames, predicted.frames)
+        score = DevScore(round(epoch, 2), scores.arguments.f1, scores.rolesets.value)
+        best = all(score.f1 >= earlier.f1 for earlier in self.state.history)
+        if best:
+            self._checkpoints.save_best()
+        self.state.history.append(score)
+        self.state.scored_at = self.state.progress
+        self._observer.message(
+            f"Epoch {score.epoch:g}: dev F1 {score.f1:.2f}, "
+            f"rolesets {score.roleset_accuracy:.2f}{' (best)' * best}"
+        )
+
+    def _save(self) -> None:
+        self.state.seconds = time.monotonic() - self._started
+        self._checkpoints.save(self.state)
+        self._saved_at = time.monotonic()
+
+
+def _unlabelled(gold: Sentence) -> Sentence:
+    tokens = [Token(token.text, token.start, token.end) for token in gold.tokens]
+    return Sentence(gold.start, gold.end, tokens, predicates=[f.predicate.index for f in gold.frames])
