@@ -1,0 +1,30 @@
+"""Semantic role labelling: who did what to whom, when and where.
+
+>>> import rolecall
+>>> frame = rolecall.load()("Mia sold her bike.").frames[0]
+>>> frame.predicate.roleset, [(argument.role, argument.text) for argument in frame.arguments]
+('sell.01', [('ARG0', 'Mia'), ('ARG1', 'her bike')])
+
+The names in `__all__` are the public interface. The modules beneath may change.
+"""
+
+from rolecall.document import Argument, Document, Frame, Particle, Predicate, Sentence, Token
+from rolecall.errors import InputError, ModelError, RolecallError
+from rolecall.labeler import Labeler, load
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Argument",
+    "Document",
+    "Frame",
+    "InputError",
+    "Labeler",
+    "ModelError",
+    "Particle",
+    "Predicate",
+    "RolecallError",
+    "Sentence",
+    "Token",
+    "load",
+]

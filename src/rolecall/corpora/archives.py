@@ -45,7 +45,9 @@ class Archive:
                     if match and (content := archive.extractfile(member)):
                         files[match[1]] = content.read().decode("utf-8-sig")
         except (tarfile.TarError, EOFError, OSError, zlib.error, UnicodeError) as error:
-            cause = f"a damaged archive ({str(error).splitlines()[0]}); delete it and fetch it again"
+            cause = (
+                f"a damaged archive ({str(error).splitlines()[0]}); delete it and fetch it again"
+            )
             raise InputError.at(path, None, cause) from None
         if not files:
             raise InputError.at(path, None, f"the expected files are not under {top}/")

@@ -76,7 +76,9 @@ def _parse(path: str, text: str, corpus: Corpus) -> Element:
 
 def _roleset(element: Element) -> Roleset:
     aliases = [
-        Alias(alias.text.strip(), alias.get("pos", "")) for alias in element.iter("alias") if alias.text
+        Alias(alias.text.strip(), alias.get("pos", ""))
+        for alias in element.iter("alias")
+        if alias.text
     ]
     roles = []
     for role in element.iter("role"):

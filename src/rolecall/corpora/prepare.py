@@ -48,10 +48,11 @@ BUILDERS: dict[str, Callable[[Path | None], Corpus]] = {
 }
 
 
-def prepare(name: str, archives: Path | None, out: Path) -> Report:
+def prepare(name: str, archives: Path | None, out: Path, say: Callable[[str], None]) -> Report:
     """Build a corpus from the archives in a folder, or from downloads, and write it to `out`."""
     if name not in BUILDERS:
         raise InputError(f"there is no corpus {name!r}; choose from {', '.join(BUILDERS)}")
+    say(f"Preparing {name} from {archives or 'its archives on GitHub'}.")
     corpus = BUILDERS[name](archives)
     out.mkdir(parents=True, exist_ok=True)
     counts = {}

@@ -27,6 +27,12 @@ def stop(error: InputError) -> None:
     raise error
 
 
+def check_is_text(argument: str, name: str) -> None:
+    """Refuse a command-line argument whose bytes the system could not decode."""
+    if _NOT_TEXT.search(argument):
+        raise InputError(f"{name} has bytes that are not {sys.getfilesystemencoding()} text")
+
+
 @dataclass(frozen=True)
 class Source:
     """An input file, or standard input if `path` is None."""
@@ -45,6 +51,12 @@ class Source:
 
     def reject(self, line: int | None, cause: object) -> None:
         self.on_error(self.error(line, cause))
+
+    def check_readable(self) -> None:
+        # A pipe is left alone, since opening and closing it would cut off its writer.
+        if self.path and (self.path.is_file() or self.path.is_dir() or not self.path.exists()):
+            with self._open(newline=None):
+                pass
 
     def read(self, limit: int) -> str:
         """Up to `limit` characters, with line endings as they are in the file."""
@@ -65,7 +77,9 @@ class Source:
                 if found := _NOT_TEXT.search(line):
                     self.reject(number, self._cause(found[0]))
                 elif len(line) > limit and not line.endswith("\n"):
-                    self.reject(number, f"the line is longer than the limit of {limit:,} characters")
+                    self.reject(
+                        number, f"the line is longer than the limit of {limit:,} characters"
+                    )
                 else:
                     # Files joined with `cat` have a byte order mark wherever one began.
                     yield number, line.removesuffix("\n").removeprefix("\ufeff")

@@ -11,7 +11,7 @@ class LemmaRule(NamedTuple):
 
     @classmethod
     def between(cls, word: str, lemma: str) -> "LemmaRule":
-        shared = len(commonprefix([word.lower(), lemma.lower()]))
+        shared = len(commonprefix([word.lower(), lemma.lower()]))  # noqa: RUF071 (not paths)
         return cls(lemma != lemma.lower(), len(word.lower()) - shared, lemma[shared:])
 
     def apply(self, word: str) -> str:

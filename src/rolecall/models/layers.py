@@ -26,6 +26,26 @@ class PooledDropout(nn.Module):
         return values * self.pool[start : start + values.numel()].view(values.shape)
 
 
+class RoundedLinear(nn.Linear):
+    """A linear layer that rounds its number of rows up while training.
+
+    oneDNN compiles a bfloat16 kernel for each shape that it meets, and a head's rows (words,
+    predicates, their pairs) would otherwise be a new shape at nearly every step.
+    """
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        if not self.training:
+            return super().forward(inputs)
+        rows = inputs.flatten(0, -2)
+        padded = nn.functional.pad(rows, (0, 0, 0, _padding(len(rows), 64)))
+        return super().forward(padded)[: len(rows)].view(*inputs.shape[:-1], -1)
+
+
+def _padding(size: int, least: int) -> int:
+    """What rounds `size` up to one of four steps in its octave, or to a multiple of `least`."""
+    return -size % max(least, 1 << max(size.bit_length() - 3, 0))
+
+
 class PaddedBiLSTM(nn.Module):
     """A BiLSTM over padded rows, in which padding reaches neither direction.
 
@@ -38,6 +58,11 @@ class PaddedBiLSTM(nn.Module):
         self.backwards = nn.LSTM(width, hidden, batch_first=True)
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
+        given_rows, given_steps, _ = inputs.shape
+        if self.training:  # For the same reason as `RoundedLinear`.
+            more_rows, more_steps = _padding(given_rows, 8), _padding(given_steps, 2)
+            inputs = nn.functional.pad(inputs, (0, 0, 0, more_steps, 0, more_rows))
+            lengths = nn.functional.pad(lengths, (0, more_rows))
         rows, steps, _ = inputs.shape
         position = torch.arange(steps, device=inputs.device)
         mirror = torch.where(position < lengths[:, None], lengths[:, None] - 1 - position, position)
@@ -47,7 +72,7 @@ class PaddedBiLSTM(nn.Module):
             return values.flatten(0, 1).index_select(0, mirror).view(rows, steps, -1)
 
         ahead, behind = self.forwards(inputs)[0], reverse(self.backwards(reverse(inputs))[0])
-        return torch.cat([ahead, behind], dim=2)  # [rows, steps, 2 * hidden]
+        return torch.cat([ahead, behind], dim=2)[:given_rows, :given_steps]  # [.., 2 * hidden]
 
 
 def take(table: Tensor, indices: Tensor) -> Tensor:

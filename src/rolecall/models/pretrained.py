@@ -15,7 +15,9 @@ def load_pretrained(name: str) -> tuple[PreTrainedModel, Tokenizer, SpecialPiece
     try:
         config = AutoConfig.from_pretrained(name)
         if config.model_type != "bert" or config.hidden_act != "gelu":
-            raise ModelError(f"{name} is a {config.model_type} encoder; only BERT's can be exported")
+            raise ModelError(
+                f"{name} is a {config.model_type} encoder; only BERT's can be exported"
+            )
         # The fused attention's backward pass is slow in bfloat16 on a CPU.
         model = AutoModel.from_pretrained(
             name,

@@ -3,8 +3,16 @@
 from collections.abc import Callable
 from random import Random
 
-from rolecall.document import ROOT, Constituent, Frame, Sentence, Token, document_of_words
-from rolecall.document import make_argument, make_predicate
+from rolecall.document import (
+    ROOT,
+    Constituent,
+    Frame,
+    Sentence,
+    Token,
+    document_of_words,
+    make_argument,
+    make_predicate,
+)
 from rolecall.training.recipe import Noise
 
 _UNSPOKEN = frozenset(".,;:!?\"'()[]-*")
@@ -49,7 +57,8 @@ def rewrite(sentence: Sentence, plan: Plan, recase: Callable[[str], str]) -> Sen
     if not moved or any(frame.predicate.index not in moved for frame in sentence.frames):
         return sentence
     sources = [
-        sentence.tokens[old] if isinstance(old, int) else Token(old, 0, 0, old, "UH") for old in plan
+        sentence.tokens[old] if isinstance(old, int) else Token(old, 0, 0, old, "UH")
+        for old in plan
     ]
     document = document_of_words([[recase(source.text) for source in sources]])
     result = document.sentences[0]

@@ -205,4 +205,6 @@ class Trainer:
 
 def _unlabelled(gold: Sentence) -> Sentence:
     tokens = [Token(token.text, token.start, token.end) for token in gold.tokens]
-    return Sentence(gold.start, gold.end, tokens, predicates=[f.predicate.index for f in gold.frames])
+    return Sentence(
+        gold.start, gold.end, tokens, predicates=[f.predicate.index for f in gold.frames]
+    )

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import PreTrainedModel
 
-from rolecall.models.layers import PaddedBiLSTM, PooledDropout, take
+from rolecall.models.layers import PaddedBiLSTM, PooledDropout, RoundedLinear, take
 from rolecall.models.one_pass.settings import Settings
 from rolecall.runtime.one_pass.network import MAX_DISTANCE, NO_CANDIDATE, NO_PIECE
 from rolecall.text.pieces import TRAITS
@@ -57,11 +57,11 @@ class SenseHead(nn.Module):
         padded = nn.utils.rnn.pad_sequence([torch.tensor([0, *row]) for row in features], True)
         self.register_buffer("features", padded, persistent=False)  # [rolesets, most features]
         self.register_buffer("glosses", glosses, persistent=False)  # [rolesets, width]
-        self.query = nn.Linear(width, sense_width)
+        self.query = RoundedLinear(width, sense_width)
         self.own = nn.Parameter(torch.zeros(len(features), sense_width))
         self.feature_vectors = nn.Embedding(int(padded.max()) + 1, sense_width, padding_idx=0)
         nn.init.zeros_(self.feature_vectors.weight)
-        self.gloss_projection = nn.Linear(glosses.shape[1], sense_width, bias=False)
+        self.gloss_projection = RoundedLinear(glosses.shape[1], sense_width, bias=False)
         # How common each sense is. The frame files' examples show rare senses as often as
         # common ones, so they are scored without this term and do not distort it.
         self.prior = nn.Parameter(torch.zeros(len(features)))
@@ -82,7 +82,7 @@ class SenseHead(nn.Module):
         scores = (vectors * self.query(states)[:, None]).sum(dim=2)
         scores = scores + self.priors(rolesets) * natural[:, None]
         scores = scores.masked_fill(candidates == NO_CANDIDATE, IMPOSSIBLE)
-        # The role head learns from the model's own choices, mistakes included, as it will meet them.
+        # The role head learns from the model's own choices, since it will meet its mistakes.
         chosen = scores.softmax(1).multinomial(1)[:, 0] if self.training else scores.argmax(1)
         return scores, vectors[torch.arange(len(chosen)), chosen]
 
@@ -93,19 +93,19 @@ class RoleHead(nn.Module):
     def __init__(self, width: int, tags: int, settings: Settings) -> None:
         super().__init__()
         inner = settings.role_width
-        self.token = nn.Linear(width, 2 * inner)
-        self.predicate = nn.Linear(width, 2 * inner)
-        self.product = nn.Linear(inner, inner)
-        self.sense = nn.Linear(settings.sense_width, inner)
+        self.token = RoundedLinear(width, 2 * inner)
+        self.predicate = RoundedLinear(width, 2 * inner)
+        self.product = RoundedLinear(inner, inner)
+        self.sense = RoundedLinear(settings.sense_width, inner)
         self.distance = nn.Embedding(2 * MAX_DISTANCE + 1, inner)
         nn.init.normal_(self.distance.weight, std=0.3)
         # The frame files' examples leave out many modifiers. This lets the head tell them apart.
         self.example_style = nn.Parameter(torch.zeros(inner))
         self.norm = nn.LayerNorm(inner)
         self.lstm = PaddedBiLSTM(inner, settings.lstm_width)
-        self.hidden = nn.Linear(inner + 2 * settings.lstm_width, settings.output_width)
-        self.tags = nn.Linear(settings.output_width, tags)
-        self.span_head = nn.Linear(settings.output_width, 1)
+        self.hidden = RoundedLinear(inner + 2 * settings.lstm_width, settings.output_width)
+        self.tags = RoundedLinear(settings.output_width, tags)
+        self.span_head = RoundedLinear(settings.output_width, 1)
         self.dropout = PooledDropout(settings.head_dropout)
 
     def forward(
@@ -130,11 +130,11 @@ class ParserHead(nn.Module):
 
     def __init__(self, width: int, arc_width: int, relations: int) -> None:
         super().__init__()
-        self.dependent = nn.Linear(width, arc_width)
-        self.head = nn.Linear(width, arc_width)
-        self.bilinear = nn.Linear(arc_width, arc_width)
+        self.dependent = RoundedLinear(width, arc_width)
+        self.head = RoundedLinear(width, arc_width)
+        self.bilinear = RoundedLinear(arc_width, arc_width)
         nn.init.zeros_(self.bilinear.weight)
-        self.relation = nn.Linear(width, relations)
+        self.relation = RoundedLinear(width, relations)
 
     def forward(self, states: Tensor) -> Tensor:
         """Arc scores [..., dependents, heads] for `states` [..., words, width]."""

@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from rolecall.decoding import bio
 from rolecall.document import ROOT, Frame, Sentence
-from rolecall.models.layers import PooledDropout, take
+from rolecall.models.layers import PooledDropout, RoundedLinear, take
 from rolecall.models.one_pass import labels
 from rolecall.models.one_pass.network import IMPOSSIBLE, Encoder, ParserHead, RoleHead, SenseHead
 from rolecall.models.one_pass.settings import Settings
@@ -59,9 +59,9 @@ class OnePassSystem(System):
         self.encoder = Encoder(pretrained, settings.encoder_dropout)
         width = self.encoder.width
         self.dropout = PooledDropout(settings.head_dropout)
-        self.detector = nn.Linear(width, 1)
+        self.detector = RoundedLinear(width, 1)
         self.taggers = nn.ModuleDict(
-            {name: nn.Linear(width, max(len(found), 1)) for name, found in label_sets.items()}
+            {name: RoundedLinear(width, max(len(found), 1)) for name, found in label_sets.items()}
         )
         self.parser = ParserHead(width, settings.arc_width, max(len(vocabulary.relations), 1))
         features = labels.roleset_features(vocabulary.inventory, data.rolesets)
@@ -70,7 +70,9 @@ class OnePassSystem(System):
 
     def _embed_glosses(self, data: TrainingData) -> Tensor:
         glosses = labels.roleset_glosses(self.vocabulary.inventory, data.rolesets)
-        pieces = [e.ids for e in self.words.tokenizer.encode_batch(glosses, add_special_tokens=False)]
+        pieces = [
+            e.ids for e in self.words.tokenizer.encode_batch(glosses, add_special_tokens=False)
+        ]
         means = functional.embedding_bag(  # [rolesets, width]
             torch.tensor([piece for row in pieces for piece in row], dtype=torch.long),
             self.encoder.pretrained.get_input_embeddings().get_parameter("weight"),
@@ -87,7 +89,10 @@ class OnePassSystem(System):
                 decay = self.settings.weight_decay if parameter.ndim > 1 else 0.0
                 groups.setdefault((rate, decay), []).append(parameter)
         return torch.optim.AdamW(
-            [{"params": p, "lr": rate, "weight_decay": decay} for (rate, decay), p in groups.items()],
+            [
+                {"params": p, "lr": rate, "weight_decay": decay}
+                for (rate, decay), p in groups.items()
+            ],
             betas=(0.9, 0.99),
             fused=True,
         )
@@ -161,7 +166,9 @@ class OnePassSystem(System):
             heads += [_IGNORED] * (len(position) - len(sentence.tokens))
         return self.settings.loss.arc * _cross_entropy(scores, heads)
 
-    def _frame_loss(self, sentences: Sequence[Sentence], firsts: list[int], states: Tensor) -> Tensor:
+    def _frame_loss(
+        self, sentences: Sequence[Sentence], firsts: list[int], states: Tensor
+    ) -> Tensor:
         inventory = self.vocabulary.inventory
         frames, queries, senses, natural = [], [], [], []
         for sentence, first in zip(sentences, firsts, strict=True):

@@ -126,12 +126,17 @@ class OnePassAnnotator:
             return
         parsed = self._network.parse(states[owned.start - start : owned.stop - start])
         relations = parsed.relation_scores.argmax(axis=1).tolist()
-        for index, head, relation in zip(owned, best_tree(parsed.arc_scores), relations, strict=True):
+        for index, head, relation in zip(
+            owned, best_tree(parsed.arc_scores), relations, strict=True
+        ):
             token = passage.sentence.tokens[index]
             if head == ROOT:
                 token.head, token.relation = ROOT, "root"
             else:
-                token.head, token.relation = owned.start + head, self._vocabulary.relations[relation]
+                token.head, token.relation = (
+                    owned.start + head,
+                    self._vocabulary.relations[relation],
+                )
 
     def _find_predicates(
         self, passages: list[_Passage], firsts: list[int], out: EncoderOutput, options: Options
@@ -139,6 +144,7 @@ class OnePassAnnotator:
         scores = out.predicate_scores[:, 0].tolist()
         threshold = self._settings.predicate_threshold
         least = math.log(threshold / (1 - threshold))
+        unwanted = {"noun", "adjective"} - options.kinds  # Verbs must wait for their senses.
         for passage, first in zip(passages, firsts, strict=True):
             for index in passage.window.owned:
                 place = index - passage.window.tokens.start
@@ -146,9 +152,8 @@ class OnePassAnnotator:
                 if score < least if passage.given is None else index not in passage.given:
                     continue
                 kind = self._kind(out.pos_scores[first + place].tolist())
-                if passage.given is None and kind in ("noun", "adjective"):
-                    if kind not in options.kinds:
-                        continue
+                if passage.given is None and kind in unwanted:
+                    continue
                 probability = 1 / (1 + math.exp(-score)) if passage.given is None else 1
                 lemmas = self._inventory.lemmas(passage.words[place].form)
                 lemmas = lemmas or self._inventory.lemmas(_lemma_of(passage, index).lower())

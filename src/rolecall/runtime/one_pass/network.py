@@ -44,7 +44,9 @@ class EncoderInput(NamedTuple):
         piece_traits = np.zeros(len(pieces), np.int64)
         piece_traits[word_starts] = traits
         shape = (len(sentences), width)
-        return cls(np.array(pieces, np.int64).reshape(shape), piece_traits.reshape(shape), word_starts)
+        return cls(
+            np.array(pieces, np.int64).reshape(shape), piece_traits.reshape(shape), word_starts
+        )
 
 
 class EncoderOutput(NamedTuple):

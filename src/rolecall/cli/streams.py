@@ -1,0 +1,94 @@
+"""A command's input and output: reading ahead, and writing without ever losing a file."""
+
+import os
+import stat
+import sys
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+from rolecall.document import Document
+from rolecall.errors import InputError
+from rolecall.files import replacing
+from rolecall.formats.source import Source
+from rolecall.runtime.pipeline import Pause
+
+_SECONDS_TO_PAUSE = 0.05
+_READ_AHEAD_CHARACTERS = 100_000
+
+
+@contextmanager
+def open_output(path: Path | None, sources: Sequence[Source]) -> Iterator[BinaryIO]:
+    """Standard output, or a file that is replaced only once the block has succeeded."""
+    for source in sources:
+        if _is_same_file(source.path or sys.stdin, path or sys.stdout):
+            raise InputError(f"{source.name} is both the input and the output; write elsewhere")
+    if path is None:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    else:
+        with replacing(path) as scratch, scratch.open("wb") as stream:
+            yield stream
+
+
+def _is_same_file(first: Path | TextIO, second: Path | TextIO) -> bool:
+    try:
+        one, other = (
+            p.stat() if isinstance(p, Path) else os.fstat(p.fileno()) for p in (first, second)
+        )
+    except OSError:
+        return False
+    return stat.S_ISREG(one.st_mode) and os.path.samestat(one, other)
+
+
+def flushed(documents: Iterable[Document], stream: BinaryIO) -> Iterator[Document]:
+    """Pass documents to a writer, and flush each one that it has written."""
+    for document in documents:
+        yield document
+        stream.flush()
+
+
+def with_pauses(documents: Iterable[Document]) -> Iterator[Document | Pause]:
+    """Read on another thread, to notice when a pipe or a person has sent all there is for now."""
+    waiting: deque[Document | Exception | None] = deque()
+    changed, held = threading.Condition(), 0
+
+    def weight(item: Document | Exception | None) -> int:
+        return 100 + len(item.text) if isinstance(item, Document) else 0
+
+    def put(item: Document | Exception | None) -> None:
+        nonlocal held
+        with changed:
+            waiting.append(item)
+            held += weight(item)
+            changed.notify()
+            changed.wait_for(lambda: held < _READ_AHEAD_CHARACTERS)
+
+    def read() -> None:
+        try:
+            for document in documents:
+                put(document)
+        except Exception as error:
+            put(error)
+        put(None)
+
+    threading.Thread(target=read, daemon=True).start()
+    paused = False
+    while True:
+        with changed:
+            changed.wait_for(lambda: waiting, 1 if paused else _SECONDS_TO_PAUSE)
+            items, held = list(waiting), 0
+            waiting.clear()
+            changed.notify()
+        if not items and not paused:
+            yield Pause()
+        paused = not items
+        for item in items:
+            if item is None:
+                return
+            if isinstance(item, Exception):
+                raise item
+            yield item

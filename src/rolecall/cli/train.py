@@ -1,0 +1,65 @@
+"""`rolecall train`."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rolecall.cli import options
+from rolecall.cli.console import Progress, say
+from rolecall.errors import InputError, missing_extra
+from rolecall.files import data_folder
+
+
+def train(
+    recipe: Annotated[str, typer.Argument(help="A TOML file, or a bundled name such as small.")],
+    data: Annotated[
+        Path | None, typer.Option(help="A prepared corpus. By default EWT in the data folder.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="The model folder to write. By default runs/NAME.")
+    ] = None,
+    limit: Annotated[
+        int | None, typer.Option(min=1, help="Keep the first N sentences of train and of dev only.")
+    ] = None,
+    max_minutes: Annotated[
+        float | None, typer.Option(help="Fit the schedule to this time, not to a number of epochs.")
+    ] = None,
+    threads: options.Threads = None,
+    device: options.DeviceOption = options.DeviceName.cpu,
+) -> None:
+    """Train a model, or resume its run, and export it."""
+    if max_minutes is not None and not 0 < max_minutes < float("inf"):
+        raise InputError("--max-minutes must be a number above zero")
+    # Batches come in more shapes than oneDNN keeps compiled kernels for by default.
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "4096")
+    try:
+        import onnx  # noqa: F401 (needed only at export, which is too late to learn that it is missing)
+        import torch
+
+        from rolecall.training.publish import publish
+        from rolecall.training.recipe import load_recipe
+        from rolecall.training.trainer import Observer, Trainer
+
+        settings = load_recipe(recipe)
+    except ModuleNotFoundError as error:
+        raise missing_extra("train", error) from None
+    if threads:
+        torch.set_num_threads(threads)
+    out = out or Path("runs", settings.name)
+    with Progress() as progress:
+        trainer = Trainer(
+            settings,
+            data or data_folder() / "ewt",
+            out,
+            limit=limit,
+            max_minutes=max_minutes,
+            device=device.device,
+            observer=Observer(say, progress.update),
+        )
+        trainer.fit()
+    say("Exporting the weights that scored best on dev.")
+    scores = publish(trainer, out).scores
+    say(f"Wrote {out}. Its argument F1 on dev, predicates given, is {scores.arguments.f1:.2f}.")

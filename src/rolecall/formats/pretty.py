@@ -1,0 +1,101 @@
+"""Frames laid out for a person to read, in colour on a terminal."""
+
+import os
+import re
+import shutil
+import textwrap
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import BinaryIO
+
+from rich.color import ColorSystem
+from rich.style import Style
+
+from rolecall.document import Document, Frame, Sentence
+from rolecall.terminal import printable
+
+_SPACES = re.compile(r"[ \t\r\n]+")
+_ROLE_COLOURS = {"ARG0": "blue", "ARG1": "green", "ARG2": "magenta", "ARGM": "yellow"}
+_INDENT = "    "
+_WIDEST_DESCRIPTION = 36
+
+
+def write(documents: Iterable[Document], stream: BinaryIO) -> None:
+    on_terminal = stream.isatty()
+    page = _Page(
+        width=shutil.get_terminal_size().columns if on_terminal else None,
+        colour=on_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb",
+    )
+    for document in documents:
+        if document.id is not None:
+            stream.write(f"{page.paint(f'# {_clean(str(document.id))}', 'dim')}\n".encode())
+        for sentence in document.sentences:
+            stream.write("\n".join([*page.sentence(document.text, sentence), "\n"]).encode())
+
+
+def _clean(text: str) -> str:
+    return printable(_SPACES.sub(" ", text))
+
+
+class _Page:
+    def __init__(self, width: int | None, colour: bool) -> None:
+        self._width = width
+        self._colours = ColorSystem.STANDARD if colour else None
+
+    def paint(self, text: str, style: str) -> str:
+        return Style.parse(style).render(text, color_system=self._colours)
+
+    def _wrap(self, text: str, used: int) -> list[str]:
+        room = None if self._width is None else max(self._width - used, 20)
+        return [text] if room is None or len(text) <= room else textwrap.wrap(text, room) or [""]
+
+    def sentence(self, text: str, sentence: Sentence) -> Iterator[str]:
+        for line in self._wrap(_clean(text[sentence.start : sentence.end]), 0):
+            yield self.paint(line, "bold")
+        if not sentence.frames:
+            yield self.paint("  no predicates", "dim")
+        arguments = [argument for frame in sentence.frames for argument in frame.arguments]
+        role_width = max((len(_clean(argument.role)) for argument in arguments), default=0)
+        widest = min(_WIDEST_DESCRIPTION, (self._width or 200) // 3)
+        longest = max(
+            (len(_clean(argument.description or "")) for argument in arguments), default=0
+        )
+        for frame in sentence.frames:
+            yield self._heading(frame)
+            yield from self._arguments(frame, role_width, min(longest, widest))
+
+    def _heading(self, frame: Frame) -> str:
+        predicate = frame.predicate
+        parts = sorted(
+            [(predicate.index, predicate.text), *((p.index, p.text) for p in predicate.particles)]
+        )
+        words = parts[0][1]
+        for (before, _), (index, word) in pairwise(parts):
+            words += f" {word}" if index == before + 1 else f" … {word}"
+        notes = [predicate.kind] if predicate.kind not in (None, "verb") else []
+        sureness = "" if predicate.confidence is None else f"{predicate.confidence:.0%}"
+        return "  ".join(
+            [
+                "",
+                self.paint(_clean(words), "bold red"),
+                _clean(predicate.roleset or ""),
+                self.paint(", ".join(filter(None, [*notes, sureness])), "dim"),
+            ]
+        ).rstrip()
+
+    def _arguments(self, frame: Frame, role_width: int, description_width: int) -> Iterator[str]:
+        used = len(_INDENT) + role_width + description_width + 4
+        for argument in frame.arguments:
+            colour = _ROLE_COLOURS.get(argument.role.lstrip("RC-")[:4], "cyan")
+            role = self.paint(_clean(argument.role).ljust(role_width), colour)
+            description = _clean(argument.description or "")
+            if len(description) > description_width:
+                description = description[: description_width - 1] + "…"
+            description = self.paint(description.ljust(description_width), "dim")
+            sureness = "" if argument.confidence is None else f"  {argument.confidence:.0%}"
+            lines = [
+                self.paint(line, colour) for line in self._wrap(_clean(argument.text), used + 6)
+            ]
+            lines[-1] += self.paint(sureness, "dim")
+            yield f"{_INDENT}{role}  {description}  {lines[0]}"
+            yield from (" " * used + line for line in lines[1:])

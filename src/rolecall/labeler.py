@@ -1,0 +1,209 @@
+"""Loading a model, and labelling text with it."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from importlib import import_module
+from operator import index as as_index
+from typing import Any, Literal
+
+from msgspec.structs import replace
+
+from rolecall.document import (
+    KINDS,
+    Document,
+    Kind,
+    ModelInfo,
+    Sentence,
+    check_document,
+    check_length,
+)
+from rolecall.errors import InputError, ModelError
+from rolecall.lexicon.descriptions import Descriptions
+from rolecall.runtime.annotator import Annotator, Options
+from rolecall.runtime.folder import CONFIG, DEFAULT_MODEL, ModelFolder, bundled_names
+from rolecall.runtime.pipeline import Pause, annotate
+from rolecall.text.sentences import segment
+
+Input = str | Mapping[str, Any] | Document
+Device = Literal["cpu", "cuda"]
+
+# The module with each system's `load_annotator`. By name, since some need heavy imports.
+_RUNTIMES = {"one-pass": "rolecall.runtime.one_pass.onnx_network"}
+
+
+def load(
+    model: str | os.PathLike[str] = DEFAULT_MODEL,
+    *,
+    kinds: Iterable[str] | None = None,
+    trees: bool = False,
+    threads: int | None = None,
+    device: Device = "cpu",
+) -> "Labeler":
+    """Load a labeller.
+
+    Args:
+        model: A bundled model's name, a model folder, or a Hugging Face hub id.
+        kinds: The predicates to find, of "verb", "auxiliary", "noun" and "adjective", or all.
+        trees: Also give each token its dependency head and relation.
+        threads: How many cores to use. By default all that this process may run on.
+        device: "cpu" or "cuda". There is no silent fallback from one to the other.
+
+    Raises:
+        ModelError: The model is missing, damaged, or cannot run on the device.
+    """
+    if threads is not None and threads < 1:
+        raise InputError(f"threads must be at least 1, not {threads}")
+    options = Options(_check_kinds(KINDS if kinds is None else kinds), trees)
+    folder = ModelFolder.find(model)
+    if (runtime := _RUNTIMES.get(folder.config.system)) is None:
+        raise ModelError(
+            f"{folder.path / CONFIG}: there is no system {folder.config.system!r}; upgrade rolecall"
+        )
+    annotator = import_module(runtime).load_annotator(folder, device, options)
+    # A name holds on any machine, and an absolute path after any change of directory.
+    source = model if model in bundled_names() or not os.path.isdir(model) else folder.path  # noqa: PTH112
+    reload = partial(load, source, kinds=options.kinds, trees=trees, threads=threads, device=device)
+    info = ModelInfo(folder.config.name, folder.config.version)
+    return Labeler(annotator, info, options, threads or _usable_cores(), reload)
+
+
+class Labeler:
+    """Finds predicates, senses and arguments. Get one from `load`.
+
+    One labeller can serve many threads. Sent to another process, it loads its model again there.
+    """
+
+    def __init__(
+        self,
+        annotator: Annotator,
+        model: ModelInfo,
+        options: Options,
+        threads: int,
+        reload: Callable[[], "Labeler"],
+    ) -> None:
+        self._annotator = annotator
+        self._model = model
+        self._options = options
+        self._threads = threads
+        self._reload = reload
+        self._descriptions = Descriptions.from_data_folder()
+
+    @property
+    def model(self) -> ModelInfo:
+        """The model's name and version, as labelled records give them."""
+        return self._model
+
+    def __call__(self, text: Input, *, kinds: Iterable[str] | None = None) -> Document:
+        """Label a text, a record or a `Document`. `kinds` overrides those given to `load`."""
+        (document,) = self._stream([unlabelled(text)], kinds)
+        return document
+
+    def pipe(
+        self, texts: Iterable[Input], *, kinds: Iterable[str] | None = None
+    ) -> Iterator[Document]:
+        """Label many inputs lazily, in batches and in order. Much faster than a call for each."""
+        if isinstance(texts, str | bytes | Mapping | Document):
+            raise InputError("pipe takes many texts; to label one, call the labeller itself")
+
+        def documents() -> Iterator[Document]:
+            for position, text in enumerate(texts):
+                try:
+                    yield unlabelled(text)
+                except InputError as error:
+                    raise InputError(f"item {position}: {error}") from None
+
+        return self._stream(documents(), kinds)
+
+    def label_tokens(
+        self,
+        tokens: Sequence[str],
+        predicates: Iterable[int] | None = None,
+        *,
+        kinds: Iterable[str] | None = None,
+    ) -> Document:
+        """Label one sentence's tokens as they are. Given `predicates`, exactly those get frames."""
+        if isinstance(tokens, str):
+            raise InputError("tokens must be a list of strings; to label text, call the labeller")
+        try:
+            given = None if predicates is None else [as_index(index) for index in predicates]
+        except TypeError:
+            raise InputError("predicates must be a list of token indices") from None
+        words = [str(token) if isinstance(token, str) else token for token in tokens]  # Of NumPy.
+        return self({"tokens": words, "predicates": given}, kinds=kinds)
+
+    def _stream(
+        self,
+        documents: Iterable[Document | Pause],
+        kinds: Iterable[str] | None = None,
+        on_sentence: Callable[[Sentence], None] | None = None,
+    ) -> Iterator[Document]:
+        """Label, in place, documents that `unlabelled` made. For this package's own use."""
+        options = self._options
+        if kinds is not None:
+            options = Options(_check_kinds(kinds), options.trees)
+
+        def finish(sentence: Sentence) -> None:
+            sentence.predicates = None
+            sentence.frames.sort(key=lambda frame: frame.predicate.index)
+            for frame in sentence.frames:
+                roleset = frame.predicate.roleset
+                for argument in frame.arguments:
+                    argument.description = self._descriptions.describe(roleset, argument.role)
+            if on_sentence:
+                on_sentence(sentence)
+
+        def sign(document: Document) -> Document:
+            document.model = self._model
+            document.extra.pop("model", None)
+            return document
+
+        return map(sign, annotate(self._annotator, options, documents, self._threads, finish))
+
+    def __reduce__(self) -> tuple[Callable[[], "Labeler"], tuple[()]]:
+        return self._reload, ()
+
+    def __repr__(self) -> str:
+        return f"<Labeler {self._model.name} {self._model.version}>"
+
+
+def unlabelled(item: Input, *, keep_predicates: bool = False) -> Document:
+    """A new document with sentences and tokens but no frames. Given tokens are kept.
+
+    With `keep_predicates`, the predicates of the item's frames become the ones to label.
+    """
+    if isinstance(item, str):
+        document = Document(str(item))
+    elif isinstance(item, Mapping):
+        document = Document.from_dict(item)
+    elif isinstance(item, Document):
+        check_document(document := item)
+    else:
+        raise InputError(f"expected a string, a record or a Document, not {type(item).__name__}")
+    check_length(len(document.text))
+    sentences = []
+    for sentence in document.sentences:
+        given = sentence.predicates
+        if keep_predicates and given is None:
+            given = [frame.predicate.index for frame in sentence.frames]
+        tokens = [replace(token) for token in sentence.tokens]
+        sentences.append(
+            replace(sentence, tokens=tokens, frames=[], predicates=given, partial=False)
+        )
+    return replace(
+        document, sentences=sentences or segment(document.text), extra={**document.extra}
+    )
+
+
+def _check_kinds(kinds: Iterable[str]) -> frozenset[Kind]:
+    names = {kinds} if isinstance(kinds, str) else set(kinds)
+    if unknown := sorted(names.difference(KINDS), key=str):
+        raise InputError(
+            f"{unknown[0]!r} is not a kind of predicate; choose from {', '.join(KINDS)}"
+        )
+    return frozenset(kind for kind in KINDS if kind in names)
+
+
+def _usable_cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)  # Only some systems have it.
+    return len(affinity(0)) if affinity else os.cpu_count() or 1

@@ -1,0 +1,181 @@
+"""Writing int8 ONNX graphs, in standard operators that any execution provider can run."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+import torch
+from numpy.typing import ArrayLike, NDArray
+from onnx import TensorProto, helper, numpy_helper
+from torch import Tensor, nn
+
+_OPSET, _IR_VERSION = 17, 8
+
+# Seven bits. On x86 without VNNI, ONNX Runtime adds pairs of byte products in 16 bits, which
+# 255 * 127 * 2 would overflow and 255 * 63 * 2 cannot.
+_WEIGHT_LEVELS = 63
+_SMOOTHING = 0.5
+
+Ranges = dict[nn.Module, tuple[Tensor, Tensor]]
+"""For each linear layer, the least and greatest value seen in each of its input channels."""
+
+
+@contextmanager
+def recording_ranges(model: nn.Module) -> Iterator[Ranges]:
+    ranges: Ranges = {}
+
+    def record(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+        low, high = inputs[0].detach().flatten(0, -2).float().cpu().aminmax(dim=0)
+        old_low, old_high = ranges.get(layer, (low, high))
+        ranges[layer] = (low.minimum(old_low), high.maximum(old_high))
+
+    layers = [module for module in model.modules() if isinstance(module, nn.Linear)]
+    hooks = [layer.register_forward_pre_hook(record) for layer in layers]
+    try:
+        yield ranges
+    finally:
+        for hook in hooks:
+            hook.remove()
+
+
+def array(tensor: Tensor) -> NDArray[np.float32]:
+    return tensor.detach().float().cpu().numpy()
+
+
+class Graph:
+    """One graph being built. Values are names; weights are named after their PyTorch modules."""
+
+    def __init__(self, model: nn.Module, ranges: Ranges) -> None:
+        self._names = {module: name for name, module in model.named_modules()}
+        self._ranges = ranges
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[onnx.TensorProto] = []
+        self._inputs: list[onnx.ValueInfoProto] = []
+
+    def input(self, name: str, shape: Sequence[str | int], *, floats: bool = False) -> str:
+        kind = TensorProto.FLOAT if floats else TensorProto.INT64
+        self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
+        return name
+
+    def constant(self, value: ArrayLike, name: str | None = None) -> str:
+        name = name or f"constant{len(self._constants)}"
+        values = np.asarray(value)
+        values = values.astype(np.float32) if values.dtype == np.float64 else values
+        self._constants.append(numpy_helper.from_array(values, name))
+        return name
+
+    def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
+        return self.op_outputs(kind, 1, *inputs, **attributes)[0]
+
+    def op_outputs(self, kind: str, count: int, *inputs: str, **attributes: Any) -> list[str]:
+        outputs = [f"{kind}{len(self._nodes)}.{number}" for number in range(count)]
+        self._nodes.append(helper.make_node(kind, inputs, outputs, **attributes))
+        return outputs
+
+    def sum(self, first: str, *others: str) -> str:
+        for other in others:
+            first = self.op("Add", first, other)
+        return first
+
+    def reshape(self, value: str, *shape: int) -> str:
+        """A 0 keeps that axis as it is, and -1 takes what is left."""
+        return self.op("Reshape", value, self.constant(np.array(shape, np.int64)))
+
+    def gelu(self, value: str) -> str:
+        """Spelled out in the form that ONNX Runtime fuses."""
+        erf = self.op("Erf", self.op("Div", value, self.constant(2**0.5)))
+        gated = self.op("Mul", value, self.op("Add", erf, self.constant(1.0)))
+        return self.op("Mul", gated, self.constant(0.5))
+
+    def layer_norm(self, value: str, layer: nn.LayerNorm) -> str:
+        weights = (self.weight(layer, "weight"), self.weight(layer, "bias"))
+        return self.op("LayerNormalization", value, *weights, epsilon=layer.eps)
+
+    def weight(self, module: nn.Module, name: str) -> str:
+        return self.constant(array(module.get_parameter(name)), f"{self._names[module]}.{name}")
+
+    def lookup(self, table: Tensor, name: str, indices: str) -> str:
+        """Rows of a large table that is stored in int8, with a scale for each row."""
+        rows, scales = _quantise_rows(array(table), 127)
+        found = self.op("Gather", self.constant(rows, f"{name}.int8"), indices)
+        scale = self.op("Gather", self.constant(scales[:, None], f"{name}.scale"), indices)
+        return self.op("Mul", self.op("Cast", found, to=TensorProto.FLOAT), scale)
+
+    def linear(self, value: str, *layers: nn.Linear) -> list[str]:
+        """The outputs of linear layers that read the same value, which is quantised once.
+
+        Its scale is fixed at export, so no row's result depends on the others in its batch.
+        """
+        low, high = map(array, self._ranges[layers[0]])
+        weights = [array(layer.weight) for layer in layers]  # each [outputs, inputs]
+        # A few channels are far larger than the rest and would take all 256 levels. Dividing
+        # them down and their weights up shares that burden (SmoothQuant, Xiao et al. 2023).
+        reach = np.maximum(-low, high)
+        reach = np.maximum(reach, max(float(np.median(reach)), 1e-3))
+        heaviest = np.maximum(np.abs(np.concatenate(weights)).max(axis=0), 1e-3)
+        divisors = reach**_SMOOTHING / heaviest ** (1 - _SMOOTHING)
+        least, most = min((low / divisors).min(), 0), max((high / divisors).max(), 1e-6)
+        step = np.float32((most - least) / 255)
+        levels = (self.constant(step), self.constant(np.uint8(round(-least / step))))
+        smoothing = self.constant(1 / divisors, f"{self._names[layers[0]]}.input_scale")
+        quantised = self.op("QuantizeLinear", self.op("Mul", value, smoothing), *levels)
+
+        outputs = []
+        for layer, weight in zip(layers, weights, strict=True):
+            name = self._names[layer]
+            rows, scales = _quantise_rows(weight * divisors, _WEIGHT_LEVELS)
+            matrix = self.op(
+                "DequantizeLinear",
+                self.constant(rows.T, f"{name}.weight.int8"),
+                self.constant(scales, f"{name}.weight.scale"),
+                self.constant(np.zeros(len(scales), np.int8)),
+                axis=1,
+            )
+            product = self.op("MatMul", self.op("DequantizeLinear", quantised, *levels), matrix)
+            outputs.append(self.op("Add", product, self.weight(layer, "bias")))
+        return outputs
+
+    def bilstm(self, value: str, lengths: str, forwards: nn.LSTM, backwards: nn.LSTM) -> str:
+        """[rows, steps, width] to [rows, steps, 2 * hidden]. Padding reaches neither direction."""
+
+        def stacked(*names: str) -> str:
+            def gates(lstm: nn.LSTM, name: str) -> Tensor:
+                entry, forget, cell, output = lstm.get_parameter(name).chunk(4)
+                return torch.cat([entry, output, forget, cell])  # The order that ONNX has.
+
+            both = [
+                torch.cat([gates(lstm, name) for name in names]) for lstm in (forwards, backwards)
+            ]
+            return self.constant(array(torch.stack(both)), f"{self._names[forwards]}.{names[0]}")
+
+        states = self.op(  # [steps, 2, rows, hidden]
+            "LSTM",
+            self.op("Transpose", value, perm=[1, 0, 2]),
+            stacked("weight_ih_l0"),
+            stacked("weight_hh_l0"),
+            stacked("bias_ih_l0", "bias_hh_l0"),
+            self.op("Cast", lengths, to=TensorProto.INT32),
+            direction="bidirectional",
+            hidden_size=forwards.hidden_size,
+        )
+        return self.reshape(self.op("Transpose", states, perm=[2, 0, 1, 3]), 0, 0, -1)
+
+    def save(self, path: Path, outputs: Mapping[str, str]) -> None:
+        """Write the graph. `outputs` maps each output's name to its value."""
+        renames = [helper.make_node("Identity", [value], [name]) for name, value in outputs.items()]
+        results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
+        graph = helper.make_graph(
+            self._nodes + renames, path.stem, self._inputs, results, self._constants
+        )
+        opsets = [helper.make_opsetid("", _OPSET)]
+        onnx.save(helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION), path)
+
+
+def _quantise_rows(
+    matrix: NDArray[np.float32], levels: int
+) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    scales = (np.maximum(np.abs(matrix).max(axis=1), 1e-8) / levels).astype(np.float32)
+    return np.round(matrix / scales[:, None]).astype(np.int8), scales

@@ -1,0 +1,54 @@
+"""The one-pass network under ONNX Runtime, loaded from a model folder."""
+
+from tokenizers import Tokenizer
+
+from rolecall.errors import ModelError
+from rolecall.runtime.annotator import Options
+from rolecall.runtime.folder import ModelFolder
+from rolecall.runtime.one_pass.annotator import OnePassAnnotator
+from rolecall.runtime.one_pass.network import (
+    EncoderInput,
+    EncoderOutput,
+    Floats,
+    ParserOutput,
+    RoleInput,
+    RoleOutput,
+)
+from rolecall.runtime.one_pass.vocabulary import (
+    ENCODER,
+    PARSER,
+    ROLES,
+    TOKENIZER,
+    VOCABULARY,
+    Decoding,
+    Vocabulary,
+)
+from rolecall.runtime.sessions import open_session
+from rolecall.text.pieces import WordEncoder
+
+
+class OnnxNetwork:
+    def __init__(self, folder: ModelFolder, device: str) -> None:
+        self._encoder = open_session(folder.file(ENCODER), device)
+        self._roles = open_session(folder.file(ROLES), device)
+        self._parser = open_session(folder.file(PARSER), device)
+
+    def encode(self, batch: EncoderInput) -> EncoderOutput:
+        return EncoderOutput(*self._encoder.run(None, batch._asdict()))
+
+    def label(self, states: Floats, batch: RoleInput) -> RoleOutput:
+        return RoleOutput(*self._roles.run(None, {"states": states, **batch._asdict()}))
+
+    def parse(self, states: Floats) -> ParserOutput:
+        return ParserOutput(*self._parser.run(None, {"states": states}))
+
+
+def load_annotator(folder: ModelFolder, device: str, options: Options) -> OnePassAnnotator:
+    vocabulary = folder.read_json(VOCABULARY, Vocabulary)
+    if options.trees and not vocabulary.relations:
+        raise ModelError(f"{folder.path}: this model was trained without dependency trees")
+    tokenizer = Tokenizer.from_file(str(folder.file(TOKENIZER)))
+    words = WordEncoder(tokenizer, vocabulary.special_pieces, vocabulary.inventory)
+    return OnePassAnnotator(
+        OnnxNetwork(folder, device), words, vocabulary, folder.settings(Decoding)
+    )

@@ -1,0 +1,154 @@
+"""Splitting text into tokens the way the English Web Treebank does, which the model expects."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import regex
+
+from rolecall.document import Token
+
+TITLES = frozenset(
+    "mr mrs ms dr drs prof rev fr st mt ft gen col lt sgt capt cpt maj adm gov sen rep "
+    "pres messrs mme hon v vs cf e.g i.e".split()
+)
+"""Abbreviations that never end a sentence."""
+
+_ABBREVIATIONS = TITLES | frozenset(
+    "etc ect inc corp co ltd bros jr sr esq dept univ assn ave blvd rd hwy apt ste approx "
+    "appt ext tel vol pp al jan feb apr jun jul aug sep sept oct nov dec tue tues thu "
+    "thur thurs fri calif fla ariz conn ph.d ps attn govt lb lbs oz yrs hrs".split()
+)
+_BEFORE_NUMBERS = frozenset(["no", "nos", "p", "fig", "sec", "art", "ch", "mar"])
+
+# The treebank splits at hyphens, except after these and before those.
+_PREFIXES = (
+    "a|ante|anti|arch|bi|bio|co|counter|cross|cyber|de|e|eco|ex|extra|inter|intra|macro|mega|"
+    "micro|mid|mini|mis|multi|neo|non|over|pan|para|post|pre|pro|pseudo|quasi|re|semi|sub|super|"
+    "tri|u|ultra|un|uni|vice|x"
+)
+_SUFFIXES = "esque|ette|fest|fold|gate|itis|less|most|wise"
+_DOMAINS = "com|org|net|edu|gov|mil|info|biz|io|uk|ca|de|au"
+_FILE_TYPES = "docx?|xlsx?|pptx?|pdf|txt|html?|jpe?g|gif|png|zip|exe|csv|py"
+_LETTER = r"[\p{L}\p{M}\p{N}\u00ad\u2060]"
+
+# Every repeat that could scan ahead and then fail is bounded, so time is linear in length.
+_TOKEN = regex.compile(
+    rf"""
+      (?:(?:https?|ftp)://|www\.|mailto:) [^<>"“”]{{0,2000}} [^<>"“”.,;:!?'’)\]}}]
+    | \w [\w.+'-]{{0,63}}+ @ [\w-]{{1,63}}+ (?:\.[\w-]{{1,63}}+){{0,8}}
+    | (?:[\w-]{{1,63}}+\.){{1,5}} (?:{_DOMAINS}|{_FILE_TYPES}) \b (?:/[\w/%=&?.~-]{{0,2000}}[\w/])?
+    | (?<!\w) [@\#] \p{{L}} \w++
+    | (?<![\w(]) (?-i: [:;=] [-'^]? (?:[()]++|[DPp/]) | <3 | \^_*\^ | -_- ) (?!\w)
+    | (?: (?:\d{{1,3}}-)? \d{{3}} [-./] )? \d{{3}} [-.] \d{{4}} \b
+    | \d{{1,4}} (?P<mark>[/-]) (?:\d{{1,2}}|[a-z]{{3}}) (?P=mark) \d{{2,4}} \b
+    | \b \d - \d{{4}} \b | \d{{5}} - \d{{4}} \b | \d{{1,2}} / \d{{1,2}} \b
+    | (?P<number> \d++ (?:[.,:]\d++)++ | (?<![\w.]) \.\d++ )
+    | (?P<initials> (?:\p{{L}}\.){{1,8}} \p{{L}} | ph\.d ) (?!{_LETTER})
+    | \b (?: b/c | w/o | n/a | c/o | a/c | uh-huh | uh-oh | mm-hmm? ) \b | \b w/
+    | (?<!\w) ['’] (?: s | m | d | ll | re | ve | em | til | \d\ds? ) \b (?!['’])
+    | (?P<word>
+        (?: (?:{_PREFIXES}) [-‐‑] (?=\p{{L}}) (?!(?:the|a|and)\b) )?
+        {_LETTER}++ (?: (?: ['’´`_] | (?<=\b\p{{L}}{{1,2}}) & (?=\p{{L}}{{1,2}}\b) ) {_LETTER}++ )*+
+        (?: - (?:{_SUFFIXES}) \b )?
+      )
+    | [.!?…]++ | [-=]{{2,}}+ >? | `` | '' | (?P<symbol>[*_~+\#$<>/,—]) (?P=symbol)*+
+    | \X
+    """,
+    regex.VERBOSE | regex.IGNORECASE,
+)
+_CLITIC = regex.compile(r"(?i)(?<=.)(?:n['’´`]t|['’´`](?:s|m|d|ll|re|ve))$")
+_UNIT = regex.compile(
+    r"(?i)\d++(?=(?:[ap]m|k|m|mm|cm|km|kg|g|mg|ml|lbs?|oz|ft|mph|[kmg]b|min|mins|hrs?|yrs?|bn"
+    r"|\p{L}{4,})$)"
+)
+# Words written as one that the treebank has as two.
+_FUSED = {
+    "".join(parts): len(parts[0])
+    for parts in (
+        pair.split("|")
+        for pair in [
+            "can|not",
+            "gon|na",
+            "wan|na",
+            "got|ta",
+            "out|ta",
+            "lem|me",
+            "gim|me",
+            "a|lot",
+            "do|nt",
+            "does|nt",
+            "did|nt",
+            "ca|nt",
+            "wo|nt",
+            "is|nt",
+            "are|nt",
+            "was|nt",
+            "were|nt",
+            "has|nt",
+            "have|nt",
+            "had|nt",
+            "would|nt",
+            "could|nt",
+            "should|nt",
+            "ai|nt",
+            "i|m",
+            "i|ve",
+            "you|re",
+            "you|ve",
+            "they|re",
+            "they|ve",
+            "that|s",
+            "what|s",
+            "there|s",
+            "he|s",
+            "she|s",
+        ]
+    )
+}
+
+# Control characters and zero-width spaces separate tokens, as white space does.
+_CHUNK = regex.compile(r"[^\s\p{Cc}\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]+")
+_NUMBER_FOLLOWS = regex.compile(r"\. ?\d")
+_LONGEST_CACHED = 40
+
+
+def tokenise(text: str) -> Iterator[Token]:
+    for match in _CHUNK.finditer(text):
+        chunk, start = match[0], match.start()
+        may_be_short = chunk[-1] == "." and chunk[:-1].lower() in _BEFORE_NUMBERS
+        if may_be_short and _NUMBER_FOLLOWS.match(text, match.end() - 1):
+            yield Token(chunk, start, match.end())
+            continue
+        for word in _split_cached(chunk) if len(chunk) <= _LONGEST_CACHED else _split(chunk):
+            yield Token(word, start, start := start + len(word))
+
+
+@lru_cache(maxsize=1 << 15)
+def _split_cached(chunk: str) -> tuple[str, ...]:
+    return tuple(_split(chunk))
+
+
+def _split(chunk: str) -> Iterator[str]:
+    """The tokens of a run of text without spaces. They join to give it back."""
+    position = 0
+    while match := _TOKEN.match(chunk, position):
+        word, position = match[0], match.end()
+        if chunk.startswith(".", position) and not chunk.startswith("..", position):
+            is_initial = len(word) == 1 and word.isupper() and word != "I"
+            if is_initial or match["initials"] or word.lower() in _ABBREVIATIONS:
+                position += 1
+                yield word + "."
+                continue
+        yield from _split_word(word) if match["word"] else (word,)
+
+
+def _split_word(word: str) -> list[str]:
+    if cut := _FUSED.get(word.lower()):
+        return [word] if word == "IM" else [word[:cut], word[cut:]]
+    if unit := _UNIT.match(word):
+        return [unit[0], word[unit.end() :]]
+    clitics: list[str] = []
+    while len(clitics) < 2 and (clitic := _CLITIC.search(word, max(len(word) - 3, 1))):
+        clitics.insert(0, clitic[0])
+        word = word[: clitic.start()]
+    return [word, *clitics]
