@@ -17,7 +17,7 @@ _OPSET, _IR_VERSION = 17, 8
 # Seven bits. On x86 without VNNI, ONNX Runtime adds pairs of byte products in 16 bits, which
 # 255 * 127 * 2 would overflow and 255 * 63 * 2 cannot.
 _WEIGHT_LEVELS = 63
-_SMOOTHING = 0.5
+_SMOOTHING = 0.7
 
 Ranges = dict[nn.Module, tuple[Tensor, Tensor]]
 """For each linear layer, the least and greatest value seen in each of its input channels."""
@@ -82,7 +82,7 @@ class Graph:
 
     def reshape(self, value: str, *shape: int) -> str:
         """A 0 keeps that axis as it is, and -1 takes what is left."""
-        return self.op("Reshape", value, self.constant(np.array(shape, np.int64)))
+        return self.op("Reshape", value, self.integers(*shape))
 
     def gelu(self, value: str) -> str:
         """Spelled out in the form that ONNX Runtime fuses."""
@@ -137,6 +137,14 @@ class Graph:
             product = self.op("MatMul", self.op("DequantizeLinear", quantised, *levels), matrix)
             outputs.append(self.op("Add", product, self.weight(layer, "bias")))
         return outputs
+
+    def flat_linear(self, value: str, *layers: nn.Linear) -> list[str]:
+        """`linear` for a value of two axes, which ONNX Runtime would multiply in floats."""
+        outputs = self.linear(self.op("Unsqueeze", value, self.integers(0)), *layers)
+        return [self.op("Squeeze", output, self.integers(0)) for output in outputs]
+
+    def integers(self, *values: int) -> str:
+        return self.constant(np.array(values, np.int64))
 
     def bilstm(self, value: str, lengths: str, forwards: nn.LSTM, backwards: nn.LSTM) -> str:
         """[rows, steps, width] to [rows, steps, 2 * hidden]. Padding reaches neither direction."""

@@ -55,7 +55,7 @@ def _starts_sentence(text: str, tokens: list[Token], first: int, index: int) -> 
     if not _STOP.fullmatch(stop):
         is_abbreviation = stop.endswith(".") and stop[:-1].lower() not in TITLES
         return is_abbreviation and gap > 0 and word in _OPENERS
-    if stop == "." and last == first + 1 and tokens[first].text.isdigit():
+    if stop == "." and tokens[last - 1].text.isdigit() and _begins_item(tokens, first, last - 1):
         return False  # The number of a list item.
     if stop[0] in "。！？":
         return True
@@ -64,6 +64,10 @@ def _starts_sentence(text: str, tokens: list[Token], first: int, index: int) -> 
     if _is_ellipsis(stop) or tokens[last - 1].text == ".":
         return word[0].isupper() and word != "I"
     return not (is_closed and word[0].islower())
+
+
+def _begins_item(tokens: list[Token], first: int, index: int) -> bool:
+    return index == first or tokens[index - 1].text in (":", "*")
 
 
 def _is_ellipsis(stop: str) -> bool:

@@ -9,16 +9,16 @@ from rolecall.document import Token
 
 TITLES = frozenset(
     "mr mrs ms dr drs prof rev fr st mt ft gen col lt sgt capt cpt maj adm gov sen rep "
-    "pres messrs mme hon v vs cf e.g i.e".split()
+    "pres messrs mme hon v vs cf e.g i.e eg ie esp reps sens".split()
 )
 """Abbreviations that never end a sentence."""
 
 _ABBREVIATIONS = TITLES | frozenset(
     "etc ect inc corp co ltd bros jr sr esq dept univ assn ave blvd rd hwy apt ste approx "
     "appt ext tel vol pp al jan feb apr jun jul aug sep sept oct nov dec tue tues thu "
-    "thur thurs fri calif fla ariz conn ph.d ps attn govt lb lbs oz yrs hrs".split()
+    "thur thurs fri mon calif fla ariz conn ph.d ps attn govt lb lbs oz yrs hrs".split()
 )
-_BEFORE_NUMBERS = frozenset(["no", "nos", "p", "fig", "sec", "art", "ch", "mar"])
+_BEFORE_NUMBERS = frozenset("no nos p fig sec art ch para mar wed sat sun".split())
 
 # The treebank splits at hyphens, except after these and before those.
 _PREFIXES = (
@@ -47,11 +47,11 @@ _TOKEN = regex.compile(
     | \b (?: b/c | w/o | n/a | c/o | a/c | uh-huh | uh-oh | mm-hmm? ) \b | \b w/
     | (?<!\w) ['’] (?: s | m | d | ll | re | ve | em | til | \d\ds? ) \b (?!['’])
     | (?P<word>
-        (?: (?:{_PREFIXES}) [-‐‑] (?=\p{{L}}) (?!(?:the|a|and)\b) )?
+        (?: (?:{_PREFIXES}) [-‐‑] (?=\p{{L}}|\d++s) (?!(?:the|a|and)\b) )?
         {_LETTER}++ (?: (?: ['’´`_] | (?<=\b\p{{L}}{{1,2}}) & (?=\p{{L}}{{1,2}}\b) ) {_LETTER}++ )*+
         (?: - (?:{_SUFFIXES}) \b )?
       )
-    | [.!?…]++ | [-=]{{2,}}+ >? | `` | '' | (?P<symbol>[*_~+\#$<>/,—]) (?P=symbol)*+
+    | [.!?…]++ | [-=]{{2,}}+ >? | `` | '' | [‘’]’ | (?P<symbol>[*_~+\#$<>/,—]) (?P=symbol)*+
     | \X
     """,
     regex.VERBOSE | regex.IGNORECASE,
@@ -63,52 +63,18 @@ _UNIT = regex.compile(
 )
 # Words written as one that the treebank has as two.
 _FUSED = {
-    "".join(parts): len(parts[0])
-    for parts in (
-        pair.split("|")
-        for pair in [
-            "can|not",
-            "gon|na",
-            "wan|na",
-            "got|ta",
-            "out|ta",
-            "lem|me",
-            "gim|me",
-            "a|lot",
-            "do|nt",
-            "does|nt",
-            "did|nt",
-            "ca|nt",
-            "wo|nt",
-            "is|nt",
-            "are|nt",
-            "was|nt",
-            "were|nt",
-            "has|nt",
-            "have|nt",
-            "had|nt",
-            "would|nt",
-            "could|nt",
-            "should|nt",
-            "ai|nt",
-            "i|m",
-            "i|ve",
-            "you|re",
-            "you|ve",
-            "they|re",
-            "they|ve",
-            "that|s",
-            "what|s",
-            "there|s",
-            "he|s",
-            "she|s",
-        ]
-    )
+    pair.replace("|", ""): pair.index("|")
+    for pair in (
+        "can|not gon|na wan|na got|ta out|ta lem|me gim|me a|lot do|nt does|nt did|nt ca|nt "
+        "wo|nt is|nt are|nt was|nt were|nt has|nt have|nt had|nt would|nt could|nt should|nt "
+        "ai|nt i|m i|ve you|re you|ve they|re they|ve that|s what|s there|s he|s she|s"
+    ).split()
 }
 
 # Control characters and zero-width spaces separate tokens, as white space does.
 _CHUNK = regex.compile(r"[^\s\p{Cc}\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]+")
 _NUMBER_FOLLOWS = regex.compile(r"\. ?\d")
+_NOT_A_NOUN_FOLLOWS = regex.compile(r" (?:an?|the|not|just|been|going|like|so|too|my|your)\s")
 _LONGEST_CACHED = 40
 
 
@@ -118,6 +84,10 @@ def tokenise(text: str) -> Iterator[Token]:
         may_be_short = chunk[-1] == "." and chunk[:-1].lower() in _BEFORE_NUMBERS
         if may_be_short and _NUMBER_FOLLOWS.match(text, match.end() - 1):
             yield Token(chunk, start, match.end())
+            continue
+        if chunk in ("its", "Its") and _NOT_A_NOUN_FOLLOWS.match(text, match.end()):
+            yield Token(chunk[:2], start, start + 2)  # "it's", without its apostrophe
+            yield Token("s", start + 2, start + 3)
             continue
         for word in _split_cached(chunk) if len(chunk) <= _LONGEST_CACHED else _split(chunk):
             yield Token(word, start, start := start + len(word))

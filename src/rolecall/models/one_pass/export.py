@@ -64,11 +64,10 @@ def _write_encoder(graph: Graph, system: "OnePassSystem", path: Path) -> None:
     embeddings = bert.embeddings
     positions = embeddings.position_embeddings.weight + embeddings.token_type_embeddings.weight[0]
     length = graph.op("Shape", pieces, start=1)
-    zero = graph.constant(np.zeros(1, np.int64))
     hidden = graph.sum(  # [sentences, pieces, width]
         graph.lookup(embeddings.word_embeddings.weight, "word_embeddings", pieces),
         graph.op("Gather", graph.weight(system.encoder.traits, "weight"), traits),
-        graph.op("Slice", graph.constant(array(positions), "positions"), zero, length),
+        graph.op("Slice", graph.constant(array(positions), "positions"), graph.integers(0), length),
     )
     hidden = graph.layer_norm(hidden, embeddings.LayerNorm)
     for layer in bert.encoder.layer:
@@ -76,7 +75,7 @@ def _write_encoder(graph: Graph, system: "OnePassSystem", path: Path) -> None:
 
     states = graph.op("Gather", graph.reshape(hidden, -1, system.encoder.width), word_starts)
     taggers: Any = system.taggers
-    scores = graph.linear(states, system.detector, taggers["pos"], taggers["lemma"])
+    scores = graph.flat_linear(states, system.detector, taggers["pos"], taggers["lemma"])
     graph.save(path, dict(zip(EncoderOutput._fields, [states, *scores], strict=True)))
 
 
@@ -116,7 +115,7 @@ def _write_roles(graph: Graph, system: "OnePassSystem", path: Path) -> None:
 
     everything = torch.arange(len(senses.own), device=senses.own.device)
     vectors = graph.lookup(senses.vectors(everything), "senses.vectors", candidates)
-    last_axis = graph.constant(np.array([2], np.int64))
+    last_axis = graph.integers(2)
     sense_scores = graph.op(  # [predicates, rolesets]
         "Where",
         graph.op("Equal", candidates, graph.constant(np.int64(NO_CANDIDATE))),
@@ -133,7 +132,7 @@ def _write_roles(graph: Graph, system: "OnePassSystem", path: Path) -> None:
 
     token_term, token_factor = (  # [predicates, tokens, role width]
         graph.op("Gather", half, tokens)
-        for half in graph.op_outputs("Split", 2, *graph.linear(states, head.token), axis=1)
+        for half in graph.op_outputs("Split", 2, *graph.flat_linear(states, head.token), axis=1)
     )
     own_term, own_factor = graph.op_outputs("Split", 2, own, axis=2)
     pairs = graph.sum(
@@ -155,6 +154,6 @@ def _write_parser(graph: Graph, system: "OnePassSystem", path: Path) -> None:
     dependents, heads, relations = graph.linear(
         states, parser.dependent, parser.head, parser.relation
     )
-    (dependents,) = graph.linear(graph.gelu(dependents), parser.bilinear)
+    (dependents,) = graph.flat_linear(graph.gelu(dependents), parser.bilinear)
     arcs = graph.op("MatMul", dependents, graph.op("Transpose", graph.gelu(heads)))
     graph.save(path, dict(zip(ParserOutput._fields, [arcs, relations], strict=True)))

@@ -1,6 +1,9 @@
 """The labels that the network's outputs stand for, and the settings of its decoder."""
 
+from typing import Annotated
+
 import msgspec
+from msgspec import Meta
 
 from rolecall.lexicon.inventory import Inventory
 from rolecall.lexicon.lemmas import LemmaRule
@@ -26,10 +29,10 @@ class Vocabulary(msgspec.Struct):
 
 
 class Decoding(msgspec.Struct, forbid_unknown_fields=True):
-    window: int = 160
+    window: Annotated[int, Meta(ge=20, le=510)] = 160
     """The most word pieces that the encoder reads at once."""
-    predicate_threshold: float = 0.5
-    argument_threshold: float = 0.0
+    predicate_threshold: Annotated[float, Meta(gt=0, lt=1)] = 0.5
+    argument_threshold: Annotated[float, Meta(ge=0, lt=1)] = 0.0
     """Spans with a lower confidence are left out."""
-    temperature: float = 1.0
+    temperature: Annotated[float, Meta(gt=0)] = 1.0
     """Divides the role scores. Above 1, it tempers confidences."""

@@ -1,0 +1,158 @@
+"""Preparing corpora, from miniature archives and from the real ones."""
+
+import functools
+import http.server
+import io
+import json
+import tarfile
+import threading
+
+import pytest
+from helpers import roles, run
+
+from rolecall import InputError
+from rolecall.corpora import archives as pinned
+from rolecall.corpora import ewt, frames
+from rolecall.corpora.corpus import fingerprint, sentences_of
+from rolecall.evaluation import evaluate
+from rolecall.formats import jsonl
+
+SKELETON = """d 0 0 [WORD] NNP (TOP(S(NP*) - - (ARG0*)
+d 0 1 [WORD] VBZ (VP* do do.02 (V*)
+d 0 2 [WORD] RB *))) - - (ARGM-NEG*)
+
+d 1 0 [WORD] UH (TOP*) - -
+"""
+TREEBANK = """# text = Mia doesn't
+1 Mia Mia PROPN NNP _ 2 nsubj _ _
+2-3 doesn't _ _ _ _ _ _ _ _
+2 does do VERB VBZ _ 0 root _ _
+3 n't not PART RB _ 2 advmod _ _
+3.1 go go VERB VB _ _ _ _ _
+
+# text = Oh no
+1 Oh oh INTJ UH _ 0 root _ _
+2 no no INTJ UH _ 1 discourse _ _
+"""
+FRAME_FILE = """<frameset><predicate><roleset id="look_up.05" name="seek">
+<aliases><alias pos="v">look_up</alias></aliases>
+<roles><role n="0" f="pag" descr="seeker"/></roles>
+<example><text>Lee *PRO* looked it up</text><propbank><rel relloc="2 4">looked up</rel>
+<arg type="ARG0" start="0" end="1">Lee *PRO*</arg><arg type="ARG1" start="3" end="3">it</arg>
+</propbank></example>
+<example><text>Look it up</text><propbank><rel relloc="0">Look</rel>
+<arg type="ARG1" start="2" end="2">it</arg></propbank></example>
+<example src=unquoted><text>Broken</text></example>
+</roleset></predicate></frameset>"""
+
+
+def write_archive(folder, archive, files):
+    with tarfile.open(folder / f"{archive.name}.tar.gz", "w:gz") as tar:
+        for name, text in files.items():
+            member = tarfile.TarInfo(f"{archive.name}-{archive.commit}/{name}")
+            member.size = len(text.encode())
+            tar.addfile(member, io.BytesIO(text.encode()))
+
+
+def test_ewt_joins_word_by_word_and_reports_what_does_not(tmp_path):
+    lists = {"train": "email/00/d.xml", "dev": "email/00/e.xml.conllu", "test": ""}
+    files = {f"docs/evaluation/ewt.{split}.txt": text for split, text in lists.items()}
+    write_archive(
+        tmp_path, pinned.PROPBANK, files | {"data/google/ewt/email/00/d.xml.gold_skel": SKELETON}
+    )
+    rows = (line if line[:1] == "#" else line.replace(" ", "\t") for line in TREEBANK.split("\n"))
+    write_archive(
+        tmp_path, pinned.UD_EWT, {"not-to-release/sources/email/d.xml.conllu": "\n".join(rows)}
+    )
+    corpus = ewt.build(tmp_path)
+    (document,) = corpus.splits["train"]
+    assert document.text == "Mia doesn't"
+    assert roles(document.frames[0]) == {"ARG0": "Mia", "ARGM-NEG": "n't"}
+    assert corpus.losses == {
+        "sentences whose token counts differ": ["email/d #2"],
+        "documents with no skeleton": ["email/e"],
+    }
+
+
+def test_frame_files_keep_what_is_sound(tmp_path):
+    write_archive(tmp_path, pinned.FRAMES, {"frames/look.xml": FRAME_FILE})
+    corpus = frames.build(tmp_path)
+    (example,) = (document for split in corpus.splits.values() for document in split)
+    assert example.text == "Lee looked it up"
+    assert example.sentences[0].partial
+    assert roles(example.frames[0]) == {"ARG0": "Lee", "ARG1": "it"}
+    assert [particle.text for particle in example.frames[0].predicate.particles] == ["up"]
+    assert corpus.rolesets[0].roles[0].description == "seeker"
+    assert sum(map(len, corpus.losses.values())) == 2
+
+
+def test_a_missing_or_damaged_archive_is_explained(tmp_path):
+    with pytest.raises(InputError, match=r"has no propbank-frames\.tar\.gz; download it from"):
+        frames.build(tmp_path)
+    write_archive(tmp_path, pinned.FRAMES, {"frames/look.xml": FRAME_FILE})
+    path = tmp_path / "propbank-frames.tar.gz"
+    path.write_bytes(path.read_bytes()[:200])
+    with pytest.raises(InputError, match="damaged archive"):
+        frames.build(tmp_path)
+
+
+def test_archives_are_downloaded_once(tmp_path, monkeypatch):
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/propbank-frames.tar.gz"
+        monkeypatch.setattr(pinned.Archive, "url", url)
+        monkeypatch.setattr(pinned.platformdirs, "user_cache_dir", lambda *_: tmp_path / "cache")
+        with pytest.raises(InputError, match=r"cannot download .* --from"):
+            frames.build(None)
+        write_archive(tmp_path, pinned.FRAMES, {"frames/look.xml": FRAME_FILE})
+        assert len(frames.build(None).rolesets) == 1
+        server.shutdown()
+    assert len(frames.build(None).rolesets) == 1
+
+
+def test_prepared_frames_are_found_by_label(tmp_path, monkeypatch):
+    write_archive(
+        tmp_path, pinned.FRAMES, {"frames/look.xml": FRAME_FILE.replace("look_up.05", "sell.01")}
+    )
+    monkeypatch.setenv("ROLECALL_DATA", str(tmp_path / "data"))
+    done = run("data", "prepare", "frames", "--from", tmp_path)
+    assert "Left out: 1 examples with malformed XML" in done.stdout
+    assert "seeker" in run("label", "--text", "Mia sold it.").stdout
+
+
+@pytest.mark.parametrize(
+    ("corpus", "split", "counts"),
+    [
+        ("ewt", "train", [12515, 204096, 40391]),
+        ("ewt", "dev", [1940, 24646, 4913]),
+        ("ewt", "test", [2058, 24944, 4795]),
+        ("masc", "test", [1611, 37191, 4825]),
+    ],
+)
+def test_the_real_corpora_have_their_known_sizes(prepared, corpus, split, counts):
+    found = json.loads((prepared / corpus / "report.json").read_text())["splits"][split]
+    assert [found["sentences"], found["tokens"], found["predicates"]] == counts
+
+
+def test_no_real_example_repeats_dev_or_test_data(prepared):
+    def marks(*files):
+        for file in files:
+            for sentence in sentences_of(jsonl.load(prepared / f"{file}.jsonl")):
+                words = [word.lower() for word in sentence.words if word.isalnum()]
+                yield fingerprint(sentence)
+                yield from (tuple(words[i : i + 8]) for i in range(len(words) - 7))
+
+    assert set(marks("ewt/dev", "ewt/test", "masc/test")).isdisjoint(marks("ewt/examples"))
+
+
+def test_the_bundled_model_and_the_tokeniser_keep_their_accuracy_on_dev(labeler, prepared):
+    dev = jsonl.load(prepared / "ewt" / "dev.jsonl")
+    given = evaluate(labeler, dev).scores
+    assert given.arguments.f1 > 81
+    assert given.rolesets.value > 92
+    assert given.heads.value > 98
+    raw = evaluate(labeler, dev, "predicted", "documents")
+    assert raw.scores.arguments.f1 > 77
+    assert raw.tokens.f1 > 99
+    assert raw.sentences.f1 > 87

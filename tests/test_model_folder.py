@@ -1,0 +1,80 @@
+import json
+import shutil
+
+import onnxruntime
+import pytest
+from helpers import assert_refused, run
+
+import rolecall
+from rolecall.runtime.folder import BUNDLED
+
+HAS_CUDA = "CUDAExecutionProvider" in onnxruntime.get_available_providers()
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(BUNDLED / "small", tmp_path / "copy")
+
+
+def edit_config(folder, **changes):
+    path = folder / "config.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+def test_a_folder_labels_like_the_bundled_name(labeler, folder):
+    assert rolecall.load(folder)("Dogs bark.") == labeler("Dogs bark.")
+
+
+def test_an_unknown_format_version_names_both(folder):
+    edit_config(folder, format_version=99, system=None)
+    done = run("label", "--text", "Hi", "--model", folder)
+    assert_refused(done, "config.json", "format version 99", "reads version 1")
+
+
+@pytest.mark.parametrize(
+    "name", ["encoder.onnx", "vocabulary.json", "tokenizer.json", "config.json"]
+)
+def test_a_damaged_or_missing_file_is_named(folder, name):
+    content = bytearray((folder / name).read_bytes())
+    content[len(content) // 2] ^= 0x80
+    (folder / name).write_bytes(content)
+    with pytest.raises(rolecall.ModelError, match=f"{name}: damaged"):
+        rolecall.load(folder)
+    (folder / name).unlink()
+    with pytest.raises(rolecall.ModelError, match=name):
+        rolecall.load(folder)
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [({"system": "other"}, "no system 'other'"), ({"settings": {"window": 0}}, "window")],
+)
+def test_a_bad_configuration_is_explained(folder, changes, cause):
+    edit_config(folder, **changes)
+    with pytest.raises(rolecall.ModelError, match=cause):
+        rolecall.load(folder)
+
+
+def test_an_unknown_name_lists_the_bundled_models():
+    with pytest.raises(rolecall.ModelError, match=r"bundled model \(small\)"):
+        rolecall.load("smol")
+
+
+def test_a_hub_id_loads_from_the_hubs_cache_and_fails_clearly_without_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    command = ("label", "--text", "Mia sold it.", "--model", "someone/roles")
+    assert_refused(run(*command), "someone/roles", "Hugging Face hub")
+    repository, commit = tmp_path / "models--someone--roles", "a" * 40
+    shutil.copytree(BUNDLED / "small", repository / "snapshots" / commit)
+    (repository / "refs").mkdir()
+    (repository / "refs" / "main").write_text(commit)
+    assert "sell.01" in run(*command).stdout
+
+
+def test_cuda_is_used_or_refused_but_never_faked():
+    done = run("label", "--text", "Mia sold it.", "--device", "cuda")
+    if HAS_CUDA:
+        assert "sell.01" in done.stdout
+    else:
+        assert_refused(done, "onnxruntime-gpu")

@@ -1,0 +1,101 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rolecall.lexicon.inventory import stems
+from rolecall.lexicon.lemmas import LemmaRule
+from rolecall.text.pieces import normalise
+from rolecall.text.sentences import segment
+from rolecall.text.tokens import tokenise
+from rolecall.text.windows import windows
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I didn't, she can't; we cannot.", "I did n't , she ca n't ; we can not ."),
+        ("Bob’s dog won’t", "Bob ’s dog wo n’t"),
+        ("I'd've DON'T dont gonna", "I 'd 've DO N'T do nt gon na"),
+        ("the dogs' well-known e-mail", "the dogs ' well - known e-mail"),
+        (
+            "Dr. J. Lee of the U.S. paid $1,200.50 (5%)",
+            "Dr. J. Lee of the U.S. paid $ 1,200.50 ( 5 % )",
+        ),
+        ("see https://a.org/b?c=1, or me@b.co.uk.", "see https://a.org/b?c=1 , or me@b.co.uk ."),
+        ("at 5pm on 01/02/2003, No. 7", "at 5 pm on 01/02/2003 , No. 7"),
+        ("wait... what?!--no :-)", "wait ... what ?! -- no :-)"),
+        ("AT&T and O'Neil's", "AT&T and O'Neil 's"),
+        ("its a shame about its tail", "it s a shame about its tail"),
+        ("cafe\u0301 👩‍👩‍👧🇫🇷!", "cafe\u0301 👩‍👩‍👧 🇫🇷 !"),
+        ("one\u200btwo\u00a0three\x1b", "one two three"),
+    ],
+)
+def test_tokens_look_like_the_treebanks(text, expected):
+    assert [token.text for token in tokenise(text)] == expected.split(" ")
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "It rained. |We left! |Why? |nobody knows.",
+        "Dr. Lee met J. Smith at 5 p.m. on Jan. 3.",
+        "They moved to the U.S. |Then they left.",
+        'She said, "Go." |He went. |"Why?" she asked.',
+        "One newline\ndoes not end it.",
+        "One newline\r\ndoes not end it.",
+        "A title\n\n|A paragraph\r\n \r\n|Another\r\r|The last",
+        "1. Open the lid. |2. Pour.",
+        "Well... maybe not. :) |Bye",
+    ],
+)
+def test_sentences(marked):
+    text = marked.replace("|", "")
+    found = [text[sentence.start : sentence.end] for sentence in segment(text)]
+    assert found == [part.strip() for part in marked.split("|")]
+
+
+@given(st.text(st.sampled_from([*"aZ1 .'’-@/:\n\"é\u0301🎉nts"]), max_size=60) | st.text())
+def test_tokens_slice_the_text_and_lose_no_visible_character(text):
+    tokens = [token for sentence in segment(text) for token in sentence.tokens]
+    position = 0
+    for token in tokens:
+        assert token.text == text[token.start : token.end] != ""
+        assert token.start >= position
+        assert not any(c.isprintable() and c != " " for c in text[position : token.start])
+        position = token.end
+    assert not any(c.isprintable() and c != " " for c in text[position:])
+
+
+@given(st.lists(st.integers(1, 10), max_size=200), st.integers(20, 60))
+def test_windows_fit_and_give_each_token_one_owner(counts, size):
+    found = windows(counts, size)
+    assert [index for window in found for index in window.owned] == list(range(len(counts)))
+    for window in found:
+        assert sum(counts[index] for index in window.tokens) <= size
+        assert set(window.owned) <= set(window.tokens)
+    assert len(found) <= 1 + 2 * sum(counts) / size
+
+
+def test_an_owned_token_has_context_on_both_sides():
+    for window in windows([1] * 1000, 100)[1:-1]:
+        assert window.owned.start - window.tokens.start >= 25
+        assert window.tokens.stop - window.owned.stop >= 25
+
+
+def test_normalising():
+    words = ["n’t", "“", "—", "…", "ﬁne", "-LRB-", "soft\u00adly"]
+    assert list(map(normalise, words)) == ["n't", '"', "--", "...", "fine", "(", "softly"]
+
+
+@pytest.mark.parametrize(
+    ("word", "lemma"), [("Sold", "sell"), ("was", "be"), ("Americans", "American"), ("n't", "not")]
+)
+def test_a_lemma_rule_rebuilds_its_lemma(word, lemma):
+    assert LemmaRule.between(word, lemma).apply(word) == lemma
+
+
+@pytest.mark.parametrize(
+    ("form", "lemma"), [("stopped", "stop"), ("tries", "try"), ("lying", "lie"), ("baking", "bake")]
+)
+def test_stems_include_the_lemma(form, lemma):
+    assert lemma in stems(form)

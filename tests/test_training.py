@@ -1,0 +1,180 @@
+import json
+import re
+import subprocess
+import sys
+from random import Random
+
+import numpy as np
+import pytest
+import torch
+from helpers import assert_refused, frame_of, roles, run, toy_corpus, write_recipe
+
+import rolecall
+from rolecall.document import Document, check_document
+from rolecall.models.layers import PaddedBiLSTM
+from rolecall.runtime.folder import ModelFolder
+from rolecall.runtime.one_pass.network import EncoderInput, Query, RoleInput
+from rolecall.runtime.one_pass.onnx_network import OnnxNetwork
+from rolecall.training import trainer as trainer_module
+from rolecall.training.noise import add_noise, rewrite
+from rolecall.training.publish import publish
+from rolecall.training.recipe import Noise, Schedule, load_recipe
+from rolecall.training.trainer import Observer, Trainer, rate_factor
+
+
+@pytest.fixture(scope="module")
+def trained(toy_recipe, toy_data, tmp_path_factory):
+    out = tmp_path_factory.mktemp("model")
+    trainer = Trainer(load_recipe(str(toy_recipe)), toy_data, out)
+    trainer.fit()
+    publish(trainer, out)
+    return trainer, out
+
+
+def test_train_save_load_label(trained):
+    document = rolecall.load(trained[1], trees=True)("Kim picked the goat up today.")
+    frame = frame_of(document, "picked")
+    assert (frame.predicate.roleset, frame.predicate.lemma) == ("pick_up.04", "pick")
+    assert roles(frame) == {"ARG0": "Kim", "ARG1": "the goat", "ARGM-TMP": "today"}
+    assert [argument.head for argument in frame.arguments] == [0, 3, 5]
+    assert document.sentences[0].tokens[2].head == 3
+    assert "120 training sentences" in (trained[1] / "README.md").read_text()
+
+
+def test_the_int8_graphs_agree_with_pytorch(trained):
+    system, exported = trained[0].system, OnnxNetwork(ModelFolder.find(trained[1]), "cpu")
+    sentences = ["Kim picked the goat up .", "Mia fed her cats ."]  # Each is six pieces.
+    words = [list(map(system.words, sentence.split())) for sentence in sentences]
+    batch = EncoderInput.of(words, system.words.special)
+    pick = system.vocabulary.inventory.candidates(["pick"])
+    queries = RoleInput.of([Query(1, 0, 6, pick), Query(7, 6, 5, pick[:1])])
+    states = system.encode(batch).states
+
+    def outputs(network):
+        senses, tags, heads = network.label(states, queries)
+        unpadded = [senses[0], tags[0], tags[1, :5], heads[0], heads[1, :5]]
+        return [*network.encode(batch), *unpadded, *network.parse(states[:6])]
+
+    for expected, found in zip(outputs(system), outputs(exported), strict=True):
+        assert np.linalg.norm(found - expected) < 0.05 * np.linalg.norm(expected)
+
+
+def test_a_run_that_is_stopped_resumes_to_the_same_weights(
+    toy_encoder, toy_data, tmp_path, monkeypatch
+):
+    recipe = load_recipe(str(write_recipe(tmp_path / "short.toml", toy_encoder, epochs=2)))
+    straight = Trainer(recipe, toy_data, tmp_path / "straight")
+    straight.fit()
+
+    def interrupt(progress, _):
+        if progress > 0.7:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(trainer_module, "_CHECKPOINT_SECONDS", 0)
+    with pytest.raises(KeyboardInterrupt):
+        Trainer(recipe, toy_data, tmp_path / "stopped", observer=Observer(step=interrupt)).fit()
+    resumed = Trainer(recipe, toy_data, tmp_path / "stopped")
+    assert 0.7 < resumed.state.progress < 1
+    resumed.fit()
+    assert resumed.state.history == straight.state.history
+    torch.testing.assert_close(
+        resumed.system.state_dict(), straight.system.state_dict(), rtol=0, atol=0
+    )
+
+
+def test_resuming_with_other_settings_is_refused(trained, toy_encoder, toy_data, tmp_path):
+    longer = load_recipe(str(write_recipe(tmp_path / "longer.toml", toy_encoder, epochs=13)))
+    with pytest.raises(rolecall.InputError, match=r"another training\.epochs"):
+        Trainer(longer, toy_data, trained[1])
+    with pytest.raises(rolecall.InputError, match="another --data, --limit"):
+        Trainer(trained[0].recipe, toy_data, trained[1], limit=50)
+
+
+def test_the_command_fits_a_time_limit_and_leaves_a_usable_model(toy_recipe, toy_data, tmp_path):
+    done = run(
+        "train",
+        toy_recipe,
+        "--data",
+        toy_data,
+        "--out",
+        tmp_path,
+        "--limit",
+        20,
+        "--max-minutes",
+        0.1,
+    )
+    assert done.returncode == 0, done.stderr
+    assert "20 training sentences" in (tmp_path / "README.md").read_text()
+    scored = run("evaluate", toy_data / "dev.jsonl", "--model", tmp_path, "--limit", 20, "--json")
+    assert f"is {json.loads(scored.stdout)['f1']:.2f}." in done.stderr
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+def test_training_on_cuda(toy_recipe, toy_data, tmp_path):
+    trainer = Trainer(load_recipe(str(toy_recipe)), toy_data, tmp_path, device="cuda")
+    trainer.fit()
+    assert publish(trainer, tmp_path).scores.arguments.f1 > 95
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("head_rate", "head_rat", "unknown field `head_rat`"),
+        ("speech", "speach", "unknown field `speach`"),
+        ("epochs = 30", "epochs = 0", ">= 1"),
+        ("[training]", "[training", "line 15"),
+        ('"one-pass"', '"two-pass"', "no system 'two-pass'"),
+    ],
+)
+def test_a_bad_recipe_is_explained(toy_recipe, tmp_path, old, new, cause):
+    (tmp_path / "bad.toml").write_text(toy_recipe.read_text().replace(old, new))
+    with pytest.raises(rolecall.InputError, match=f"bad.toml: .*{re.escape(cause)}"):
+        load_recipe(str(tmp_path / "bad.toml"))
+
+
+def test_the_bundled_recipe_is_the_one_that_made_the_bundled_model():
+    import msgspec
+
+    recipe = load_recipe("small")
+    recipe.model = msgspec.to_builtins(recipe.settings())
+    shipped = json.loads((ModelFolder.find("small").path / "recipe.json").read_text("utf-8"))
+    assert msgspec.to_builtins(recipe) == shipped
+
+
+def test_a_missing_extra_names_its_install_command():
+    program = "import sys; sys.modules['torch'] = None; from rolecall.cli import main; main()"
+    done = subprocess.run(
+        [sys.executable, "-c", program, "train", "small"], capture_output=True, text=True
+    )
+    assert_refused(done, 'pip install ".[train]"')
+
+
+def test_the_rate_rises_holds_and_falls():
+    schedule = Schedule(epochs=10, batch_size=1, warmup_epochs=1, decay_epochs=4)
+    factors = [rate_factor(schedule, progress) for progress in (0.05, 0.3, 0.6, 0.8, 1)]
+    assert factors == pytest.approx([0.5, 1, 1, 0.5, 0])
+
+
+def test_padding_reaches_neither_direction_of_the_lstm():
+    torch.manual_seed(0)
+    lstm, inputs = PaddedBiLSTM(4, 3), torch.randn(2, 5, 4)
+    alone = lstm.eval()(inputs[1:, :3], torch.tensor([3]))
+    torch.testing.assert_close(lstm.train()(inputs, torch.tensor([5, 3]))[1:, :3], alone)
+
+
+def test_rewriting_carries_labels_over():
+    sentence = toy_corpus(1, seed=0)[0].sentences[0]
+    rewritten = rewrite(sentence, ["uh", 0, 1, 3], str.upper)
+    subject, _, _, thing = sentence.words[:4]
+    assert roles(rewritten.frames[0]) == {"ARG0": subject.upper(), "ARG1": thing.upper()}
+    assert [argument.head for argument in rewritten.frames[0].arguments] == [1, 3]
+    assert [token.head for token in rewritten.tokens] == [None, 2, -1, 2]
+    assert rewrite(sentence, [0, 2, 3], str) is sentence
+
+
+def test_every_kind_of_noise_leaves_a_consistent_sentence():
+    random = Random(0)
+    for document in toy_corpus(100, seed=0):
+        noisy = add_noise(document.sentences[0], Noise(0.2, 0.2, 0.2, 0.2, 0.2), random)
+        assert noisy is not document.sentences[0]
+        check_document(Document(" ".join(noisy.words), [noisy]))
