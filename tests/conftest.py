@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -75,3 +76,21 @@ def toy_encoder(tmp_path_factory):
 @pytest.fixture(scope="session")
 def toy_recipe(toy_encoder, tmp_path_factory):
     return write_recipe(tmp_path_factory.mktemp("recipe") / "toy.toml", toy_encoder)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """The system's Chromium, or the one that the CHROMIUM variable names."""
+    from playwright.sync_api import sync_playwright
+
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    with sync_playwright() as playwright:
+        # Without a path, Playwright uses the browser that `make test` had it download.
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context() as context:
+        yield context.new_page()

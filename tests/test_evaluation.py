@@ -4,13 +4,14 @@ from helpers import annotated, assert_refused, run
 
 from rolecall.evaluation import evaluate
 from rolecall.formats import jsonl
-from rolecall.scoring.spans import SpanScores, Tally
+from rolecall.scoring.offsets import TextScores
+from rolecall.scoring.tallies import Tally
 
 WORDS = "a b c d e f"
 
 
 def scored(gold, predicted):
-    scores = SpanScores()
+    scores = TextScores()
     scores.add(annotated(WORDS, *gold).frames, annotated(WORDS, *predicted).frames)
     return scores
 
@@ -57,7 +58,9 @@ def test_the_command(tmp_path):
     assert (figures["f1"], figures["roleset_accuracy"], figures["sentences"]) == (75, 100, 2)
     assert json.loads(run("evaluate", path, "--json", "--limit", 1).stdout)["f1"] == 100
     table = run("evaluate", path, "--predicates", "predicted").stdout
-    assert ["Arguments", "60.00", "75.00", "66.67"] in [line.split() for line in table.splitlines()]
+    assert ["Arguments", "60.00", "75.00", "66.67"] in [
+        line.split()[:4] for line in table.splitlines()
+    ]
 
 
 def test_a_file_without_gold_frames_is_refused_not_scored_as_zero(tmp_path):

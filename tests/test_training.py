@@ -4,6 +4,7 @@ import subprocess
 import sys
 from random import Random
 
+import msgspec
 import numpy as np
 import pytest
 import torch
@@ -16,6 +17,7 @@ from rolecall.runtime.folder import ModelFolder
 from rolecall.runtime.one_pass.network import EncoderInput, Query, RoleInput
 from rolecall.runtime.one_pass.onnx_network import OnnxNetwork
 from rolecall.training import trainer as trainer_module
+from rolecall.training.data import DataPlan
 from rolecall.training.noise import add_noise, rewrite
 from rolecall.training.publish import publish
 from rolecall.training.recipe import Noise, Schedule, load_recipe
@@ -25,7 +27,7 @@ from rolecall.training.trainer import Observer, Trainer, rate_factor
 @pytest.fixture(scope="module")
 def trained(toy_recipe, toy_data, tmp_path_factory):
     out = tmp_path_factory.mktemp("model")
-    trainer = Trainer(load_recipe(str(toy_recipe)), toy_data, out)
+    trainer = Trainer(load_recipe(str(toy_recipe)), DataPlan([toy_data]), out)
     trainer.fit()
     publish(trainer, out)
     return trainer, out
@@ -63,7 +65,7 @@ def test_a_run_that_is_stopped_resumes_to_the_same_weights(
     toy_encoder, toy_data, tmp_path, monkeypatch
 ):
     recipe = load_recipe(str(write_recipe(tmp_path / "short.toml", toy_encoder, epochs=2)))
-    straight = Trainer(recipe, toy_data, tmp_path / "straight")
+    straight = Trainer(recipe, DataPlan([toy_data]), tmp_path / "straight")
     straight.fit()
 
     def interrupt(progress, _):
@@ -72,8 +74,10 @@ def test_a_run_that_is_stopped_resumes_to_the_same_weights(
 
     monkeypatch.setattr(trainer_module, "_CHECKPOINT_SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
-        Trainer(recipe, toy_data, tmp_path / "stopped", observer=Observer(step=interrupt)).fit()
-    resumed = Trainer(recipe, toy_data, tmp_path / "stopped")
+        Trainer(
+            recipe, DataPlan([toy_data]), tmp_path / "stopped", observer=Observer(step=interrupt)
+        ).fit()
+    resumed = Trainer(recipe, DataPlan([toy_data]), tmp_path / "stopped")
     assert 0.7 < resumed.state.progress < 1
     resumed.fit()
     assert resumed.state.history == straight.state.history
@@ -85,9 +89,9 @@ def test_a_run_that_is_stopped_resumes_to_the_same_weights(
 def test_resuming_with_other_settings_is_refused(trained, toy_encoder, toy_data, tmp_path):
     longer = load_recipe(str(write_recipe(tmp_path / "longer.toml", toy_encoder, epochs=13)))
     with pytest.raises(rolecall.InputError, match=r"another training\.epochs"):
-        Trainer(longer, toy_data, trained[1])
+        Trainer(longer, DataPlan([toy_data]), trained[1])
     with pytest.raises(rolecall.InputError, match="another --data, --limit"):
-        Trainer(trained[0].recipe, toy_data, trained[1], limit=50)
+        Trainer(trained[0].recipe, DataPlan([toy_data], limit=50), trained[1])
 
 
 def test_the_command_fits_a_time_limit_and_leaves_a_usable_model(toy_recipe, toy_data, tmp_path):
@@ -111,7 +115,7 @@ def test_the_command_fits_a_time_limit_and_leaves_a_usable_model(toy_recipe, toy
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 def test_training_on_cuda(toy_recipe, toy_data, tmp_path):
-    trainer = Trainer(load_recipe(str(toy_recipe)), toy_data, tmp_path, device="cuda")
+    trainer = Trainer(load_recipe(str(toy_recipe)), DataPlan([toy_data]), tmp_path, device="cuda")
     trainer.fit()
     assert publish(trainer, tmp_path).scores.arguments.f1 > 95
 
@@ -133,8 +137,6 @@ def test_a_bad_recipe_is_explained(toy_recipe, tmp_path, old, new, cause):
 
 
 def test_the_bundled_recipe_is_the_one_that_made_the_bundled_model():
-    import msgspec
-
     recipe = load_recipe("small")
     recipe.model = msgspec.to_builtins(recipe.settings())
     shipped = json.loads((ModelFolder.find("small").path / "recipe.json").read_text("utf-8"))

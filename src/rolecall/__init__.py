@@ -11,6 +11,7 @@ The names in `__all__` are the public interface. The modules beneath may change.
 from rolecall.document import Argument, Document, Frame, Particle, Predicate, Sentence, Token
 from rolecall.errors import InputError, ModelError, RolecallError
 from rolecall.labeler import Labeler, load
+from rolecall.scoring.report import score
 
 __version__ = "0.1.0"
 
@@ -27,4 +28,5 @@ __all__ = [
     "Sentence",
     "Token",
     "load",
+    "score",
 ]

@@ -87,6 +87,16 @@ class Constituent(Struct):
     tokens: TokenRange
 
 
+class Table(Struct, omit_defaults=True):
+    """The lines that a sentence was read from, so that writing it back loses no cell or comment."""
+
+    format: str
+    layout: str
+    lines: list[str]
+    short_roles: bool = False
+    """Whether the file spells `ARG0` and `ARGM-TMP` as `A0` and `AM-TMP`."""
+
+
 class Sentence(Struct, omit_defaults=True):
     """A sentence's tokens and frames."""
 
@@ -101,6 +111,9 @@ class Sentence(Struct, omit_defaults=True):
     """In input, the tokens that must get frames. None lets the model find them."""
     partial: bool = False
     """In gold data, true when predicates that have no frame are unlabelled rather than absent."""
+    heads_only: bool = False
+    """True when each argument is only the head word of its phrase, as in CoNLL-2009."""
+    table: Table | None = None
 
     @property
     def words(self) -> list[str]:

@@ -16,6 +16,14 @@ class InputError(RolecallError, ValueError):
         return cls(f"{source}: {cause}" if line is None else f"{source}, line {line}: {cause}")
 
 
+class RowError(InputError):
+    """A fault in one sentence. `row` counts its tokens, from which a reader finds the line."""
+
+    def __init__(self, cause: str, row: int = 0) -> None:
+        super().__init__(cause)
+        self.row = row
+
+
 class ModelError(RolecallError):
     """A model that cannot be found, read or run."""
 

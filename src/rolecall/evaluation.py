@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from msgspec.structs import replace
-
 from rolecall.document import Document, Sentence, Token
 from rolecall.labeler import Labeler, unlabelled
-from rolecall.scoring.spans import SpanScores, Tally
+from rolecall.scoring.offsets import TextScores
+from rolecall.scoring.signature import signature
+from rolecall.scoring.tallies import Tally
 from rolecall.text.sentences import segment
 
 Predicates = Literal["given", "predicted"]
@@ -22,13 +22,13 @@ class Evaluation:
     predicates: Predicates
     start: Start
     sentence_count: int = 0
-    scores: SpanScores = field(default_factory=SpanScores)
+    scores: TextScores = field(default_factory=TextScores)
     tokens: Tally = field(default_factory=Tally)
     sentences: Tally = field(default_factory=Tally)
 
     def add(self, gold: Document, predicted: Document) -> None:
         self.sentence_count += len(gold.sentences)
-        self.scores.add(gold.frames, predicted.frames)
+        self.scores.add_sentences(gold.text, gold.sentences, predicted.sentences)
         _add_offsets(self.sentences, gold.sentences, predicted.sentences)
         _add_offsets(self.tokens, _tokens(gold), _tokens(predicted))
 
@@ -44,11 +44,18 @@ class Evaluation:
             "predicates": self.predicates,
             "input": self.start,
             "sentences": self.sentence_count,
-            **_figures(scores.arguments),
-            **{name: round(a.value, 2) if a.total else None for name, a in accuracies.items()},
-            "predicate_detection": _figures(scores.predicates),
-            "tokenising": _figures(self.tokens) if self.start != "tokens" else None,
-            "sentence_splitting": _figures(self.sentences) if self.start == "documents" else None,
+            **scores.arguments.to_dict(),
+            **{name: a.rounded for name, a in accuracies.items()},
+            "predicate_detection": scores.predicates.to_dict(),
+            "tokenising": self.tokens.to_dict() if self.start != "tokens" else None,
+            "sentence_splitting": self.sentences.to_dict() if self.start == "documents" else None,
+            "signature": signature(
+                scores.unit,
+                senses=False,
+                false_predicates=True,
+                predicates=self.predicates,
+                input=self.start,
+            ),
         }
 
 
@@ -81,7 +88,7 @@ def _hide_answers(gold: Document, predicates: Predicates, start: Start) -> Docum
             ]
             if predicates == "predicted":
                 sentence.predicates = None
-        return document if gold.sentences else replace(document, sentences=[])
+        return document if gold.sentences else Document(gold.text)
     spans = [(sentence.start, sentence.end) for sentence in gold.sentences]
     if start == "documents" and spans:
         spans = [(spans[0][0], spans[-1][1])]
@@ -104,14 +111,3 @@ def _add_offsets(
 ) -> None:
     wanted, found = ({(item.start, item.end) for item in side} for side in (gold, predicted))
     tally.add(len(wanted & found), len(wanted), len(found))
-
-
-def _figures(tally: Tally) -> dict[str, float]:
-    return {
-        "precision": round(tally.precision, 2),
-        "recall": round(tally.recall, 2),
-        "f1": round(tally.f1, 2),
-        "correct": tally.correct,
-        "excess": tally.excess,
-        "missed": tally.missed,
-    }

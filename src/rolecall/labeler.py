@@ -136,12 +136,13 @@ class Labeler:
         self,
         documents: Iterable[Document | Pause],
         kinds: Iterable[str] | None = None,
+        *,
+        trees: bool = False,
         on_sentence: Callable[[Sentence], None] | None = None,
     ) -> Iterator[Document]:
         """Label, in place, documents that `unlabelled` made. For this package's own use."""
-        options = self._options
-        if kinds is not None:
-            options = Options(_check_kinds(kinds), options.trees)
+        wanted = self._options.kinds if kinds is None else _check_kinds(kinds)
+        options = Options(wanted, trees or self._options.trees)
 
         def finish(sentence: Sentence) -> None:
             sentence.predicates = None
@@ -188,7 +189,14 @@ def unlabelled(item: Input, *, keep_predicates: bool = False) -> Document:
             given = [frame.predicate.index for frame in sentence.frames]
         tokens = [replace(token) for token in sentence.tokens]
         sentences.append(
-            replace(sentence, tokens=tokens, frames=[], predicates=given, partial=False)
+            replace(
+                sentence,
+                tokens=tokens,
+                frames=[],
+                predicates=given,
+                partial=False,
+                heads_only=False,
+            )
         )
     return replace(
         document, sentences=sentences or segment(document.text), extra={**document.extra}

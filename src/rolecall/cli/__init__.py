@@ -1,6 +1,7 @@
 """The `rolecall` command. Only here do errors become messages and exit statuses."""
 
 import sys
+import warnings
 
 _INTERRUPTED = 130  # As a shell reports SIGINT.
 
@@ -11,6 +12,7 @@ def main() -> None:
         from rolecall.cli.console import say
         from rolecall.errors import RolecallError
 
+        warnings.showwarning = lambda message, *_, **__: say(f"rolecall: warning: {message}")
         try:
             app(prog_name="rolecall")
         except RolecallError as error:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import rolecall
-from rolecall.cli import data, evaluate, label, train
+from rolecall.cli import analyze, convert, data, evaluate, label, score, train
 
 app = typer.Typer(
     help="Semantic role labelling: who did what to whom, when and where.",
@@ -16,6 +16,9 @@ app = typer.Typer(
 )
 app.command()(label.label)
 app.command()(evaluate.evaluate)
+app.command()(convert.convert)
+app.command()(score.score)
+app.command()(analyze.analyze)
 app.command()(train.train)
 app.add_typer(data.app, name="data")
 

@@ -14,9 +14,11 @@ app = typer.Typer(help="Prepare the open corpora.", no_args_is_help=True)
 
 @app.command()
 def prepare(
-    name: Annotated[str, typer.Argument(help="ewt, masc or frames.")],
+    name: Annotated[
+        str, typer.Argument(help="ewt, masc, frames, or your own conll05, conll09 or conll12.")
+    ],
     archives: Annotated[
-        Path | None, typer.Option("--from", help="A folder of archives to read, not download.")
+        Path | None, typer.Option("--from", help="A folder to read, in place of downloads.")
     ] = None,
     out: Annotated[
         Path | None, typer.Option(help="Where to write. By default in the user's data folder.")

@@ -3,18 +3,18 @@
 import json
 from collections.abc import Iterator
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from rolecall import evaluation, formats
+from rolecall import evaluation
 from rolecall.cli import options
 from rolecall.cli.console import Progress
+from rolecall.cli.figures import percentage_lines, tally_lines
 from rolecall.corpora.corpus import first_sentences
 from rolecall.document import Document
 from rolecall.errors import InputError
-from rolecall.formats.source import Source
+from rolecall.formats.inputs import Inputs
 from rolecall.labeler import load
 from rolecall.runtime.folder import DEFAULT_MODEL
 from rolecall.terminal import printable
@@ -34,7 +34,8 @@ _INPUTS = {
 
 
 def evaluate(
-    file: Annotated[Path, typer.Argument(help="A corpus with gold frames.")],
+    file: options.Gold,
+    form: options.CorpusFormat = None,
     model: options.Model = DEFAULT_MODEL,
     limit: Annotated[int | None, typer.Option(min=1, help="Score the first N sentences.")] = None,
     predicates: Annotated[
@@ -49,7 +50,7 @@ def evaluate(
             help="Give the model gold tokens, or the raw text of sentences or of documents.",
         ),
     ] = Start.tokens,
-    as_json: Annotated[bool, typer.Option("--json", help="Write the figures as JSON.")] = False,
+    as_json: options.Json = False,
     encoding: options.Encoding = "utf-8",
     threads: options.Threads = None,
     device: options.DeviceOption = options.DeviceName.cpu,
@@ -58,18 +59,17 @@ def evaluate(
     if predicates is options.Predicates.given and start is not Start.tokens:
         raise InputError("predicates can be given only with --input tokens")
     given = start is Start.tokens and predicates is not options.Predicates.predicted
-    source = Source(file, encoding)
-    source.check_readable()
+    inputs = Inputs([file], form, "jsonl", encoding=encoding, needs_words=True)
 
     def gold() -> Iterator[Document]:
         has_frames = False
-        for document in first_sentences(formats.reader(None, file, "jsonl")(source), limit):
+        for document in first_sentences(inputs, limit):
             has_frames = has_frames or bool(document.frames)
             yield document
         if not has_frames:
-            raise source.error(None, "there are no gold frames to score against")
+            raise InputError.at(file, None, "there are no gold frames to score against")
 
-    labeler = load(model, threads=threads, device=device.device)
+    labeler = load(model, threads=threads, device=device.value)
     with Progress() as progress:
         result = evaluation.evaluate(
             labeler, gold(), "given" if given else "predicted", start.value, progress.count_sentence
@@ -85,21 +85,15 @@ def _table(figures: dict[str, Any]) -> Iterator[str]:
         f"{figures['sentences']:,} sentences, from {_INPUTS[figures['input']]}, "
         f"predicates {figures['predicates']}\n"
     )
-    yield f"{'':20}{'P':>8}{'R':>8}{'F1':>8}"
     found = figures["predicate_detection"] if figures["predicates"] == "predicted" else None
-    for name, row in (
-        ("Arguments", figures),
-        ("Predicates", found),
-        ("Tokens", figures["tokenising"]),
-        ("Sentences", figures["sentence_splitting"]),
-    ):
-        if row:
-            yield f"{name:20}{row['precision']:8.2f}{row['recall']:8.2f}{row['f1']:8.2f}"
-    yield ""
-    for name, key in (
-        ("Roleset accuracy", "roleset_accuracy"),
-        ("Head-word accuracy", "head_accuracy"),
-        ("Perfect frames", "perfect"),
-    ):
-        if figures[key] is not None:
-            yield f"{name:20}{figures[key]:8.2f}"
+    rows = {"Arguments": figures, "Predicates": found}
+    rows |= {"Tokens": figures["tokenising"], "Sentences": figures["sentence_splitting"]}
+    yield from tally_lines("", rows)
+    yield from percentage_lines(
+        {
+            "Roleset accuracy": figures["roleset_accuracy"],
+            "Head-word accuracy": figures["head_accuracy"],
+            "Perfect frames": figures["perfect"],
+        }
+    )
+    yield figures["signature"]

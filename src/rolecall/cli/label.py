@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Iterator
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,10 +11,11 @@ import typer
 from rolecall import formats
 from rolecall.cli import options
 from rolecall.cli.console import Progress, say
-from rolecall.cli.streams import flushed, open_output, with_pauses
+from rolecall.cli.streams import Losses, flushed, open_output, with_pauses
 from rolecall.document import Document
 from rolecall.errors import InputError
-from rolecall.formats.source import Source, check_is_text, stop
+from rolecall.formats.inputs import STANDARD_STREAM, Inputs
+from rolecall.formats.source import check_is_text, stop
 from rolecall.labeler import load, unlabelled
 from rolecall.runtime.folder import DEFAULT_MODEL
 
@@ -26,19 +26,14 @@ class OnError(StrEnum):
 
 
 def label(
-    files: Annotated[
-        list[Path] | None, typer.Argument(help="Files to label. By default standard input.")
-    ] = None,
+    files: options.Files = None,
     text: Annotated[str | None, typer.Option("--text", "-t", help="Label this text.")] = None,
     input_format: Annotated[
         str | None,
         typer.Option("--from", help=f"{', '.join(formats.READERS)}. By default by extension."),
     ] = None,
-    output_format: Annotated[
-        str | None,
-        typer.Option("--to", help=f"{', '.join(formats.WRITERS)}. By default by extension."),
-    ] = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="Write to a file.")] = None,
+    output_format: options.OutputFormat = None,
+    output: options.Output = None,
     model: options.Model = DEFAULT_MODEL,
     kinds: Annotated[
         list[str] | None,
@@ -64,7 +59,6 @@ def label(
     """Find the predicates, senses and arguments in text."""
     if text is not None and (files or input_format not in (None, "text")):
         raise InputError("--text is one plain document, so it goes with neither files nor --from")
-    output = None if output == Path("-") else output
     skipped = 0
 
     def skip(error: InputError) -> None:
@@ -72,42 +66,49 @@ def label(
         skipped += 1
         say(f"rolecall: skipped {error}")
 
-    handler = skip if on_error is OnError.skip else stop
-    paths = (
-        [] if text is not None else [None if p == Path("-") else p for p in files or [Path("-")]]
+    inputs = Inputs(
+        [] if text is not None else files or [STANDARD_STREAM],
+        input_format,
+        "text",
+        readers=formats.READERS,
+        encoding=encoding,
+        on_error=skip if on_error is OnError.skip else stop,
+        needs_words=True,
     )
-    sources = [Source(path, encoding, handler) for path in paths]
-    readers = [formats.reader(input_format, path) for path in paths]
-    write = formats.writer(output_format, output)
-    for source in sources:  # Before any work, so that a mistyped last name does not waste it all.
-        source.check_readable()
+    paths = [source.path for source in inputs.sources]
+    name = formats.choose(formats.WRITERS, output_format, output, "pretty")
 
     def read() -> Iterator[Document]:
         if text is not None:
             check_is_text(text, "--text")
             yield Document(text)
-        for source, reader in zip(sources, readers, strict=True):
-            for document in reader(source):
-                if reader is formats.READERS["text"] and len(sources) > 1:
-                    document.id = os.fsencode(source.name).decode(errors="replace")
-                yield document
+        for document in inputs:
+            if inputs.format == "text" and len(paths) > 1:
+                document.id = os.fsencode(inputs.source.name).decode(errors="replace")
+            yield document
 
     wanted = kinds and [kind.strip().lower() for group in kinds for kind in group.split(",")]
-    labeler = load(model, kinds=wanted or None, trees=trees, threads=threads, device=device.device)
+    labeler = load(model, kinds=wanted or None, trees=trees, threads=threads, device=device.value)
     if None in paths and sys.stdin.isatty():
         say("Reading standard input. End it with Ctrl-D (Ctrl-Z on Windows), or give --text.")
     may_pause = any(path is None or not path.is_file() for path in paths)
     keep = predicates is options.Predicates.given
-    inputs = (
+    items = (
         unlabelled(item, keep_predicates=keep) if isinstance(item, Document) else item
         for item in (with_pauses(read()) if may_pause else read())
     )
+    has_tree_columns = name in formats.TABLES and formats.TABLES[name].dialect.heads_only
     with (
-        open_output(output, sources) as stream,
+        Losses(name) as losses,
+        open_output(output, inputs.sources) as stream,
         # Results that scroll by are progress enough, and a bar would tangle with them.
         Progress(enabled=not quiet and not stream.isatty()) as progress,
     ):
-        documents = labeler._stream(inputs, on_sentence=progress.count_sentence)
-        write(documents if output and not may_pause else flushed(documents, stream), stream)
+        documents = labeler._stream(
+            items, trees=has_tree_columns, on_sentence=progress.count_sentence
+        )
+        if may_pause or not output:
+            documents = flushed(documents, stream)
+        formats.WRITERS[name](documents, stream, losses.note)
     if skipped:
         say(f"rolecall: skipped {skipped:,} bad record{'s' * (skipped > 1)} in all")

@@ -2,20 +2,22 @@
 
 import codecs
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from rolecall.labeler import Device
+from rolecall import formats
 
 
 class DeviceName(StrEnum):
     cpu = "cpu"
     cuda = "cuda"
 
-    @property
-    def device(self) -> Device:
-        return "cuda" if self is DeviceName.cuda else "cpu"
+
+class UnitName(StrEnum):
+    spans = "spans"
+    heads = "heads"
 
 
 class Predicates(StrEnum):
@@ -39,3 +41,27 @@ Threads = Annotated[
 ]
 DeviceOption = Annotated[DeviceName, typer.Option(case_sensitive=False, help="Where to compute.")]
 Encoding = Annotated[str, typer.Option(callback=_text_encoding, help="The input's encoding.")]
+Json = Annotated[bool, typer.Option("--json", help="Write the figures as JSON.")]
+Files = Annotated[
+    list[Path] | None, typer.Argument(help="Files or folders. By default standard input.")
+]
+Gold = Annotated[Path, typer.Argument(help="A file or folder with gold frames.")]
+Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write to a file.")]
+OutputFormat = Annotated[
+    str | None, typer.Option("--to", help=f"{', '.join(formats.WRITERS)}. By default by extension.")
+]
+CorpusFormat = Annotated[
+    str | None,
+    typer.Option(
+        "--from",
+        "--format",
+        help="jsonl, conll05, conll09, conll12, conllu or bio. By default by extension.",
+    ),
+]
+PredictedFormat = Annotated[
+    str | None, typer.Option(help="The systems' format, if it is not that of the gold data.")
+]
+UnitOption = Annotated[
+    UnitName | None,
+    typer.Option(case_sensitive=False, help="By default spans, where all have them."),
+]

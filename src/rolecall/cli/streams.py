@@ -4,15 +4,17 @@ import os
 import stat
 import sys
 import threading
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import BinaryIO, Self, TextIO
 
+from rolecall.cli.console import say
 from rolecall.document import Document
 from rolecall.errors import InputError
 from rolecall.files import replacing
+from rolecall.formats.inputs import STANDARD_STREAM
 from rolecall.formats.source import Source
 from rolecall.runtime.pipeline import Pause
 
@@ -23,6 +25,7 @@ _READ_AHEAD_CHARACTERS = 100_000
 @contextmanager
 def open_output(path: Path | None, sources: Sequence[Source]) -> Iterator[BinaryIO]:
     """Standard output, or a file that is replaced only once the block has succeeded."""
+    path = None if path == STANDARD_STREAM else path
     for source in sources:
         if _is_same_file(source.path or sys.stdin, path or sys.stdout):
             raise InputError(f"{source.name} is both the input and the output; write elsewhere")
@@ -42,6 +45,25 @@ def _is_same_file(first: Path | TextIO, second: Path | TextIO) -> bool:
     except OSError:
         return False
     return stat.S_ISREG(one.st_mode) and os.path.samestat(one, other)
+
+
+class Losses:
+    """Counts what a writer could not keep, and says so once it has finished."""
+
+    def __init__(self, format_name: str) -> None:
+        self._format_name = format_name
+        self._counts: Counter[str] = Counter()
+
+    def note(self, loss: str) -> None:
+        self._counts[loss] += 1
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: object, *_: object) -> None:
+        for loss, count in self._counts.most_common() if error is None else ():
+            sentences = f"{count:,} sentence{'s' * (count > 1)}"
+            say(f"rolecall: writing {self._format_name} loses {loss}, in {sentences}")
 
 
 def flushed(documents: Iterable[Document], stream: BinaryIO) -> Iterator[Document]:

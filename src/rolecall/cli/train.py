@@ -15,7 +15,19 @@ from rolecall.files import data_folder
 def train(
     recipe: Annotated[str, typer.Argument(help="A TOML file, or a bundled name such as small.")],
     data: Annotated[
-        Path | None, typer.Option(help="A prepared corpus. By default EWT in the data folder.")
+        list[Path] | None,
+        typer.Option(
+            help="A prepared corpus, or labelled files or folders. Repeat it to mix several. "
+            "By default EWT in the data folder."
+        ),
+    ] = None,
+    dev: Annotated[
+        Path | None, typer.Option(help="What chooses the best epoch. By default from --data.")
+    ] = None,
+    form: options.CorpusFormat = None,
+    init: Annotated[str | None, typer.Option(help="Fine-tune this model.")] = None,
+    replay: Annotated[
+        Path | None, typer.Option(help="A corpus to sample each epoch, so as not to forget it.")
     ] = None,
     out: Annotated[
         Path | None, typer.Option(help="The model folder to write. By default runs/NAME.")
@@ -26,6 +38,7 @@ def train(
     max_minutes: Annotated[
         float | None, typer.Option(help="Fit the schedule to this time, not to a number of epochs.")
     ] = None,
+    encoding: options.Encoding = "utf-8",
     threads: options.Threads = None,
     device: options.DeviceOption = options.DeviceName.cpu,
 ) -> None:
@@ -39,6 +52,7 @@ def train(
         import onnx  # noqa: F401 (needed only at export, which is too late to learn that it is missing)
         import torch
 
+        from rolecall.training.data import DataPlan
         from rolecall.training.publish import publish
         from rolecall.training.recipe import load_recipe
         from rolecall.training.trainer import Observer, Trainer
@@ -48,15 +62,15 @@ def train(
         raise missing_extra("train", error) from None
     if threads:
         torch.set_num_threads(threads)
-    out = out or Path("runs", settings.name)
+    out = out or Path("runs", settings.name + ("-tuned" if init else ""))
     with Progress() as progress:
         trainer = Trainer(
             settings,
-            data or data_folder() / "ewt",
+            DataPlan(data or [data_folder() / "ewt"], dev, replay, form, encoding, limit),
             out,
-            limit=limit,
+            init=init,
             max_minutes=max_minutes,
-            device=device.device,
+            device=device.value,
             observer=Observer(say, progress.update),
         )
         trainer.fit()

@@ -4,10 +4,11 @@ from pathlib import Path, PurePosixPath
 
 from rolecall.corpora.archives import PROPBANK, UD_EWT
 from rolecall.corpora.corpus import SPLITS, Corpus
-from rolecall.corpora.skeletons import Rows, apply_skeleton, blocks, read_skeleton
+from rolecall.corpora.skeletons import Rows, blocks, read_skeleton
 from rolecall.document import Document, Sentence, Token
 from rolecall.errors import InputError
-from rolecall.syntax import depths, span_head
+from rolecall.formats.conll12 import read_labels
+from rolecall.syntax.dependencies import depths, span_head
 
 
 def build(folder: Path | None) -> Corpus:
@@ -53,7 +54,7 @@ def _join(name: str, skeleton: list[Rows], treebank: list[list[str]], corpus: Co
         )
         try:
             sentence = Sentence(start, len(document.text), _align(document.text, start, words))
-            apply_skeleton(document.text, sentence, rows)
+            read_labels(document.text, sentence, rows)
             depth = depths(sentence.tokens)
         except InputError as error:
             raise InputError(f"{name}, sentence {number}: {error}") from None

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from rolecall.corpora.archives import MASC, PROPBANK
 from rolecall.corpora.corpus import PENN_BRACKETS, Corpus
-from rolecall.corpora.skeletons import apply_skeleton, read_skeleton
+from rolecall.corpora.skeletons import read_skeleton
 from rolecall.document import document_of_words
 from rolecall.errors import InputError
+from rolecall.formats.conll12 import read_labels
 
 # Named, so that the whole repositories give the same test set as an excerpt of them.
 DOCUMENTS = (
@@ -43,11 +44,11 @@ def build(folder: Path | None) -> Corpus:
         document.id = name
         for sentence, (_, rows) in zip(document.sentences, pairs, strict=True):
             try:
-                apply_skeleton(document.text, sentence, rows)
+                read_labels(document.text, sentence, rows)
             except InputError as error:
                 sentence.partial = True
-                reason = f"sentences' labels, because {error}"
-                corpus.losses[reason].append(f"{name} at character {sentence.start}")
+                place = f"{name} at character {sentence.start}: {error}"
+                corpus.losses["sentences' labels with malformed columns"].append(place)
         corpus.splits["test"].append(document)
     return corpus
 

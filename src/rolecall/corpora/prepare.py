@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from rolecall.corpora import ewt, frames, masc
+from rolecall.corpora import ewt, frames, licensed, masc
 from rolecall.corpora.corpus import EXAMPLES, Corpus, sentences_of
 from rolecall.errors import InputError
 from rolecall.files import replacing
@@ -45,6 +45,9 @@ BUILDERS: dict[str, Callable[[Path | None], Corpus]] = {
     "ewt": _ewt_with_examples,
     "masc": masc.build,
     "frames": frames.build,
+    "conll05": licensed.conll05,
+    "conll09": licensed.conll09,
+    "conll12": licensed.conll12,
 }
 
 
@@ -52,7 +55,7 @@ def prepare(name: str, archives: Path | None, out: Path, say: Callable[[str], No
     """Build a corpus from the archives in a folder, or from downloads, and write it to `out`."""
     if name not in BUILDERS:
         raise InputError(f"there is no corpus {name!r}; choose from {', '.join(BUILDERS)}")
-    say(f"Preparing {name} from {archives or 'its archives on GitHub'}.")
+    say(f"Preparing {name} from {archives or 'its pinned downloads'}.")
     corpus = BUILDERS[name](archives)
     out.mkdir(parents=True, exist_ok=True)
     counts = {}

@@ -10,7 +10,7 @@ import msgspec
 from rolecall.document import MAX_CHARACTERS, Document, check_length, record_fields
 from rolecall.errors import InputError
 from rolecall.files import replacing
-from rolecall.formats.source import Source
+from rolecall.formats.source import Note, Source, ignore
 
 # Frames and tokens make a labelled record some fifty times as long as its text.
 _MAX_LINE = 100 * MAX_CHARACTERS
@@ -25,6 +25,7 @@ def read(source: Source) -> Iterator[Document]:
         except InputError as error:
             source.reject(number, error)
         else:
+            source.line = number
             yield document
 
 
@@ -42,13 +43,10 @@ def _parse(line: str) -> Document:
     return document
 
 
-def write(documents: Iterable[Document], stream: BinaryIO) -> None:
+def write(documents: Iterable[Document], stream: BinaryIO, note: Note = ignore) -> None:
     encoder = msgspec.json.Encoder()
     for document in documents:
-        line = encoder.encode(record_fields(document))
-        if not document.text.isprintable() or document.extra or document.id is not None:
-            line = _escape_controls(line)
-        stream.write(line)
+        stream.write(_escape_controls(encoder.encode(record_fields(document))))
         stream.write(b"\n")
 
 
@@ -58,6 +56,8 @@ _CONTROL_BYTES = re.compile(b"|".join(chr(code).encode() for code in _CONTROLS))
 
 
 def _escape_controls(line: bytes) -> bytes:
+    if line.isascii() and b"\x7f" not in line:
+        return line
     return _CONTROL_BYTES.sub(lambda found: b"\\u%04x" % ord(found[0].decode()), line)
 
 

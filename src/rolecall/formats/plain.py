@@ -23,5 +23,6 @@ def read_text(source: Source) -> Iterator[Document]:
 
 
 def read_lines(source: Source) -> Iterator[Document]:
-    for _, line in source.lines(MAX_CHARACTERS):
+    for number, line in source.lines(MAX_CHARACTERS):
+        source.line = number
         yield Document(line)

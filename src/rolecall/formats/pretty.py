@@ -12,6 +12,7 @@ from rich.color import ColorSystem
 from rich.style import Style
 
 from rolecall.document import Document, Frame, Sentence
+from rolecall.formats.source import Note, ignore
 from rolecall.terminal import printable
 
 _SPACES = re.compile(r"[ \t\r\n]+")
@@ -20,7 +21,7 @@ _INDENT = "    "
 _WIDEST_DESCRIPTION = 36
 
 
-def write(documents: Iterable[Document], stream: BinaryIO) -> None:
+def write(documents: Iterable[Document], stream: BinaryIO, note: Note = ignore) -> None:
     on_terminal = stream.isatty()
     page = _Page(
         width=shutil.get_terminal_size().columns if on_terminal else None,

@@ -12,6 +12,8 @@ from typing import TextIO
 from rolecall.errors import InputError
 
 ErrorHandler = Callable[[InputError], None]
+Note = Callable[[str], None]
+"""Hears, once for each sentence, of each kind of thing that an output format cannot hold."""
 
 # Bytes that do not decode arrive as lone surrogates, so the error can name their line.
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
@@ -21,6 +23,10 @@ _SIGNATURES = {
     "{\\rtf": "an RTF file",
     "\x1f\udc8b": "a gzip file",
 }
+
+
+def ignore(loss: str) -> None:
+    pass
 
 
 def stop(error: InputError) -> None:
@@ -33,7 +39,7 @@ def check_is_text(argument: str, name: str) -> None:
         raise InputError(f"{name} has bytes that are not {sys.getfilesystemencoding()} text")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Source:
     """An input file, or standard input if `path` is None."""
 
@@ -41,6 +47,8 @@ class Source:
     encoding: str = "utf-8-sig"
     on_error: ErrorHandler = stop
     """Called for each bad record. If it returns, reading goes on with the next."""
+    line: int | None = None
+    """Where the latest document began. Readers set it, for errors that are found later."""
 
     @property
     def name(self) -> str:

@@ -66,10 +66,11 @@ class Inventory(msgspec.Struct):
         return uses
 
 
-def build_inventory(rolesets: Iterable[Roleset], sentences: Iterable[Sentence]) -> Inventory:
-    """The frame files' rolesets, and whatever else it takes to reach those of `sentences`."""
-    inventory = Inventory([""], ["?"], {}, {}, {})
-    numbers: dict[str, int] = {}
+def extend_inventory(
+    inventory: Inventory, rolesets: Iterable[Roleset], sentences: Iterable[Sentence]
+) -> Inventory:
+    """Add the frame files' rolesets, and whatever else it takes to reach those of `sentences`."""
+    numbers = {name: number for number, name in enumerate(inventory.rolesets)}
     keys: dict[str, list[str]] = {}
 
     def number_of(name: str, roles: str = "?") -> int:

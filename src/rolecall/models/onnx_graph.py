@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,21 +20,24 @@ _OPSET, _IR_VERSION = 17, 8
 _WEIGHT_LEVELS = 63
 _SMOOTHING = 0.7
 
-Ranges = dict[nn.Module, tuple[Tensor, Tensor]]
-"""For each linear layer, the least and greatest value seen in each of its input channels."""
+Ranges = dict[str, Tensor]
+"""By linear layer's name, the least and greatest value seen in each input channel: [2, inputs]."""
 
 
 @contextmanager
-def recording_ranges(model: nn.Module) -> Iterator[Ranges]:
-    ranges: Ranges = {}
+def recording_ranges(model: nn.Module, known: Ranges) -> Iterator[Ranges]:
+    ranges = dict(known)
 
-    def record(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
-        low, high = inputs[0].detach().flatten(0, -2).float().cpu().aminmax(dim=0)
-        old_low, old_high = ranges.get(layer, (low, high))
-        ranges[layer] = (low.minimum(old_low), high.maximum(old_high))
+    def record(name: str, _: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+        rows = inputs[0].detach().flatten(0, -2).float().cpu()
+        rows = torch.cat([rows, ranges[name]]) if name in ranges else rows
+        ranges[name] = torch.stack(list(rows.aminmax(dim=0)))
 
-    layers = [module for module in model.modules() if isinstance(module, nn.Linear)]
-    hooks = [layer.register_forward_pre_hook(record) for layer in layers]
+    hooks = [
+        module.register_forward_pre_hook(partial(record, name))
+        for name, module in model.named_modules()
+        if isinstance(module, nn.Linear)
+    ]
     try:
         yield ranges
     finally:
@@ -109,7 +113,7 @@ class Graph:
 
         Its scale is fixed at export, so no row's result depends on the others in its batch.
         """
-        low, high = map(array, self._ranges[layers[0]])
+        low, high = array(self._ranges[self._names[layers[0]]])
         weights = [array(layer.weight) for layer in layers]  # each [outputs, inputs]
         # A few channels are far larger than the rest and would take all 256 levels. Dividing
         # them down and their weights up shares that burden (SmoothQuant, Xiao et al. 2023).
@@ -120,7 +124,10 @@ class Graph:
         least, most = min((low / divisors).min(), 0), max((high / divisors).max(), 1e-6)
         step = np.float32((most - least) / 255)
         levels = (self.constant(step), self.constant(np.uint8(round(-least / step))))
-        smoothing = self.constant(1 / divisors, f"{self._names[layers[0]]}.input_scale")
+        # Stored under each layer's name, so that each one's weights can be read back alone.
+        smoothing, *_ = [
+            self.constant(1 / divisors, f"{self._names[x]}.input_scale") for x in layers
+        ]
         quantised = self.op("QuantizeLinear", self.op("Mul", value, smoothing), *levels)
 
         outputs = []

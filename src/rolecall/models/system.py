@@ -13,6 +13,7 @@ import torch
 from rolecall.document import Document, Sentence
 from rolecall.lexicon.rolesets import Roleset
 from rolecall.runtime.annotator import Annotator
+from rolecall.runtime.folder import ModelFolder
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class TrainingData:
     dev: list[Document]
     examples: list[Sentence]
     """Further sentences, of which each epoch takes a share."""
+    replay: list[Sentence]
+    """Sentences that a model being fine-tuned should not forget. Each epoch takes a sample."""
     rolesets: list[Roleset]
 
 
@@ -29,13 +32,20 @@ class System(torch.nn.Module, ABC):
     """The schema of a recipe's `[model]` table."""
 
     @abstractmethod
-    def __init__(self, settings: Any, data: TrainingData) -> None:
-        """Build vocabularies and fresh weights: the same ones for the same data and seed."""
+    def __init__(self, settings: Any, data: TrainingData, start: ModelFolder | None) -> None:
+        """Build vocabularies and weights: fresh ones, or those of `start`, extended to the data.
+
+        They are the same for the same data and seed, which is what lets a run resume.
+        """
         super().__init__()
 
     @abstractmethod
     def optimiser(self) -> torch.optim.Optimizer:
         """An optimiser at the peak learning rates, which the trainer's schedule scales."""
+
+    def adapt(self, sentence: Sentence) -> Sentence:
+        """A training sentence in the form that the system learns, such as spans for heads."""
+        return sentence
 
     @abstractmethod
     def size(self, sentence: Sentence) -> int:

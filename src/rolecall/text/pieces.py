@@ -22,7 +22,7 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("—―", "--")
 )
 _PENN = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
-_PENN |= {"-LCB-": "{", "-RCB-": "}"}
+_PENN |= {"-LCB-": "{", "-RCB-": "}", "/.": ".", "/?": "?", "/-": "-"}
 _MAX_WORD_CHARACTERS = 128
 
 

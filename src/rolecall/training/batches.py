@@ -14,6 +14,9 @@ def epoch_batches(
 ) -> list[list[Sentence]]:
     schedule, random = recipe.training, Random(f"{recipe.seed} epoch {epoch}")
     sentences = data.train + _examples(data.examples, schedule.example_share, recipe.seed, epoch)
+    if data.replay:
+        count = min(round(schedule.replay_ratio * len(data.train)), len(data.replay))
+        sentences += random.sample(data.replay, count)
     noisy = [add_noise(sentence, schedule.noise, random) for sentence in sentences]
     random.shuffle(noisy)
     batches: list[list[Sentence]] = [[]]

@@ -1,43 +1,115 @@
-"""Reading a prepared corpus for training."""
+"""Reading training data: prepared corpora, and a user's own files in any format."""
 
 import hashlib
+import re
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 
-from rolecall.corpora.corpus import EXAMPLES, first_sentences, sentences_of
+from rolecall.corpora.corpus import EXAMPLES, fingerprint, first_sentences, sentences_of
 from rolecall.document import Document, Sentence
 from rolecall.errors import InputError
-from rolecall.formats import jsonl
-from rolecall.formats.source import Source
+from rolecall.formats.inputs import Inputs
 from rolecall.lexicon import rolesets
 from rolecall.models.system import TrainingData
 
+_HELD_OUT_PARTS = 10
+_FEWEST_TO_HOLD_OUT = 50
 
-def load_data(folder: Path, limit: int | None) -> TrainingData:
-    """With a `limit`, the first sentences of train and of dev, and no further examples."""
 
-    def split(name: str) -> list[Document]:
-        path = folder / f"{name}.jsonl"
-        if not path.is_file():
+@dataclass(frozen=True)
+class DataPlan:
+    """Where a run's sentences come from."""
+
+    data: Sequence[Path]
+    """Prepared folders, and other files or folders of labelled sentences."""
+    dev: Path | None = None
+    replay: Path | None = None
+    """A corpus of which each epoch takes a sample, so that fine-tuning does not forget it."""
+    format: str | None = None
+    """Of whatever is not a prepared folder."""
+    encoding: str = "utf-8-sig"
+    limit: int | None = None
+    """Keeps the first sentences of train and of dev, and no further examples."""
+
+    def load(self, say: Callable[[str], None]) -> TrainingData:
+        train: list[Document] = []
+        dev = self._read(self.dev, "dev") if self.dev else []
+        examples: list[Document] = []
+        for path in self.data:
+            own, held_out = self._read(path, "train"), []
+            if self.dev is None and _has(path, "dev"):
+                held_out = self._read(path, "dev")
+            elif self.dev is None:
+                own, held_out = _hold_out(own)
+                say(f"Holding out {len(held_out):,} sentences of {path} to choose the best epoch.")
+            train, dev = train + own, dev + held_out
+            if self.limit is None and _has(path, EXAMPLES):
+                examples += self._read(path, EXAMPLES)
+        train = list(first_sentences(train, self.limit))
+        if not any(document.frames for document in dev):
+            say(
+                "With no dev sentences, the training sentences choose the epoch: scores will flatter."
+            )
+            dev = train
+        lexicons = [p / rolesets.FILE_NAME for p in (*self.data, self.replay) if p is not None]
+        lexicon = next((path for path in lexicons if path.is_file()), None)
+        return TrainingData(
+            train=_with_tokens(train),
+            dev=list(first_sentences(dev, self.limit)),
+            examples=_with_tokens(examples),
+            replay=_with_tokens(self._read(self.replay, "train")) if self.replay else [],
+            rolesets=rolesets.load_rolesets(lexicon) if lexicon else [],
+        )
+
+    def _read(self, path: Path, split: str) -> list[Document]:
+        form = self.format
+        if (path / "train.jsonl").is_file():
+            path, form = path / f"{split}.jsonl", "jsonl"
+        elif not path.exists():
             raise InputError(f"{path} does not exist; `rolecall data prepare ewt` makes a corpus")
-        documents = list(first_sentences(jsonl.read(Source(path)), limit))
-        if name != EXAMPLES and not any(document.frames for document in documents):
+        inputs = Inputs([path], form, encoding=self.encoding, needs_words=True)
+        files = [source.path for source in inputs.sources]
+        if split != "dev" and len(files) > 1 and any(map(_is_held_out, files)):
+            raise InputError(f"{path} has dev or test files; give --data and --dev their own")
+        documents = []
+        for document in first_sentences(inputs, self.limit):
+            if document.text.strip() and not document.sentences:
+                raise inputs.error("this record has only text, and training needs labelled frames")
+            documents.append(document)
+        if not any(document.frames for document in documents):
             raise InputError.at(path, None, "no sentence has a labelled frame")
         return documents
 
-    def with_tokens(documents: list[Document]) -> list[Sentence]:
-        return [sentence for sentence in sentences_of(documents) if sentence.tokens]
 
-    has_examples = limit is None and (folder / f"{EXAMPLES}.jsonl").is_file()
-    lexicon = folder / rolesets.FILE_NAME
-    return TrainingData(
-        train=with_tokens(split("train")),
-        dev=split("dev"),
-        examples=with_tokens(split(EXAMPLES)) if has_examples else [],
-        rolesets=rolesets.load_rolesets(lexicon) if lexicon.is_file() else [],
-    )
+def _is_held_out(path: Path | None) -> bool:
+    words = re.split(r"[\W_]", path.stem.lower()) if path else []
+    return not {"dev", "devel", "development", "test"}.isdisjoint(words)
+
+
+def _has(folder: Path, split: str) -> bool:
+    path = folder / f"{split}.jsonl"
+    return (folder / "train.jsonl").is_file() and path.is_file() and path.stat().st_size > 0
+
+
+def _hold_out(documents: list[Document]) -> tuple[list[Document], list[Document]]:
+    """About a tenth of the sentences, chosen by their words so that repeats stay on one side."""
+    single = [Document(d.text, [sentence]) for d in documents for sentence in d.sentences]
+    kept: list[Document] = []
+    held_out: list[Document] = []
+    for document in single:
+        part = zlib.adler32(fingerprint(document.sentences[0]).encode()) % _HELD_OUT_PARTS
+        (held_out if part == 0 else kept).append(document)
+    return (kept, held_out) if len(single) >= _FEWEST_TO_HOLD_OUT and kept else (single, [])
+
+
+def _with_tokens(documents: Iterable[Document]) -> list[Sentence]:
+    return [sentence for sentence in sentences_of(documents) if sentence.tokens]
 
 
 def digest(data: TrainingData) -> str:
-    return hashlib.sha256(msgspec.json.encode(data)).hexdigest()
+    parts = (data.train, list(sentences_of(data.dev)), data.examples, data.replay, data.rolesets)
+    return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()

@@ -38,6 +38,10 @@ class Schedule(Struct, forbid_unknown_fields=True):
     decay_epochs: Annotated[float, Meta(ge=0)] = 0
     """The rate falls to zero over these last epochs. Until then it stays at its peak."""
     gradient_norm: Annotated[float, Meta(gt=0)] = 1.0
+    rate_scale: Annotated[float, Meta(gt=0)] = 1.0
+    """Multiplies each of the system's learning rates."""
+    replay_ratio: Annotated[float, Meta(ge=0)] = 2.0
+    """How many sentences of the `--replay` corpus an epoch takes for each of its own."""
     example_share: Share = 0
     """How much of the corpus's `examples.jsonl` each epoch mixes in."""
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
@@ -60,6 +64,8 @@ class Recipe(Struct, forbid_unknown_fields=True):
     training: Schedule
     version: str = "1"
     seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
+    fine_tuning: Schedule | None = None
+    """Takes the place of `training` in a run that starts from a trained model."""
     card: Card = field(default_factory=Card)
 
     def system_class(self) -> type[System]:

@@ -13,11 +13,12 @@ import torch
 from rolecall.document import Sentence, Token
 from rolecall.errors import InputError, RolecallError
 from rolecall.runtime.annotator import Options
-from rolecall.scoring.spans import SpanScores
+from rolecall.runtime.folder import ModelFolder
+from rolecall.scoring.offsets import TextScores
 from rolecall.training.batches import epoch_batches
 from rolecall.training.checkpoint import Checkpoints, DevScore, RunState
-from rolecall.training.data import digest, load_data
-from rolecall.training.recipe import Recipe, Schedule
+from rolecall.training.data import DataPlan, digest
+from rolecall.training.recipe import Card, Recipe, Schedule
 
 CHECKPOINT_FOLDER = "checkpoints"
 
@@ -48,10 +49,10 @@ class Trainer:
     def __init__(
         self,
         recipe: Recipe,
-        data_folder: Path,
+        plan: DataPlan,
         out: Path,
         *,
-        limit: int | None = None,
+        init: str | None = None,
         max_minutes: float | None = None,
         device: str = "cpu",
         observer: Observer | None = None,
@@ -61,21 +62,27 @@ class Trainer:
             raise RolecallError(
                 "PyTorch finds no CUDA device; install a CUDA build of torch, or use --device cpu"
             )
+        self.start = None if init is None else ModelFolder.find(init)
+        if self.start:
+            recipe = _for_fine_tuning(recipe, self.start, out)
         self.recipe, self._observer = recipe, observer or Observer()
         self._device = torch.device(device)
         self._budget = None
         if max_minutes is not None:
             self._budget = max(60 * max_minutes - _SECONDS_TO_FINISH, 45 * max_minutes)
 
-        self.data = load_data(data_folder, limit)
+        self.data = plan.load(self._observer.message)
         torch.manual_seed(recipe.seed)
-        self.system = recipe.system_class()(recipe.settings(), self.data).to(self._device)
+        self.system = recipe.system_class()(recipe.settings(), self.data, self.start)
+        self.system.to(self._device)
         self._optimiser = self.system.optimiser()
-        self._peak_rates = [group["lr"] for group in self._optimiser.param_groups]
+        self._peak_rates = [
+            g["lr"] * recipe.training.rate_scale for g in self._optimiser.param_groups
+        ]
         self._checkpoints = Checkpoints(out / CHECKPOINT_FOLDER, self.system, self._optimiser)
-        self.state: RunState = self._checkpoints.resume(self._settings(limit, max_minutes))
+        self.state: RunState = self._checkpoints.resume(self._settings(plan.limit, max_minutes))
         self._started -= self.state.seconds
-        self._drop_oversized_sentences()
+        self._adapt_sentences()
 
     def _settings(self, limit: int | None, max_minutes: float | None) -> dict[str, Any]:
         model = msgspec.to_builtins(self.recipe.settings())
@@ -86,6 +93,7 @@ class Trainer:
             "model": model,
             "training": msgspec.to_builtins(self.recipe.training),
             "--data": digest(self.data),
+            "--init": self.start and self.start.config.sha256,
             "--limit": limit,
             "--max-minutes": max_minutes,
         }
@@ -93,15 +101,17 @@ class Trainer:
     def _fits(self, sentence: Sentence) -> bool:
         return self.system.size(sentence) <= self.system.max_size
 
-    def _drop_oversized_sentences(self) -> None:
-        before = len(self.data.train) + len(self.data.examples)
-        train = list(filter(self._fits, self.data.train))
-        examples = list(filter(self._fits, self.data.examples))
-        if not train:
-            raise InputError("every training sentence is too long for this system")
-        if dropped := before - len(train) - len(examples):
+    def _adapt_sentences(self) -> None:
+        groups = [self.data.train, self.data.examples, self.data.replay]
+        train, examples, replay = kept = [
+            [self.system.adapt(sentence) for sentence in group if self._fits(sentence)]
+            for group in groups
+        ]
+        if not any(sentence.frames for sentence in train):
+            raise InputError("no labelled training sentence is short enough for this system")
+        if dropped := sum(map(len, groups)) - sum(map(len, kept)):
             self._observer.message(f"Left out {dropped} sentences that are too long to train on.")
-        self.data = replace(self.data, train=train, examples=examples)
+        self.data = replace(self.data, train=train, examples=examples, replay=replay)
 
     def fit(self) -> None:
         """Train to the end of the schedule, and leave the system with its best weights on dev."""
@@ -183,9 +193,9 @@ class Trainer:
         with self._precision():
             for job in self.system.annotator().plan([(t, s) for t, _, s in pairs], Options()):
                 job()
-        scores = SpanScores()
-        for _, gold, predicted in pairs:
-            scores.add(gold.frames, predicted.frames)
+        scores = TextScores()
+        for text, gold, predicted in pairs:
+            scores.add_sentences(text, [gold], [predicted])
         score = DevScore(round(epoch, 2), scores.arguments.f1, scores.rolesets.value)
         best = all(score.f1 >= earlier.f1 for earlier in self.state.history)
         if best:
@@ -207,4 +217,20 @@ def _unlabelled(gold: Sentence) -> Sentence:
     tokens = [Token(token.text, token.start, token.end) for token in gold.tokens]
     return Sentence(
         gold.start, gold.end, tokens, predicates=[f.predicate.index for f in gold.frames]
+    )
+
+
+def _for_fine_tuning(recipe: Recipe, start: ModelFolder, out: Path) -> Recipe:
+    if start.config.system != recipe.system:
+        raise InputError(f"{start.path} is a {start.config.system} model, not {recipe.system}")
+    if start.path.resolve() == out.resolve():
+        raise InputError("--out is the folder of --init, whose model would be lost; choose another")
+    name, version = start.config.name, start.config.version
+    card = Card(
+        summary=f"Fine-tuned from the model {name}, version {version}.",
+        licence=f"The licences of {name} and of the new training data apply.",
+    )
+    schedule = recipe.fine_tuning or recipe.training
+    return msgspec.structs.replace(
+        recipe, name=f"{recipe.name}-tuned", training=schedule, card=card
     )

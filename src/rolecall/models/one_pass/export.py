@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 import numpy as np
 import torch
+from safetensors.torch import save
 
 from rolecall.document import Sentence
 from rolecall.models.one_pass.network import IMPOSSIBLE
@@ -26,6 +27,13 @@ from rolecall.runtime.one_pass.vocabulary import ENCODER, PARSER, ROLES, TOKENIZ
 if TYPE_CHECKING:
     from rolecall.models.one_pass.system import OnePassSystem
 
+ENCODER_CONFIG, RANGES = "encoder.json", "ranges.safetensors"
+"""Read only to fine-tune. A few new sentences alone would give ranges too narrow for other text."""
+
+_ENCODER_SIZES = (
+    *("vocab_size", "hidden_size", "num_hidden_layers", "num_attention_heads"),
+    *("intermediate_size", "max_position_embeddings", "layer_norm_eps"),
+)
 _CALIBRATION_SENTENCES = 400
 
 
@@ -36,13 +44,16 @@ def export(system: "OnePassSystem", folder: Path, sentences: Sequence[Sentence])
     _write_parser(Graph(system, ranges), system, folder / PARSER)
     (folder / VOCABULARY).write_bytes(msgspec.json.encode(system.vocabulary))
     system.words.tokenizer.save(str(folder / TOKENIZER), pretty=False)
+    sizes = {name: getattr(system.encoder.pretrained.config, name) for name in _ENCODER_SIZES}
+    (folder / ENCODER_CONFIG).write_bytes(msgspec.json.encode(sizes))
+    (folder / RANGES).write_bytes(save(ranges))
 
 
 def _calibrate(system: "OnePassSystem", sentences: Sequence[Sentence]) -> Ranges:
     """Run some training sentences, to see what range each layer's input has."""
     inventory = system.vocabulary.inventory
     labelled = [sentence for sentence in sentences if sentence.frames]
-    with recording_ranges(system) as ranges:
+    with recording_ranges(system, system.old_ranges) as ranges:
         for sentence in Random(0).sample(labelled, min(len(labelled), _CALIBRATION_SENTENCES)):
             words = [system.words(token.text) for token in sentence.tokens]
             states = system.encode(EncoderInput.of([words], system.words.special)).states

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import TypeVar
 
 from rolecall.document import Sentence, Token
-from rolecall.lexicon.inventory import Inventory, build_inventory
+from rolecall.lexicon.inventory import Inventory, extend_inventory
 from rolecall.lexicon.lemmas import LemmaRule
 from rolecall.lexicon.rolesets import Roleset
 from rolecall.models.system import TrainingData
@@ -30,16 +30,22 @@ def lemma_rule(token: Token) -> LemmaRule | None:
     return LemmaRule.between(normalise(token.text), normalise(token.lemma))
 
 
-def build_vocabulary(data: TrainingData, special: SpecialPieces) -> Vocabulary:
-    tokens = [token for sentence in data.train for token in sentence.tokens]
-    roles = (a.role for s in data.train for frame in s.frames for a in frame.arguments)
+def build_vocabulary(
+    data: TrainingData, special: SpecialPieces, old: Vocabulary | None
+) -> Vocabulary:
+    """With an `old` vocabulary, its labels keep their numbers, and new ones follow them."""
+    old = old or Vocabulary(["V"], [], [], [], special, Inventory([""], ["?"], {}, {}, {}))
+    sentences = data.train + data.replay
+    tokens = [token for sentence in sentences for token in sentence.tokens]
+    roles = (a.role for s in sentences for frame in s.frames for a in frame.arguments)
+    relations = (token.relation for token in tokens if token.relation != "root")
     return Vocabulary(
-        roles=["V", *commonest(role for role in roles if role != "V")],
-        pos=commonest(token.pos for token in tokens),
-        lemma_rules=commonest(map(lemma_rule, tokens), 256),
-        relations=commonest(token.relation for token in tokens if token.relation != "root"),
+        roles=list(dict.fromkeys([*old.roles, *commonest(roles)])),
+        pos=old.pos or commonest(token.pos for token in tokens),
+        lemma_rules=old.lemma_rules or commonest(map(lemma_rule, tokens), 256),
+        relations=old.relations or commonest(relations),
         special_pieces=special,
-        inventory=build_inventory(data.rolesets, data.train + data.examples),
+        inventory=extend_inventory(old.inventory, data.rolesets, sentences + data.examples),
     )
 
 

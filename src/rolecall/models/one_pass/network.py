@@ -47,6 +47,8 @@ class SenseHead(nn.Module):
     kinds of role) and of a projection of its gloss, the last two shared with other rolesets.
     """
 
+    PRIOR_SCALE = 10  # Without it, the few updates that a roleset gets could not move its prior.
+
     features: Tensor
     glosses: Tensor
 
@@ -72,7 +74,7 @@ class SenseHead(nn.Module):
         return take(self.own, rolesets) + shared + vectors
 
     def priors(self, rolesets: Tensor) -> Tensor:
-        return 10 * take(self.prior, rolesets)  # Scaled, or a few updates could not move it.
+        return self.PRIOR_SCALE * take(self.prior, rolesets)
 
     def forward(self, states: Tensor, candidates: Tensor, natural: Tensor) -> tuple[Tensor, Tensor]:
         """Scores [predicates, candidates], and the chosen rolesets' vectors."""

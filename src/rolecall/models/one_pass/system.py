@@ -14,10 +14,13 @@ from rolecall.decoding import bio
 from rolecall.document import ROOT, Frame, Sentence
 from rolecall.models.layers import PooledDropout, RoundedLinear, take
 from rolecall.models.one_pass import labels
+from rolecall.models.one_pass.export import export
 from rolecall.models.one_pass.network import IMPOSSIBLE, Encoder, ParserHead, RoleHead, SenseHead
+from rolecall.models.one_pass.restore import StartingModel
 from rolecall.models.one_pass.settings import Settings
 from rolecall.models.pretrained import load_pretrained
 from rolecall.models.system import System, TrainingData
+from rolecall.runtime.folder import ModelFolder
 from rolecall.runtime.one_pass.annotator import OnePassAnnotator
 from rolecall.runtime.one_pass.network import (
     EncoderInput,
@@ -29,6 +32,7 @@ from rolecall.runtime.one_pass.network import (
     RoleOutput,
 )
 from rolecall.runtime.one_pass.vocabulary import PREDICATE_LABEL, Decoding
+from rolecall.syntax.conversion import as_spans
 from rolecall.text.pieces import Word, WordEncoder, without_uses
 
 _IGNORED = -100
@@ -37,14 +41,22 @@ _IGNORED = -100
 class OnePassSystem(System):
     Settings = Settings
 
-    def __init__(self, settings: Any, data: TrainingData) -> None:
-        super().__init__(settings, data)
+    def __init__(self, settings: Any, data: TrainingData, start: ModelFolder | None) -> None:
+        super().__init__(settings, data, start)
+        old = StartingModel(start) if start else None
+        if old:
+            settings, special = old.settings(settings), old.vocabulary.special_pieces
+            pretrained, tokenizer = old.encoder(), old.tokenizer
+        else:
+            pretrained, tokenizer, special = load_pretrained(settings.encoder)
         self.settings: Settings = settings
-        pretrained, tokenizer, special = load_pretrained(settings.encoder)
-        self.vocabulary = vocabulary = labels.build_vocabulary(data, special)
+        self.old_ranges = old.ranges if old else {}
+        self._has_examples = bool(data.examples)
+        vocabulary = labels.build_vocabulary(data, special, old.vocabulary if old else None)
+        self.vocabulary = vocabulary
         self.words = WordEncoder(tokenizer, special, vocabulary.inventory)
         self._max_pieces: int = pretrained.config.max_position_embeddings
-        brackets = [labels.bracket_labels(sentence) for sentence in data.train]
+        brackets = [labels.bracket_labels(sentence) for sentence in data.train + data.replay]
         label_sets: dict[str, Sequence[Any]] = {
             "pos": vocabulary.pos,
             "lemma": vocabulary.lemma_rules,
@@ -67,6 +79,8 @@ class OnePassSystem(System):
         features = labels.roleset_features(vocabulary.inventory, data.rolesets)
         self.senses = SenseHead(width, settings.sense_width, features, self._embed_glosses(data))
         self.roles = RoleHead(width, 2 * len(vocabulary.roles) + 1, settings)
+        if old:
+            old.copy_into(self)
 
     def _embed_glosses(self, data: TrainingData) -> Tensor:
         glosses = labels.roleset_glosses(self.vocabulary.inventory, data.rolesets)
@@ -96,6 +110,9 @@ class OnePassSystem(System):
             betas=(0.9, 0.99),
             fused=True,
         )
+
+    def adapt(self, sentence: Sentence) -> Sentence:
+        return as_spans("", sentence)  # Training reads arguments' tokens, never their text.
 
     def size(self, sentence: Sentence) -> int:
         return 2 + sum(len(self.words(token.text).pieces) for token in sentence.tokens)
@@ -180,7 +197,7 @@ class OnePassSystem(System):
                 place = first + frame.predicate.index
                 queries.append(Query(place, first, len(sentence.tokens), candidates))
                 frames.append(frame)
-                natural.append(not sentence.partial)
+                natural.append(not (sentence.partial and self._has_examples))
         if not frames:
             return states.new_zeros(())
         sense_scores, tag_scores, head_scores = self._score_roles(
@@ -246,9 +263,7 @@ class OnePassSystem(System):
         return OnePassAnnotator(self, self.words, self.vocabulary, self.settings.decoding)
 
     def export(self, folder: Path, data: TrainingData) -> Decoding:
-        from rolecall.models.one_pass.export import export
-
-        export(self, folder, data.train)
+        export(self, folder, data.train + data.replay)
         return self.settings.decoding
 
 

@@ -1,0 +1,1 @@
+"""Error analysis, after He, Lee, Lewis and Zettlemoyer (2017), and its report."""

@@ -1,0 +1,80 @@
+"""`rolecall convert`."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from rolecall import formats
+from rolecall.cli import options
+from rolecall.cli.console import Progress
+from rolecall.cli.streams import Losses, open_output
+from rolecall.document import Document, Sentence
+from rolecall.errors import InputError
+from rolecall.formats.inputs import STANDARD_STREAM, Inputs
+from rolecall.formats.losses import SPANS, growth_loss
+from rolecall.formats.source import Note
+from rolecall.labeler import Labeler, load
+from rolecall.scoring.matching import Unit
+from rolecall.syntax.conversion import as_heads, as_spans
+from rolecall.syntax.dependencies import has_tree
+
+
+def convert(
+    files: options.Files = None,
+    input_format: options.CorpusFormat = None,
+    output_format: options.OutputFormat = None,
+    output: options.Output = None,
+    unit: Annotated[
+        options.UnitName | None,
+        typer.Option(case_sensitive=False, help="Turn arguments into spans or heads, for JSONL."),
+    ] = None,
+    parse: Annotated[
+        bool, typer.Option("--parse", help="Give English sentences without a tree a predicted one.")
+    ] = False,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Convert labelled data from one format to another, and say what is lost."""
+    inputs = Inputs(files or [STANDARD_STREAM], input_format, encoding=encoding, needs_words=parse)
+    name = formats.choose(formats.WRITERS, output_format, output, "jsonl")
+    labeler = load(trees=True) if parse else None
+    wants_heads = name in formats.TABLES and formats.TABLES[name].dialect.heads_only
+
+    def documents() -> Iterator[Document]:
+        for count, document in enumerate(inputs, 1):
+            if document.text.strip() and not document.sentences and name in formats.TABLES:
+                raise inputs.error("this record has only text; `rolecall label` gives it frames")
+            try:
+                for sentence in document.sentences:
+                    if labeler and not has_tree(sentence.tokens):
+                        _add_tree(labeler, sentence)
+                    if wants_heads:  # The writer would find the same fault, but not know its line.
+                        as_heads(document.text, sentence)
+                if unit:
+                    document.sentences = [
+                        _in_unit(document.text, sentence, unit.value, losses.note)
+                        for sentence in document.sentences
+                    ]
+            except InputError as error:
+                raise inputs.error(error) from None
+            progress.update(None, f"{count:,} records converted")
+            yield document
+
+    with (
+        Losses(name) as losses,
+        open_output(output, inputs.sources) as stream,
+        Progress(enabled=not stream.isatty()) as progress,
+    ):
+        formats.WRITERS[name](documents(), stream, losses.note)
+
+
+def _add_tree(labeler: Labeler, sentence: Sentence) -> None:
+    parsed = labeler.label_tokens(sentence.words, []).sentences[0]
+    for token, guess in zip(sentence.tokens, parsed.tokens, strict=True):
+        token.head, token.relation = guess.head, guess.relation
+
+
+def _in_unit(text: str, sentence: Sentence, unit: Unit, note: Note) -> Sentence:
+    if sentence.frames and sentence.heads_only != (unit == "heads"):
+        note(SPANS if unit == "heads" else growth_loss(sentence))
+    return (as_heads if unit == "heads" else as_spans)(text, sentence)

@@ -1,0 +1,198 @@
+"""Reading and writing the formats that have a row a token, a sentence at a time.
+
+Each sentence is a document of its own, and keeps the lines that it was read from. If its frames
+are unchanged when it is written, so are those lines. If not, only the frames' columns change.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any, BinaryIO
+
+from msgspec.structs import replace
+
+from rolecall.document import MAX_CHARACTERS, Document, Frame, Sentence, Table
+from rolecall.errors import RowError
+from rolecall.formats.dialect import Dialect, Draft, Lines, Row
+from rolecall.formats.losses import note_losses
+from rolecall.formats.roles import long_role, short_role
+from rolecall.formats.source import Note, Source, ignore
+from rolecall.syntax.conversion import as_heads, as_spans
+
+_SENTENCES_TO_LEARN_STYLE = 50
+
+
+@dataclass
+class _Style:
+    """A file's habits, which a sentence without predicates may not show."""
+
+    layout: str | None = None
+    short_roles: bool | None = None
+
+
+@dataclass(frozen=True)
+class TableFormat:
+    dialect: Dialect
+    layout: str | None = None
+    """For sentences that come from other formats. By default the dialect's first."""
+
+    def read(self, source: Source) -> Iterator[Document]:
+        blocks, style = self._sentence_blocks(source), _Style()
+        opening = list(islice(blocks, _SENTENCES_TO_LEARN_STYLE))
+        for block in reversed(opening):
+            with suppress(RowError):
+                self._parse([line for _, line in block], style)
+        for block in chain(opening, blocks):
+            try:
+                document = self._parse([line for _, line in block], style)
+            except RowError as error:
+                numbers = [number for number, line in block if self._token_row(line)]
+                line = numbers[error.row] if error.row < len(numbers) else block[0][0]
+                source.reject(line, f"{error} (read as {self.dialect.title})")
+            else:
+                source.line = next(number for number, line in block if self._token_row(line))
+                yield document
+
+    def _sentence_blocks(self, source: Source) -> Iterator[Lines]:
+        """Comments that stand alone join the next sentence, or at the end the last."""
+        previous: Lines = []
+        loose: Lines = []
+        for block in self.dialect.blocks(source.lines(MAX_CHARACTERS)):
+            if all(self.dialect.is_comment(line) for _, line in block):
+                loose += [*block, (0, "")]
+                continue
+            if previous:
+                yield previous
+            previous, loose = loose + block, []
+        if previous:
+            yield previous + ([(0, ""), *loose[:-1]] if loose else [])
+
+    def _token_row(self, line: str) -> Row | None:
+        if not line or self.dialect.is_comment(line):
+            return None
+        row = self.dialect.cells(line)
+        return row if self.dialect.is_token(row) else None
+
+    def _parse(self, lines: list[str], style: _Style) -> Document:
+        dialect, rows, comments, stored = self.dialect, [], [], []
+        for line in lines:
+            if not line or dialect.is_comment(line):
+                comments.append(line)
+                stored.append(line)
+            else:
+                row = dialect.cells(line)
+                stored.append(dialect.stored(line, row))
+                if dialect.is_token(row):
+                    rows.append(row)
+        if not rows:
+            raise RowError("the sentence has no tokens")
+        parsed = dialect.parse(rows, comments, style.layout)
+        style.layout = parsed.layout or style.layout
+        sentence = parsed.document.sentences[0]
+        for frame in sentence.frames:
+            for argument in frame.arguments:
+                spelled, argument.role = argument.role, long_role(argument.role)
+                if spelled != argument.role or spelled != short_role(spelled):
+                    style.short_roles = spelled != argument.role
+        layout = style.layout or next(iter(dialect.layouts))
+        short = dialect.layouts[layout] if style.short_roles is None else style.short_roles
+        sentence.heads_only = dialect.heads_only
+        sentence.table = Table(dialect.name, layout, stored, short)
+        return parsed.document
+
+    def write(self, documents: Iterable[Document], stream: BinaryIO, note: Note = ignore) -> None:
+        layout = self.layout
+        for number, document in enumerate(documents, 1):
+            sentences = [sentence for sentence in document.sentences if sentence.tokens]
+            if not sentences:
+                note("records without tokens")
+            name = f"document_{number}" if document.id is None else str(document.id)
+            for position, sentence in enumerate(sentences):
+                losses: dict[str, None] = {}
+                table, was = self._original(sentence)
+                # A file has one layout: the one asked for, or else that of its first sentence.
+                layout = layout or (table.layout if table else next(iter(self.dialect.layouts)))
+                if table and self.layout not in (None, table.layout):
+                    table = was = None
+                if table and was and _outline(was) == _outline(sentence):
+                    lines = table.lines
+                else:
+                    lines = self._render(document.text, sentence, name, table, layout, losses)
+                    if table is None:
+                        lines[:0] = self.dialect.heading(document.text, sentence, name, position)
+                    holds = self.dialect.holds(table.layout if table else layout)
+                    note_losses(document, sentence, holds, table is not None, losses.setdefault)
+                if not self.dialect.is_comment(lines[-1]):
+                    ends = table is None and position + 1 == len(sentences)
+                    lines = lines + self.dialect.closing(table.layout if table else layout, ends)
+                stream.write("".join(f"{line}\n" for line in self._lay_out(lines)).encode())
+                for loss in losses:
+                    note(loss)
+
+    def _original(self, sentence: Sentence) -> tuple[Table | None, Sentence | None]:
+        """The sentence's table and what it says, if it is of this format and of these words."""
+        table = sentence.table
+        if table and table.format == self.dialect.name and table.layout in self.dialect.layouts:
+            with suppress(RowError):
+                was = self._parse(table.lines, _Style(table.layout)).sentences[0]
+                if was.words == sentence.words:
+                    return table, was
+        return None, None
+
+    def _render(
+        self,
+        text: str,
+        sentence: Sentence,
+        name: str,
+        table: Table | None,
+        layout: str,
+        losses: dict[str, None],
+    ) -> list[str]:
+        dialect, note = self.dialect, losses.setdefault
+        layout = table.layout if table else layout
+        converted = (as_heads if dialect.heads_only else as_spans)(text, sentence)
+        spell = short_role if (table.short_roles if table else dialect.layouts[layout]) else str
+        frames: dict[int, Frame] = {}
+        for frame in sorted(converted.frames, key=lambda frame: frame.predicate.index):
+            arguments = [
+                replace(argument, role=spell(argument.role)) for argument in frame.arguments
+            ]
+            if frame.predicate.index in frames:
+                note("all but the first frame of a predicate")
+            frames.setdefault(frame.predicate.index, Frame(frame.predicate, arguments))
+        converted = replace(converted, frames=list(frames.values()))
+        old = [row for line in table.lines if (row := self._token_row(line))] if table else None
+        rows = dialect.render(Draft(converted, layout, name, old, note))
+        if table is None or len(rows) != len(old or ()):
+            return ["\t".join(row) for row in rows]
+        new, lines = iter(rows), []
+        for line in table.lines:
+            if self._token_row(line):
+                line = "\t".join(next(new))
+            elif line and not dialect.is_comment(line):
+                line = "\t".join(dialect.other_row(dialect.cells(line), layout, len(rows[0])))
+            lines.append(line)
+        return lines
+
+    def _lay_out(self, lines: list[str]) -> list[str]:
+        if not self.dialect.aligned:
+            return lines
+        rows = [self._token_row(line) for line in lines]
+        widths = [max(map(len, column)) for column in zip(*filter(None, rows), strict=True)]
+        return [
+            "  ".join(map(str.ljust, row, widths)).rstrip(" ") if row else line
+            for row, line in zip(rows, lines, strict=True)
+        ]
+
+
+def _outline(sentence: Sentence) -> list[Any]:
+    return [
+        (
+            frame.predicate.index,
+            frame.predicate.roleset,
+            [particle.index for particle in frame.predicate.particles],
+            [(argument.role, argument.tokens) for argument in frame.arguments],
+        )
+        for frame in sentence.frames
+    ]

@@ -1,0 +1,66 @@
+"""Starting from an exported model, to fine-tune it. This needs no download and no checkpoint."""
+
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+import torch
+from safetensors.torch import load_file
+from tokenizers import Tokenizer
+from torch import Tensor
+from transformers import BertConfig, BertModel, PreTrainedModel
+
+from rolecall.models.one_pass.export import ENCODER_CONFIG, RANGES
+from rolecall.models.one_pass.settings import Settings
+from rolecall.models.onnx_weights import StoredWeights
+from rolecall.runtime.folder import ModelFolder
+from rolecall.runtime.one_pass import vocabulary as files
+from rolecall.runtime.one_pass.vocabulary import Decoding, Vocabulary
+
+if TYPE_CHECKING:
+    from rolecall.models.one_pass.system import OnePassSystem
+
+_NEW_ROLE_BIAS = -3.0  # So that a role with untrained weights does not start by winning.
+
+
+class StartingModel:
+    def __init__(self, folder: ModelFolder) -> None:
+        self._folder = folder
+        self._stored = StoredWeights(map(folder.file, (files.ENCODER, files.ROLES, files.PARSER)))
+        self.vocabulary = folder.read_json(files.VOCABULARY, Vocabulary)
+        self.tokenizer = Tokenizer.from_file(str(folder.file(files.TOKENIZER)))
+        self.ranges = load_file(folder.file(RANGES))
+
+    def settings(self, wanted: Settings) -> Settings:
+        """The recipe's settings, with this model's sizes and decoding."""
+        stored = self._stored
+        return msgspec.structs.replace(
+            wanted,
+            role_width=len(stored["roles.product.bias"]),
+            lstm_width=stored["roles.lstm.forwards.weight_hh_l0"].shape[2],
+            output_width=len(stored["roles.hidden.bias"]),
+            sense_width=len(stored["senses.query.bias"]),
+            arc_width=len(stored["parser.head.bias"]),
+            decoding=self._folder.settings(Decoding),
+        )
+
+    def encoder(self) -> PreTrainedModel:
+        sizes = self._folder.read_json(ENCODER_CONFIG, dict[str, Any])
+        model = BertModel(BertConfig(**sizes, attn_implementation="eager"), add_pooling_layer=False)
+        with torch.no_grad():
+            model.embeddings.word_embeddings.weight.copy_(self._stored.table("word_embeddings"))
+            model.embeddings.position_embeddings.weight.copy_(self._stored["positions"])
+            model.embeddings.token_type_embeddings.weight.zero_()  # Export added it to the positions.
+        return model
+
+    @torch.no_grad()
+    def copy_into(self, system: "OnePassSystem") -> None:
+        """New roles and rolesets come after the old ones, so the old rows keep their places."""
+        for tagger in system.taggers.values():  # Those that were not exported must not disturb.
+            tagger.get_parameter("weight").zero_()
+        system.roles.tags.bias.fill_(_NEW_ROLE_BIAS)
+        system.senses.gloss_projection.weight.zero_()  # Export added the glosses to the vectors.
+        weights: dict[str, Tensor] = self._stored.parameters(system)
+        weights["senses.own"] = self._stored.table("senses.vectors")
+        weights["senses.prior"] = self._stored["priors"] / system.senses.PRIOR_SCALE
+        for name, values in weights.items():
+            system.get_parameter(name)[: len(values)] = values

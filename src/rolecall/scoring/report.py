@@ -1,0 +1,75 @@
+"""Scoring one corpus against another: what `rolecall.score` and `rolecall score` share."""
+
+from typing import Any
+
+from rolecall.errors import InputError
+from rolecall.scoring.matching import Unit
+from rolecall.scoring.official import Scorer
+from rolecall.scoring.pairing import Corpus, Side, pairs
+from rolecall.scoring.significance import bootstrap_interval, paired_test
+
+_COMPARISON_SAMPLES = 10_000
+
+
+def score(
+    gold: Corpus,
+    predicted: Corpus,
+    *,
+    format: str | None = None,
+    predicted_format: str | None = None,
+    unit: Unit | None = None,
+    strict: bool = False,
+    compare: Corpus | None = None,
+    samples: int | None = None,
+    seed: int = 0,
+    encoding: str = "utf-8-sig",
+) -> dict[str, Any]:
+    """Score predicted frames as the official CoNLL scripts do. The result is plain JSON data.
+
+    Args:
+        gold: A file, a folder or documents.
+        predicted: The same sentences, with a system's frames.
+        format: The files' format. By default their extensions tell.
+        predicted_format: The systems' format, if it is not that of `gold`.
+        unit: "spans" (CoNLL-2005) or "heads" (CoNLL-2009). By default spans where both have them.
+        strict: Make the main score that of arguments alone, with false predicates' counted.
+        compare: A second system, to test against `predicted` for significance.
+        samples: How often to resample, for a 95% interval of F1 and for the test.
+        seed: Of that resampling.
+        encoding: Of the files.
+
+    Raises:
+        InputError: A file is malformed, or the sentences do not line up.
+    """
+    if unit not in (None, "spans", "heads"):
+        raise InputError(f"the unit must be spans or heads, not {unit!r}")
+    if (samples is not None and samples < 1) or seed < 0:
+        raise InputError("samples must be at least 1, and the seed at least 0")
+    truth = Side(gold, format, "gold", encoding)
+    outputs = {"predicted": predicted, "compared": compare}
+    systems = [
+        Side(corpus, predicted_format or format, role, encoding)
+        for role, corpus in outputs.items()
+        if corpus is not None
+    ]
+    has_props = [all(str(s.format).startswith("conll05") for s in (truth, o)) for o in systems]
+    scorers: list[Scorer] = []
+    for pair in pairs(truth, systems, unit):
+        scorers = scorers or [Scorer(pair.unit, match_lemmas=m, strict=strict) for m in has_props]
+        for scorer, sentence in zip(scorers, pair.predicted, strict=True):
+            scorer.add(pair.gold, sentence, pair.genre)
+
+    result, counts = scorers[0].to_dict(), scorers[0].sentence_counts
+    if compare is not None:
+        samples, other = samples or _COMPARISON_SAMPLES, scorers[1].sentence_counts
+        other_f1 = scorers[1].to_dict()["f1"]
+        result["comparison"] = {
+            "f1": other_f1,
+            "difference": round(result["f1"] - other_f1, 2),
+            "interval": bootstrap_interval(counts, samples, seed, minus=other),
+            "p_value": paired_test(counts, other, samples, seed),
+        }
+    if samples:
+        result["interval"] = bootstrap_interval(counts, samples, seed)
+        result["signature"] += f"|samples:{samples}|seed:{seed}"
+    return result

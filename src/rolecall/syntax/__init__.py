@@ -1,0 +1,1 @@
+"""What trees say about arguments: the head of a span, and the span of a head."""
