@@ -3,12 +3,12 @@ BIN := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 DEMO := .venv-demo/$(BIN)
 DEV := .venv/$(BIN)
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test lint benchmark browser
 
 demo: .venv-demo/installed
 	$(DEMO)/rolecall label examples/news.txt
 
-test: .venv/installed
+test: .venv/installed browser
 	$(DEV)/python -m pytest
 
 lint: .venv/installed
@@ -20,6 +20,13 @@ lint: .venv/installed
 benchmark: .venv/installed
 	$(DEV)/python benchmarks/labelling.py $(if $(ARCHIVES),--archives "$(ARCHIVES)")
 
+# The page tests drive the system's Chromium. Debian's root installs it; others get Playwright's.
+browser: .venv/installed
+	@command -v "$${CHROMIUM:-chromium}" || command -v chromium-browser || command -v google-chrome \
+	  || { [ "$$(id -u)" = 0 ] && [ -f /etc/debian_version ] && apt-get update -qq \
+	       && apt-get install -y -qq --no-install-recommends chromium fonts-dejavu-core; } \
+	  || $(DEV)/playwright install chromium
+
 .venv-demo/installed: pyproject.toml
 	$(PYTHON) -m venv .venv-demo
 	$(DEMO)/python -m pip install --quiet --editable .
@@ -28,5 +35,5 @@ benchmark: .venv/installed
 # The pin is for development alone. The package itself gives lower bounds only.
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(DEV)/python -m pip install --quiet torch==2.13.0 --editable ".[train,dev]"
+	$(DEV)/python -m pip install --quiet torch==2.13.0 --editable ".[train,serve,spacy,ray,dev]"
 	touch $@

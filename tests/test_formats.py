@@ -8,9 +8,9 @@ from helpers import annotated, assert_refused, records, roles, run, toy_corpus
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rolecall import InputError, formats, score
+from rolecall import InputError, score
 from rolecall.document import check_document
-from rolecall.formats import jsonl
+from rolecall.formats import jsonl, registry
 from rolecall.formats.inputs import Inputs
 from rolecall.syntax.conversion import as_heads, as_spans
 
@@ -100,7 +100,7 @@ def read(tmp_path_factory):
 
 def write(documents, form, losses=None):
     stream = io.BytesIO()
-    formats.WRITERS[form.split()[0]](
+    registry.WRITERS[form.split()[0]](
         documents, stream, [].append if losses is None else losses.append
     )
     return stream.getvalue().decode()
@@ -241,7 +241,7 @@ def labelled_sentences(draw):
 def test_any_frames_read_back(read, form, documents):
     text = write(documents, form)
     found = read(text, form)
-    if formats.TABLES[form].dialect.heads_only:
+    if registry.TABLES[form].dialect.heads_only:
         for document in documents:
             document.sentences = [as_heads(document.text, document.sentences[0])]
     assert outline(found) == outline(documents)
@@ -288,7 +288,7 @@ def test_spans_become_heads_through_either_tree_and_grow_back():
 def test_convert_says_what_it_loses(tmp_path):
     jsonl.save(toy_corpus(3, seed=0), tmp_path / "a.jsonl")
     done = run("convert", tmp_path / "a.jsonl", "--to", "conll09")
-    assert "loses spans (only heads are kept), in 3 sentences" in done.stderr
+    assert "loses spans (only heads are kept) (3 times)" in done.stderr
     assert "loses constituency trees" in done.stderr
     back = run("convert", "--from", "conll09", "--to", "bio", stdin=done.stdout.encode())
     assert "estimated from heads" in back.stderr

@@ -4,8 +4,10 @@ import pytest
 from helpers import assert_refused, frame_of, roles, run, toy_corpus
 
 import rolecall
-from rolecall import formats
 from rolecall.corpora.corpus import fingerprint, sentences_of
+from rolecall.formats import registry
+from rolecall.labeler import unlabelled
+from rolecall.runtime.annotator import Options
 from rolecall.training.batches import epoch_batches
 from rolecall.training.data import DataPlan
 from rolecall.training.publish import publish
@@ -15,7 +17,7 @@ from rolecall.training.trainer import Trainer
 
 def save(documents, path):
     with path.open("wb") as stream:
-        formats.WRITERS[formats.implied(path)](documents, stream, [].append)
+        registry.WRITERS[registry.implied(path)](documents, stream, [].append)
     return path
 
 
@@ -55,15 +57,15 @@ def test_a_bad_row_is_named_before_any_training(tmp_path):
 
 
 def test_the_bundled_model_turns_back_into_floats(labeler, tmp_path):
-    text = "The board's approval of the loan came after Kim picked the box up yesterday."
+    text = "Kim picked the box up yesterday. The board's approval of the loan was quick."
     expected = labeler(text)
     plan = DataPlan([save([expected], tmp_path / "one.jsonl")])
     system = Trainer(load_recipe("small"), plan, tmp_path, init="small").system.eval()
-    sentence = rolecall.labeler.unlabelled(text).sentences[0]
-    for job in system.annotator().plan([(text, sentence)], rolecall.labeler.Options()):
+    document = unlabelled(text)
+    for job in system.annotator().plan([(text, s) for s in document.sentences], Options()):
         job()
-    assert sentence.tokens == expected.sentences[0].tokens
-    for found, wanted in zip(sentence.frames, expected.frames, strict=True):
+    assert document.sentences[0].tokens == expected.sentences[0].tokens
+    for found, wanted in zip(document.frames, expected.frames, strict=True):
         assert (found.predicate.roleset, roles(found)) == (wanted.predicate.roleset, roles(wanted))
         assert found.predicate.confidence == pytest.approx(wanted.predicate.confidence, abs=0.1)
 

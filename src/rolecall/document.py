@@ -149,6 +149,12 @@ class Document(Struct):
                 record[key] = msgspec.to_builtins(record[key])
         return record
 
+    def _repr_html_(self) -> str:
+        """How a notebook shows the document."""
+        from rolecall.formats.html import notebook_view  # Late, since it imports this module.
+
+        return notebook_view(self)
+
     @classmethod
     def from_dict(cls, record: Mapping[str, Any]) -> "Document":
         """Read a full record, or a short one with `text`, or with `tokens` and `predicates`."""

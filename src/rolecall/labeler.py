@@ -65,7 +65,7 @@ def load(
     source = model if model in bundled_names() or not os.path.isdir(model) else folder.path  # noqa: PTH112
     reload = partial(load, source, kinds=options.kinds, trees=trees, threads=threads, device=device)
     info = ModelInfo(folder.config.name, folder.config.version)
-    return Labeler(annotator, info, options, threads or _usable_cores(), reload)
+    return Labeler(annotator, info, options, threads or usable_cores(), reload)
 
 
 class Labeler:
@@ -212,6 +212,6 @@ def _check_kinds(kinds: Iterable[str]) -> frozenset[Kind]:
     return frozenset(kind for kind in KINDS if kind in names)
 
 
-def _usable_cores() -> int:
+def usable_cores() -> int:
     affinity = getattr(os, "sched_getaffinity", None)  # Only some systems have it.
     return len(affinity(0)) if affinity else os.cpu_count() or 1

@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from rolecall import formats
 from rolecall.cli import options
 from rolecall.cli.console import Progress
-from rolecall.cli.streams import Losses, open_output
+from rolecall.cli.streams import Losses, open_output, selected
 from rolecall.document import Document, Sentence
 from rolecall.errors import InputError
+from rolecall.formats import registry
 from rolecall.formats.inputs import STANDARD_STREAM, Inputs
 from rolecall.formats.losses import SPANS, growth_loss
 from rolecall.formats.source import Note
@@ -33,16 +33,21 @@ def convert(
         bool, typer.Option("--parse", help="Give English sentences without a tree a predicted one.")
     ] = False,
     encoding: options.Encoding = "utf-8",
+    lemmas: options.Lemmas = None,
+    rolesets: options.Rolesets = None,
+    roles: options.Roles = None,
+    min_confidence: options.MinConfidence = 0,
 ) -> None:
     """Convert labelled data from one format to another, and say what is lost."""
     inputs = Inputs(files or [STANDARD_STREAM], input_format, encoding=encoding, needs_words=parse)
-    name = formats.choose(formats.WRITERS, output_format, output, "jsonl")
+    name = registry.choose(registry.WRITERS, output_format, output, "jsonl")
+    selection = options.selection(lemmas, rolesets, roles, min_confidence)
     labeler = load(trees=True) if parse else None
-    wants_heads = name in formats.TABLES and formats.TABLES[name].dialect.heads_only
+    wants_heads = name in registry.TABLES and registry.TABLES[name].dialect.heads_only
 
     def documents() -> Iterator[Document]:
         for count, document in enumerate(inputs, 1):
-            if document.text.strip() and not document.sentences and name in formats.TABLES:
+            if document.text.strip() and not document.sentences and name in registry.TABLES:
                 raise inputs.error("this record has only text; `rolecall label` gives it frames")
             try:
                 for sentence in document.sentences:
@@ -65,7 +70,7 @@ def convert(
         open_output(output, inputs.sources) as stream,
         Progress(enabled=not stream.isatty()) as progress,
     ):
-        formats.WRITERS[name](documents(), stream, losses.note)
+        registry.WRITERS[name](selected(documents(), selection, name), stream, losses.note)
 
 
 def _add_tree(labeler: Labeler, sentence: Sentence) -> None:

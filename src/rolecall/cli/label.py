@@ -4,18 +4,20 @@ import os
 import sys
 from collections.abc import Iterator
 from enum import StrEnum
+from functools import partial
 from typing import Annotated
 
 import typer
 
-from rolecall import formats
 from rolecall.cli import options
 from rolecall.cli.console import Progress, say
-from rolecall.cli.streams import Losses, flushed, open_output, with_pauses
+from rolecall.cli.streams import Losses, flushed, open_output, selected, with_pauses
 from rolecall.document import Document
 from rolecall.errors import InputError
+from rolecall.formats import registry, spreadsheet
 from rolecall.formats.inputs import STANDARD_STREAM, Inputs
 from rolecall.formats.source import check_is_text, stop
+from rolecall.formats.spreadsheet import DEFAULT_COLUMN
 from rolecall.labeler import load, unlabelled
 from rolecall.runtime.folder import DEFAULT_MODEL
 
@@ -30,7 +32,11 @@ def label(
     text: Annotated[str | None, typer.Option("--text", "-t", help="Label this text.")] = None,
     input_format: Annotated[
         str | None,
-        typer.Option("--from", help=f"{', '.join(formats.READERS)}. By default by extension."),
+        typer.Option("--from", help=f"{', '.join(registry.READERS)}. By default by extension."),
+    ] = None,
+    column: Annotated[
+        str | None,
+        typer.Option(help="The column of a CSV file that has the text. By default text."),
     ] = None,
     output_format: options.OutputFormat = None,
     output: options.Output = None,
@@ -55,10 +61,15 @@ def label(
     threads: options.Threads = None,
     device: options.DeviceOption = options.DeviceName.cpu,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Show no progress.")] = False,
+    lemmas: options.Lemmas = None,
+    rolesets: options.Rolesets = None,
+    roles: options.Roles = None,
+    min_confidence: options.MinConfidence = 0,
 ) -> None:
     """Find the predicates, senses and arguments in text."""
     if text is not None and (files or input_format not in (None, "text")):
         raise InputError("--text is one plain document, so it goes with neither files nor --from")
+    selection = options.selection(lemmas, rolesets, roles, min_confidence)
     skipped = 0
 
     def skip(error: InputError) -> None:
@@ -69,14 +80,17 @@ def label(
     inputs = Inputs(
         [] if text is not None else files or [STANDARD_STREAM],
         input_format,
-        "text",
-        readers=formats.READERS,
+        "csv" if column else "text",
+        readers=registry.READERS
+        | {"csv": partial(spreadsheet.read, column=column or DEFAULT_COLUMN)},
         encoding=encoding,
         on_error=skip if on_error is OnError.skip else stop,
         needs_words=True,
     )
+    if column and "csv" not in inputs.formats:
+        raise InputError("--column goes with CSV input")
     paths = [source.path for source in inputs.sources]
-    name = formats.choose(formats.WRITERS, output_format, output, "pretty")
+    name = registry.choose(registry.WRITERS, output_format, output, "pretty")
 
     def read() -> Iterator[Document]:
         if text is not None:
@@ -87,8 +101,8 @@ def label(
                 document.id = os.fsencode(inputs.source.name).decode(errors="replace")
             yield document
 
-    wanted = kinds and [kind.strip().lower() for group in kinds for kind in group.split(",")]
-    labeler = load(model, kinds=wanted or None, trees=trees, threads=threads, device=device.value)
+    wanted = options.listed(kinds) or None
+    labeler = load(model, kinds=wanted, trees=trees, threads=threads, device=device.value)
     if None in paths and sys.stdin.isatty():
         say("Reading standard input. End it with Ctrl-D (Ctrl-Z on Windows), or give --text.")
     may_pause = any(path is None or not path.is_file() for path in paths)
@@ -97,7 +111,7 @@ def label(
         unlabelled(item, keep_predicates=keep) if isinstance(item, Document) else item
         for item in (with_pauses(read()) if may_pause else read())
     )
-    has_tree_columns = name in formats.TABLES and formats.TABLES[name].dialect.heads_only
+    has_tree_columns = name in registry.TABLES and registry.TABLES[name].dialect.heads_only
     with (
         Losses(name) as losses,
         open_output(output, inputs.sources) as stream,
@@ -109,6 +123,6 @@ def label(
         )
         if may_pause or not output:
             documents = flushed(documents, stream)
-        formats.WRITERS[name](documents, stream, losses.note)
+        registry.WRITERS[name](selected(documents, selection, name), stream, losses.note)
     if skipped:
         say(f"rolecall: skipped {skipped:,} bad record{'s' * (skipped > 1)} in all")

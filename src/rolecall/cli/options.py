@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from rolecall import formats
+from rolecall.formats import registry
+from rolecall.selection import Selection
 
 
 class DeviceName(StrEnum):
@@ -48,7 +49,8 @@ Files = Annotated[
 Gold = Annotated[Path, typer.Argument(help="A file or folder with gold frames.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write to a file.")]
 OutputFormat = Annotated[
-    str | None, typer.Option("--to", help=f"{', '.join(formats.WRITERS)}. By default by extension.")
+    str | None,
+    typer.Option("--to", help=f"{', '.join(registry.WRITERS)}. By default by extension."),
 ]
 CorpusFormat = Annotated[
     str | None,
@@ -65,3 +67,33 @@ UnitOption = Annotated[
     UnitName | None,
     typer.Option(case_sensitive=False, help="By default spans, where all have them."),
 ]
+_FILTERS = "Finding events"
+Lemmas = Annotated[
+    list[str] | None,
+    typer.Option("--lemma", help="Keep frames of any of these lemmas.", rich_help_panel=_FILTERS),
+]
+Rolesets = Annotated[
+    list[str] | None,
+    typer.Option("--roleset", help="Keep frames of any of these senses.", rich_help_panel=_FILTERS),
+]
+Roles = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--role", help="Keep frames that have all of these roles.", rich_help_panel=_FILTERS
+    ),
+]
+MinConfidence = Annotated[
+    float,
+    typer.Option(help="Keep predicates at least this sure, from 0 to 1.", rich_help_panel=_FILTERS),
+]
+
+
+def listed(values: list[str] | None) -> list[str]:
+    """The values of an option that can be repeated, or given with commas."""
+    return [value.strip().lower() for group in values or () for value in group.split(",")]
+
+
+def selection(
+    lemmas: list[str] | None, rolesets: list[str] | None, roles: list[str] | None, least: float
+) -> Selection:
+    return Selection.of(listed(lemmas), listed(rolesets), listed(roles), least)

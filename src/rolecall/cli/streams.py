@@ -13,10 +13,12 @@ from typing import BinaryIO, Self, TextIO
 from rolecall.cli.console import say
 from rolecall.document import Document
 from rolecall.errors import InputError
+from rolecall.events import as_events
 from rolecall.files import replacing
 from rolecall.formats.inputs import STANDARD_STREAM
 from rolecall.formats.source import Source
 from rolecall.runtime.pipeline import Pause
+from rolecall.selection import Selection
 
 _SECONDS_TO_PAUSE = 0.05
 _READ_AHEAD_CHARACTERS = 100_000
@@ -62,8 +64,20 @@ class Losses:
 
     def __exit__(self, error: object, *_: object) -> None:
         for loss, count in self._counts.most_common() if error is None else ():
-            sentences = f"{count:,} sentence{'s' * (count > 1)}"
-            say(f"rolecall: writing {self._format_name} loses {loss}, in {sentences}")
+            times = "once" if count == 1 else f"{count:,} times"
+            say(f"rolecall: writing {self._format_name} loses {loss} ({times})")
+
+
+def selected(documents: Iterable[Document], selection: Selection, form: str) -> Iterator[Document]:
+    """Data keeps every sentence in its place. Views for people show only those with a match."""
+    for document in documents:
+        if selection:
+            document = selection.apply(as_events(document) if form == "events" else document)
+            if form in ("pretty", "html"):
+                document.sentences = [s for s in document.sentences if s.frames]
+                if not document.sentences:
+                    continue
+        yield document
 
 
 def flushed(documents: Iterable[Document], stream: BinaryIO) -> Iterator[Document]:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from rolecall import formats
 from rolecall.document import Document
 from rolecall.errors import InputError
+from rolecall.formats import registry
 from rolecall.formats.dialect import NO_WORD
 from rolecall.formats.source import ErrorHandler, Source, stop
 
@@ -21,7 +21,7 @@ class Inputs:
         name: str | None = None,
         default: str | None = None,
         *,
-        readers: Mapping[str, formats.Reader] = formats.CORPUS_READERS,
+        readers: Mapping[str, registry.Reader] = registry.CORPUS_READERS,
         encoding: str = "utf-8-sig",
         on_error: ErrorHandler = stop,
         needs_words: bool = False,
@@ -30,7 +30,7 @@ class Inputs:
         self.sources = [Source(file, encoding, on_error) for file in files]
         for source in self.sources:
             source.check_readable()
-        self.formats = [formats.choose(readers, name, file, default) for file in files]
+        self.formats = [registry.choose(readers, name, file, default) for file in files]
         self.source = self.sources[0] if files else Source(None)
         """The one that is being read."""
         self.format = self.formats[0] if files else None
@@ -71,7 +71,7 @@ def _files(path: Path, name: str | None) -> list[Path | None]:
     )
     if not found:
         raise InputError(f"{path}: the folder has no files")
-    kinds = [formats.implied(file) for file in found]
+    kinds = [registry.implied(file) for file in found]
     fitting = [
         f for f, kind in zip(found, kinds, strict=True) if kind and (name or kind).startswith(kind)
     ]

@@ -7,9 +7,9 @@ from itertools import zip_longest
 from os import PathLike
 from pathlib import Path
 
-from rolecall import formats
 from rolecall.document import Document, Sentence
 from rolecall.errors import InputError
+from rolecall.formats import registry
 from rolecall.formats.conll09 import Conll09
 from rolecall.formats.dialect import NO_WORD
 from rolecall.formats.inputs import Inputs
@@ -21,7 +21,7 @@ from rolecall.text.pieces import normalise
 Corpus = str | PathLike[str] | Iterable[Document]
 """A file, a folder or documents."""
 
-_READERS = formats.CORPUS_READERS | {"conll09": TableFormat(Conll09(trees=False)).read}
+_READERS = registry.CORPUS_READERS | {"conll09": TableFormat(Conll09(trees=False)).read}
 
 
 class Side:

@@ -19,7 +19,10 @@ _OPENERS = frozenset(
 
 
 def segment(text: str) -> list[Sentence]:
-    tokens = list(tokenise(text))
+    return group_sentences(text, list(tokenise(text)))
+
+
+def group_sentences(text: str, tokens: list[Token]) -> list[Sentence]:
     sentences, first = [], 0
     for index in range(1, len(tokens) + 1):
         if index == len(tokens) or _starts_sentence(text, tokens, first, index):

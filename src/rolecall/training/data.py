@@ -51,9 +51,7 @@ class DataPlan:
                 examples += self._read(path, EXAMPLES)
         train = list(first_sentences(train, self.limit))
         if not any(document.frames for document in dev):
-            say(
-                "With no dev sentences, the training sentences choose the epoch: scores will flatter."
-            )
+            say("There are no dev sentences, so the scores below are on the training ones.")
             dev = train
         lexicons = [p / rolesets.FILE_NAME for p in (*self.data, self.replay) if p is not None]
         lexicon = next((path for path in lexicons if path.is_file()), None)

@@ -6,7 +6,8 @@ import msgspec
 import torch
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
-from torch import Tensor
+from torch import Tensor, nn
+from torch.nn.utils import parametrize
 from transformers import BertConfig, BertModel, PreTrainedModel
 
 from rolecall.models.one_pass.export import ENCODER_CONFIG, RANGES
@@ -19,7 +20,22 @@ from rolecall.runtime.one_pass.vocabulary import Decoding, Vocabulary
 if TYPE_CHECKING:
     from rolecall.models.one_pass.system import OnePassSystem
 
-_NEW_ROLE_BIAS = -3.0  # So that a role with untrained weights does not start by winning.
+# A new role must catch up with ones trained for hours, at a rate low enough not to harm them.
+_NEW_ROLE_GAIN = 40.0
+
+
+class _ScaledRows(nn.Module):
+    """Stores a weight's last rows divided by a gain, which multiplies their learning rate."""
+
+    gains: Tensor
+
+    def __init__(self, rows: int, first_scaled: int) -> None:
+        super().__init__()
+        gains = torch.where(torch.arange(rows) < first_scaled, 1.0, _NEW_ROLE_GAIN)
+        self.register_buffer("gains", gains[:, None], persistent=False)
+
+    def forward(self, weight: Tensor) -> Tensor:
+        return weight * self.gains
 
 
 class StartingModel:
@@ -49,7 +65,7 @@ class StartingModel:
         with torch.no_grad():
             model.embeddings.word_embeddings.weight.copy_(self._stored.table("word_embeddings"))
             model.embeddings.position_embeddings.weight.copy_(self._stored["positions"])
-            model.embeddings.token_type_embeddings.weight.zero_()  # Export added it to the positions.
+            model.embeddings.token_type_embeddings.weight.zero_()  # Export put it in the positions.
         return model
 
     @torch.no_grad()
@@ -57,10 +73,16 @@ class StartingModel:
         """New roles and rolesets come after the old ones, so the old rows keep their places."""
         for tagger in system.taggers.values():  # Those that were not exported must not disturb.
             tagger.get_parameter("weight").zero_()
-        system.roles.tags.bias.fill_(_NEW_ROLE_BIAS)
+        tags = system.roles.tags
+        tags.weight.zero_()
+        tags.bias.zero_()
         system.senses.gloss_projection.weight.zero_()  # Export added the glosses to the vectors.
         weights: dict[str, Tensor] = self._stored.parameters(system)
         weights["senses.own"] = self._stored.table("senses.vectors")
         weights["senses.prior"] = self._stored["priors"] / system.senses.PRIOR_SCALE
         for name, values in weights.items():
             system.get_parameter(name)[: len(values)] = values
+        if (old := len(weights["roles.tags.bias"])) < tags.out_features:
+            parametrize.register_parametrization(
+                tags, "weight", _ScaledRows(tags.out_features, old)
+            )

@@ -1,0 +1,1 @@
+"""Thin layers that put the labeller inside other tools."""

@@ -1,0 +1,72 @@
+from types import SimpleNamespace
+
+import pytest
+
+from rolecall import InputError, ModelError
+from rolecall.integrations.allennlp import Predictor, load_predictor
+
+ARCHIVE = "structured-prediction-srl-bert.2020.12.15.tar.gz"
+SOLD = {
+    "verbs": [
+        {
+            "verb": "sold",
+            "description": "[ARG0: Mia] [V: sold] [ARG1: her bike] [ARGM-TMP: yesterday] .",
+            "tags": ["B-ARG0", "B-V", "B-ARG1", "I-ARG1", "B-ARGM-TMP", "O"],
+        }
+    ],
+    "words": ["Mia", "sold", "her", "bike", "yesterday", "."],
+}
+
+
+@pytest.fixture(scope="module")
+def predictor():
+    with pytest.warns(UserWarning, match="bundled model stands in"):
+        return Predictor.from_path(
+            f"https://example.org/models/{ARCHIVE}", language="en_core_web_md"
+        )
+
+
+def test_every_way_of_predicting(predictor):
+    text, words = "Mia sold her bike yesterday.", SOLD["words"]
+    assert predictor.predict(sentence=text) == predictor.predict_tokenized(words) == SOLD
+    assert predictor.predict_json({"sentence": text, "id": 1}) == SOLD
+    assert predictor.predict_batch_json([{"sentence": ""}, {"sentence": text}]) == [
+        {"verbs": [], "words": []},
+        SOLD,
+    ]
+    tokens = [SimpleNamespace(text=w, pos_="VERB" if w == "sold" else "X") for w in words]
+    assert predictor.predict_instances(predictor.tokens_to_instances(tokens)) == SOLD
+    assert predictor.load_line(predictor.dump_line(SOLD)) == SOLD
+    with pytest.raises(KeyError):
+        predictor.predict_json({"text": text})
+
+
+def test_a_paragraph_has_one_list_of_words_and_only_verbs(predictor):
+    result = predictor.predict("The approval was quick. Kim has picked it up.")
+    assert [frame["verb"] for frame in result["verbs"]] == ["was", "has", "picked"]
+    assert result["verbs"][2]["tags"] == ["O"] * 5 + ["B-ARG0", "O", "B-V", "B-ARG1", "O", "O"]
+
+
+def test_descriptions_of_odd_tags():
+    tags = ["I-ARG0", "I-ARG1", "O", "B-V", "I-ARG2", "B-ARG1"]
+    assert Predictor.make_srl_string("abcde]", tags) == "[a b] c [V: d e] [ARG1: ]]"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "structured-prediction-srl-bert",
+        "bert-base-srl-2020.03.24.tar.gz",
+        "srl-model-2018.05.25.tar.gz",
+    ],
+)
+def test_old_names_load_the_bundled_model(name):
+    with pytest.warns(UserWarning, match=name):
+        assert load_predictor(name).predict_tokenized(SOLD["words"]) == SOLD
+
+
+def test_other_archives_and_predictors_are_refused():
+    with pytest.raises(ModelError, match="cannot read"):
+        Predictor.from_path("runs/my-german-srl/model.tar.gz")
+    with pytest.raises(InputError, match="SRL predictor only"):
+        Predictor.from_path("small", "open_information_extraction")
