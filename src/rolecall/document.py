@@ -212,7 +212,8 @@ def record_fields(document: Document) -> dict[str, Any]:
 
 def document_of_words(sentences: Iterable[Sequence[str]]) -> Document:
     """A document whose text is the given tokens joined by spaces."""
-    built, words, position = [], [], 0
+    words: list[str] = []
+    built, position = [], 0
     for sentence in sentences:
         start, tokens = position, []
         for word in sentence:

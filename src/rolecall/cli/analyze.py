@@ -34,7 +34,7 @@ def analyze(
         raise InputError("give -o REPORT.html for the report, or --json for its figures")
     truth = Side(gold, form, "gold", encoding)
     systems = [Side(path, predicted_format or form, "predicted", encoding) for path in predicted]
-    analysis = analyse(truth, systems, unit and unit.value)
+    analysis = analyse(truth, systems, unit.value if unit else None)
     figures = json.dumps(analysis, indent=1) + "\n"
     if output:
         sources = [source for side in (truth, *systems) for source in side.sources]

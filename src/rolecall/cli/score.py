@@ -38,7 +38,7 @@ def score(
         predicted,
         format=form,
         predicted_format=predicted_format,
-        unit=unit and unit.value,
+        unit=unit.value if unit else None,
         strict=strict,
         compare=compare,
         samples=samples,

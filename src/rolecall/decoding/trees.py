@@ -18,8 +18,8 @@ def best_tree(arcs: NDArray[np.float32]) -> list[int]:
     contractions = []
     while cycle := _find_cycle(heads := graph.argmax(axis=1)):
         rest = np.delete(np.arange(len(graph)), cycle)
-        entering = graph[np.ix_(cycle, rest)] - graph[cycle, heads[cycle]][:, None]
-        leaving = graph[np.ix_(rest, cycle)]
+        entering = graph[cycle][:, rest] - graph[cycle, heads[cycle]][:, None]
+        leaving = graph[:, cycle][rest]
         contractions.append((heads, cycle, rest, entering.argmax(axis=0), leaving.argmax(axis=1)))
         smaller = np.full((len(rest) + 1, len(rest) + 1), -np.inf)  # The cycle is the last node.
         smaller[:-1, :-1] = graph[np.ix_(rest, rest)]

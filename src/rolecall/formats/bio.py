@@ -50,7 +50,8 @@ class Bio(Dialect):
             return
         # Lines that follow one another with the same words are one sentence's predicates.
         block: Lines = []
-        words, seen = None, set()
+        words: list[str] | None = None
+        seen: set[int] = set()
         for number, line in (entry for entry in lines if entry[1].strip()):
             try:
                 new_words, columns = _read_line(line)

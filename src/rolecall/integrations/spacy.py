@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 
@@ -111,12 +111,13 @@ def _store(doc: Doc, labelled: ours.Document) -> Doc:
 
 def _frame(doc: Doc, data: dict[str, Any]) -> Frame:
     def span(start: int, end: int, label: str = "") -> Span:
-        return doc.char_span(start, end, label, alignment_mode="expand")
+        # Expanding finds a span for any offsets inside the text.
+        return cast(Span, doc.char_span(start, end, label, alignment_mode="expand"))
 
     found = data["predicate"]
     predicate = Predicate(
         span(found["start"], found["end"], "V"),
-        *(found[key] for key in ("lemma", "roleset", "kind", "confidence")),
+        **{key: found[key] for key in ("lemma", "roleset", "kind", "confidence")},
         particles=[span(part["start"], part["end"], "V") for part in found.get("particles", ())],
     )
     arguments = [

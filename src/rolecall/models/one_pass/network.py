@@ -69,7 +69,7 @@ class SenseHead(nn.Module):
         self.prior = nn.Parameter(torch.zeros(len(features)))
 
     def vectors(self, rolesets: Tensor) -> Tensor:
-        shared = self.feature_vectors(self.features[rolesets]).sum(dim=-2)
+        shared: Tensor = self.feature_vectors(self.features[rolesets]).sum(dim=-2)
         vectors: Tensor = self.gloss_projection(self.glosses[rolesets])
         return take(self.own, rolesets) + shared + vectors
 

@@ -1,0 +1,92 @@
+"""What the benchmarks share: their corpora, and measuring a whole command. For Linux and macOS."""
+
+import argparse
+import json
+import os
+import platform
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rolecall.files import data_folder
+from rolecall.labeler import usable_cores
+
+ROLECALL = [sys.executable, "-m", "rolecall"]
+
+
+class Run(NamedTuple):
+    seconds: float
+    first_output: float
+    """Seconds until the first byte."""
+    megabytes: float
+    """Peak resident memory."""
+
+
+def start(description: str | None, parts: Sequence[str] = ()) -> argparse.Namespace:
+    """Read the benchmark's arguments, and say what machine this is."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--archives", type=Path, help="a folder to read, in place of downloads")
+    if parts:
+        parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    arguments = parser.parse_args()
+    print(f"{platform.system()} {platform.machine()}, {usable_cores()} cores", flush=True)
+    return arguments
+
+
+def corpus(name: str, archives: Path | None) -> Path:
+    """The folder of a prepared corpus, which is prepared now if it is not there."""
+    folder = data_folder() / name
+    if not (folder / "report.json").is_file():
+        source = ["--from", str(archives)] if archives else []
+        subprocess.run([*ROLECALL, "data", "prepare", name, *source], check=True, stdout=sys.stderr)
+    return folder
+
+
+def sentences(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each sentence of a file of records, with its raw text."""
+    with path.open(encoding="utf-8") as lines:
+        for record in map(json.loads, lines):
+            for sentence in record["sentences"]:
+                yield record["text"][sentence["start"] : sentence["end"]], sentence
+
+
+def training_texts(archives: Path | None) -> list[str]:
+    """The raw text of EWT's 12,515 training sentences."""
+    return [text for text, _ in sentences(corpus("ewt", archives) / "train.jsonl")]
+
+
+def write_lines(path: Path, lines: Sequence[str]) -> Path:
+    path.write_text("".join(f"{line}\n" for line in lines), "utf-8")
+    return path
+
+
+def measure(*arguments: object) -> Run:
+    """Run `rolecall`, and drop its output.
+
+    A child's peak memory starts from its parent's, so callers must not hold much themselves.
+    """
+    started = time.perf_counter()
+    with subprocess.Popen([*ROLECALL, *map(str, arguments)], stdout=subprocess.PIPE) as process:
+        assert process.stdout
+        process.stdout.read(1)
+        first_output = time.perf_counter() - started
+        while process.stdout.read(1 << 16):
+            pass
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"rolecall {arguments[0]} failed")
+    unit = 1 if sys.platform == "darwin" else 1024
+    return Run(time.perf_counter() - started, first_output, usage.ru_maxrss * unit / 1e6)
+
+
+def command_line_rate(texts: Sequence[str], scratch: Path) -> float:
+    """Sentences a second for the whole command, from raw lines to records."""
+    lines = write_lines(scratch / "lines.txt", texts)
+    return len(texts) / measure("label", lines, "--from", "lines", "--to", "jsonl", "-q").seconds
+
+
+def report(name: str, value: str) -> None:
+    print(f"{name:<52} {value}", flush=True)

@@ -1,0 +1,69 @@
+"""Speed, memory and size of `rolecall label`, each measured on the whole command."""
+
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+from itertools import cycle, islice
+from pathlib import Path
+
+import harness
+from harness import measure, report, write_lines
+
+import rolecall
+from rolecall.corpora.archives import MASC
+
+
+def throughput(archives: Path | None, scratch: Path) -> None:
+    ours = harness.command_line_rate(harness.training_texts(archives), scratch)
+    report("EWT's training sentences, from raw text", f"{ours:.0f} sentences/s")
+    script = Path(__file__).with_name("baseline.py")
+    train = harness.corpus("ewt", archives) / "train.jsonl"
+    baseline = float(subprocess.check_output([sys.executable, script, train]))
+    report("bert-base-uncased, once a verb", f"{baseline:.1f} sentences/s")
+    report("Ratio", f"{ours / baseline:.1f}")
+
+
+def startup(archives: Path | None, scratch: Path) -> None:
+    text = "Alice gave Bob's mom a book yesterday."
+    seconds = statistics.median(measure("label", "--text", text).first_output for _ in range(7))
+    report("First result, median of 7", f"{seconds:.2f} s")
+    files = (path for path in Path(rolecall.__file__).parent.rglob("*") if path.is_file())
+    report("The package on disk", f"{sum(path.stat().st_size for path in files) / 1e6:.1f} MB")
+
+
+def long_sentences(archives: Path | None, scratch: Path) -> None:
+    words = " ".join(harness.training_texts(archives)).split()
+    for count in (5_000, 20_000):
+        record = write_lines(scratch / "long.jsonl", [json.dumps({"tokens": words[:count]})])
+        run = measure("label", record, "--to", "jsonl", "-q")
+        report(f"One sentence of {count:,} tokens", f"{run.seconds:.1f} s, {run.megabytes:.0f} MB")
+
+
+def many_lines(archives: Path | None, scratch: Path) -> None:
+    # Short, because what must not add to memory is the number of records.
+    texts = [text for text in harness.training_texts(archives) if len(text) <= 40]
+    for count in (10_000, 100_000):
+        lines = write_lines(scratch / "lines.txt", list(islice(cycle(texts), count)))
+        run = measure("label", lines, "--from", "lines", "--to", "jsonl", "-q")
+        report(f"{count:,} short lines", f"{run.seconds:.0f} s, {run.megabytes:.0f} MB")
+
+
+def book(archives: Path | None, scratch: Path) -> None:
+    text = "\n\n".join(MASC.read(archives, r"metadata/FULL_MASC/.*\.txt").values())
+    run = measure("label", write_lines(scratch / "book.txt", [text]), "--to", "jsonl", "-q")
+    words = len(text.split())
+    report(
+        f"MASC's raw text as one document, {words:,} words",
+        f"{run.seconds:.0f} s, {words / run.seconds:,.0f} words/s, {run.megabytes:.0f} MB",
+    )
+
+
+PARTS = {part.__name__: part for part in (startup, throughput, long_sentences, many_lines, book)}
+
+if __name__ == "__main__":
+    arguments = harness.start(__doc__, list(PARTS))
+    with tempfile.TemporaryDirectory() as folder:
+        for name in arguments.only:
+            PARTS[name](arguments.archives, Path(folder))
