@@ -55,6 +55,7 @@ def test_given_tokens_are_joined_by_spaces():
 @pytest.mark.parametrize(
     ("record", "cause"),
     [
+        ({"text": None}, '"text" is null'),
         ({"sentence": "Hi"}, 'needs "text" or "tokens", but this one has \'sentence\''),
         ({"text": 3}, "got `int` - at `$.text`"),
         ({"tokens": ["a", 1]}, "$.tokens[1]"),

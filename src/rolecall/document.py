@@ -168,6 +168,8 @@ class Document(Struct):
             document = document_of_words([fields.tokens])
             document.sentences[0].predicates = fields.predicates
         elif fields.text is None:
+            if "text" in record:
+                raise InputError('"text" is null, where a string is needed')
             keys = ", ".join(map(repr, list(record)[:8])) or "no keys"
             raise InputError(f'a record needs "text" or "tokens", but this one has {keys}')
         elif fields.predicates is not None:
