@@ -1,4 +1,4 @@
-"""A Ray instance that talks to nothing beyond this machine, for the benchmark and the tests."""
+"""A Ray instance that listens on loopback and reports nothing, for the benchmark and the tests."""
 
 import os
 import sys
