@@ -63,7 +63,8 @@ def _runs(text: str, sentence: Sentence, frame: Frame) -> Iterator[_Run]:
         yield _Run(stretch(first, stop), argument.role if argument else "V", argument)
         position = max(position, stop)
     end = min(position + _CONTEXT_TOKENS, len(tokens))
-    if end > position:
+    # A full stop alone says nothing, and on a phone it would often take a line to itself.
+    if end < len(tokens) or any(map(str.isalnum, "".join(t.text for t in tokens[position:end]))):
         yield _Run(stretch(position, end) + " …" * (end < len(tokens)))
 
 
