@@ -37,7 +37,8 @@ def test_own_data_mixes_with_a_corpus_and_holds_out_its_own_dev(toy_recipe, toy_
     held_out = list(sentences_of(alone.dev))
     assert 0 < len(held_out) == 100 - len(alone.train) < 30
     assert set(map(fingerprint, held_out)).isdisjoint(map(fingerprint, alone.train))
-    batches = epoch_batches(alone, load_recipe(str(toy_recipe)), 0, lambda _: 1)
+    trainer = Trainer(load_recipe(str(toy_recipe)), DataPlan([mine], replay=toy_data), tmp_path)
+    batches = epoch_batches(alone, trainer.recipe, 0, trainer.system)
     assert sum(map(len, batches)) == len(alone.train) + 120
     mixed = DataPlan([mine, toy_data]).load(print)
     assert (len(mixed.train), len(mixed.dev)) == (len(alone.train) + 120, len(held_out) + 30)

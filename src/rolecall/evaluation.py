@@ -71,7 +71,7 @@ def evaluate(
     def inputs() -> Iterator[Document]:
         for gold in corpus:
             waiting.append(gold)
-            yield _hide_answers(gold, predicates, start)
+            yield hide_answers(labeler, gold, predicates, start)
 
     evaluation = Evaluation(predicates, start)
     for predicted in labeler._stream(inputs(), on_sentence=on_sentence):
@@ -79,13 +79,13 @@ def evaluate(
     return evaluation
 
 
-def _hide_answers(gold: Document, predicates: Predicates, start: Start) -> Document:
+def hide_answers(
+    labeler: Labeler, gold: Document, predicates: Predicates, start: Start = "tokens"
+) -> Document:
     if start == "tokens":
         document = unlabelled(gold, keep_predicates=predicates == "given")
         for sentence in document.sentences:
-            sentence.tokens = [
-                Token(token.text, token.start, token.end) for token in sentence.tokens
-            ]
+            sentence.tokens = labeler._annotator.unanswered(sentence.tokens)
             if predicates == "predicted":
                 sentence.predicates = None
         return document if gold.sentences else Document(gold.text)

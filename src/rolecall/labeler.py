@@ -3,12 +3,12 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from importlib import import_module
 from operator import index as as_index
 from typing import Any, Literal
 
 from msgspec.structs import replace
 
+from rolecall.decoding.astar import Penalties
 from rolecall.document import (
     KINDS,
     Document,
@@ -18,23 +18,23 @@ from rolecall.document import (
     check_document,
     check_length,
 )
-from rolecall.errors import InputError, ModelError
+from rolecall.errors import InputError
 from rolecall.lexicon.descriptions import Descriptions
 from rolecall.runtime.annotator import Annotator, Options
-from rolecall.runtime.folder import CONFIG, DEFAULT_MODEL, ModelFolder, bundled_names
+from rolecall.runtime.ensemble import Ensemble
+from rolecall.runtime.folder import DEFAULT_MODEL, ModelFolder, bundled_names
 from rolecall.runtime.pipeline import Pause, annotate
+from rolecall.runtime.systems import open_annotator
 from rolecall.text.sentences import segment
 
 Input = str | Mapping[str, Any] | Document
 Device = Literal["cpu", "cuda"]
 
-# The module with each system's `load_annotator`. By name, since some need heavy imports.
-_RUNTIMES = {"one-pass": "rolecall.runtime.one_pass.onnx_network"}
-
 
 def load(
-    model: str | os.PathLike[str] = DEFAULT_MODEL,
+    model: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] = DEFAULT_MODEL,
     *,
+    constraints: Mapping[str, float] | None = None,
     kinds: Iterable[str] | None = None,
     trees: bool = False,
     threads: int | None = None,
@@ -44,6 +44,9 @@ def load(
 
     Args:
         model: A bundled model's name, a model folder, or a Hugging Face hub id.
+            Several BIO models form an ensemble.
+        constraints: Decode by A* with these penalties, of which infinity is a ban: for "bio",
+            "unique", "continuation", "reference" and "syntax". Unless named, only "bio" holds.
         kinds: The predicates to find, of "verb", "auxiliary", "noun" and "adjective", or all.
         trees: Also give each token its dependency head and relation.
         threads: How many cores to use. By default all that this process may run on.
@@ -55,16 +58,31 @@ def load(
     if threads is not None and threads < 1:
         raise InputError(f"threads must be at least 1, not {threads}")
     options = Options(_check_kinds(KINDS if kinds is None else kinds), trees)
-    folder = ModelFolder.find(model)
-    if (runtime := _RUNTIMES.get(folder.config.system)) is None:
-        raise ModelError(
-            f"{folder.path / CONFIG}: there is no system {folder.config.system!r}; upgrade rolecall"
-        )
-    annotator = import_module(runtime).load_annotator(folder, device, options)
+    models = [model] if isinstance(model, str | os.PathLike) else list(model)
+    if not models:
+        raise InputError("an ensemble needs at least one model")
+    penalties = Penalties.of(constraints or {})
+    folders = [ModelFolder.find(name) for name in models]
+    members = [open_annotator(folder, device, options, threads) for folder in folders]
+    annotator = members[0]
+    if len(members) > 1 or constraints is not None:
+        annotator = Ensemble(list(zip(map(str, models), members, strict=True)), penalties)
     # A name holds on any machine, and an absolute path after any change of directory.
-    source = model if model in bundled_names() or not os.path.isdir(model) else folder.path  # noqa: PTH112
-    reload = partial(load, source, kinds=options.kinds, trees=trees, threads=threads, device=device)
-    info = ModelInfo(folder.config.name, folder.config.version)
+    sources = [
+        name if name in bundled_names() or not os.path.isdir(name) else folder.path  # noqa: PTH112
+        for name, folder in zip(models, folders, strict=True)
+    ]
+    reload = partial(
+        load,
+        sources,
+        constraints=None if constraints is None else dict(constraints),
+        kinds=options.kinds,
+        trees=trees,
+        threads=threads,
+        device=device,
+    )
+    configs = [folder.config for folder in folders]
+    info = ModelInfo("+".join(c.name for c in configs), "+".join(c.version for c in configs))
     return Labeler(annotator, info, options, threads or usable_cores(), reload)
 
 

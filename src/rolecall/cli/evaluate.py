@@ -36,7 +36,8 @@ _INPUTS = {
 def evaluate(
     file: options.Gold,
     form: options.CorpusFormat = None,
-    model: options.Model = DEFAULT_MODEL,
+    models: options.Models = None,
+    constraints: options.Constraints = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Score the first N sentences.")] = None,
     predicates: Annotated[
         options.Predicates | None,
@@ -69,7 +70,10 @@ def evaluate(
         if not has_frames:
             raise InputError.at(file, None, "there are no gold frames to score against")
 
-    labeler = load(model, threads=threads, device=device.value)
+    penalties = options.constraints(constraints)
+    labeler = load(
+        models or DEFAULT_MODEL, constraints=penalties, threads=threads, device=device.value
+    )
     with Progress() as progress:
         result = evaluation.evaluate(
             labeler, gold(), "given" if given else "predicted", start.value, progress.count_sentence

@@ -40,7 +40,8 @@ def label(
     ] = None,
     output_format: options.OutputFormat = None,
     output: options.Output = None,
-    model: options.Model = DEFAULT_MODEL,
+    models: options.Models = None,
+    constraints: options.Constraints = None,
     kinds: Annotated[
         list[str] | None,
         typer.Option(
@@ -102,7 +103,14 @@ def label(
             yield document
 
     wanted = options.listed(kinds) or None
-    labeler = load(model, kinds=wanted, trees=trees, threads=threads, device=device.value)
+    labeler = load(
+        models or DEFAULT_MODEL,
+        constraints=options.constraints(constraints),
+        kinds=wanted,
+        trees=trees,
+        threads=threads,
+        device=device.value,
+    )
     if None in paths and sys.stdin.isatty():
         say("Reading standard input. End it with Ctrl-D (Ctrl-Z on Windows), or give --text.")
     may_pause = any(path is None or not path.is_file() for path in paths)

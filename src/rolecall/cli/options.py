@@ -1,12 +1,14 @@
 """Options that several commands share."""
 
 import codecs
+import math
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from rolecall.errors import InputError
 from rolecall.formats import registry
 from rolecall.selection import Selection
 
@@ -36,6 +38,27 @@ def _text_encoding(name: str) -> str:
 
 Model = Annotated[
     str, typer.Option("--model", "-m", help="A bundled model's name, a folder or a hub id.")
+]
+Models = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--model",
+        "-m",
+        help="A bundled model's name, a folder or a hub id. By default small. "
+        "Repeat it for an ensemble.",
+    ),
+]
+Constraints = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--constraint",
+        help="Decode by A* under NAME or NAME=PENALTY: bio, unique, continuation, reference "
+        "or syntax. Repeat it, or use commas.",
+    ),
+]
+Changes = Annotated[
+    list[str] | None,
+    typer.Option("--set", help="Change a recipe's setting, as in training.epochs=5."),
 ]
 Threads = Annotated[
     int | None, typer.Option(min=1, max=1024, help="How many cores to use. By default all.")
@@ -91,6 +114,17 @@ MinConfidence = Annotated[
 def listed(values: list[str] | None) -> list[str]:
     """The values of an option that can be repeated, or given with commas."""
     return [value.strip().lower() for group in values or () for value in group.split(",")]
+
+
+def constraints(values: list[str] | None) -> dict[str, float] | None:
+    penalties = {}
+    for value in listed(values):
+        name, has_penalty, penalty = value.partition("=")
+        try:
+            penalties[name.strip()] = float(penalty) if has_penalty else math.inf
+        except ValueError:
+            raise InputError(f"--constraint {value}: the penalty must be a number") from None
+    return penalties or None
 
 
 def selection(

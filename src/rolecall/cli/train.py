@@ -1,6 +1,8 @@
 """`rolecall train`."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +12,22 @@ from rolecall.cli import options
 from rolecall.cli.console import Progress, say
 from rolecall.errors import InputError, missing_extra
 from rolecall.files import data_folder
+
+
+@contextmanager
+def pytorch_needed(threads: int | None) -> Iterator[None]:
+    """Set PyTorch up for training, around the imports that need the extra."""
+    # Batches come in more shapes than oneDNN keeps compiled kernels for by default.
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "4096")
+    try:
+        import torch
+
+        if threads:
+            torch.set_num_threads(threads)
+        yield
+    except ModuleNotFoundError as error:
+        raise missing_extra("train", error) from None
 
 
 def train(
@@ -25,6 +43,10 @@ def train(
         Path | None, typer.Option(help="What chooses the best epoch. By default from --data.")
     ] = None,
     form: options.CorpusFormat = None,
+    preset: Annotated[
+        str, typer.Option(help="For a published system: cpu, or paper for the published sizes.")
+    ] = "cpu",
+    changes: options.Changes = None,
     init: Annotated[str | None, typer.Option(help="Fine-tune this model.")] = None,
     replay: Annotated[
         Path | None, typer.Option(help="A corpus to sample each epoch, so as not to forget it.")
@@ -45,23 +67,15 @@ def train(
     """Train a model, or resume its run, and export it."""
     if max_minutes is not None and not 0 < max_minutes < float("inf"):
         raise InputError("--max-minutes must be a number above zero")
-    # Batches come in more shapes than oneDNN keeps compiled kernels for by default.
-    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-        os.environ.setdefault(cache, "4096")
-    try:
+    with pytorch_needed(threads):
         import onnx  # noqa: F401 (needed only at export, which is too late to learn that it is missing)
-        import torch
 
         from rolecall.training.data import DataPlan
         from rolecall.training.publish import publish
         from rolecall.training.recipe import load_recipe
         from rolecall.training.trainer import Observer, Trainer
 
-        settings = load_recipe(recipe)
-    except ModuleNotFoundError as error:
-        raise missing_extra("train", error) from None
-    if threads:
-        torch.set_num_threads(threads)
+        settings = load_recipe(recipe, preset.lower(), changes or ())
     out = out or Path("runs", settings.name + ("-tuned" if init else ""))
     with Progress() as progress:
         trainer = Trainer(

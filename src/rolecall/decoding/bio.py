@@ -4,6 +4,7 @@ Tag 0 is O. Label n begins with tag 2n + 1 and continues with tag 2n + 2.
 """
 
 import heapq
+import re
 from collections.abc import Container, Iterable, Sequence
 from itertools import count
 
@@ -15,6 +16,15 @@ Span = tuple[int, int, int]
 """A label's number, its first token and the token after its last."""
 
 OUTSIDE = 0
+PREDICATE_LABEL = 0
+"""The number of the role `V`, which marks the predicate's own token and each particle."""
+
+_CORE_ROLE = re.compile(r"A(RG)?[0-9A]")
+_IMPOSSIBLE = -1e4
+
+
+def core_labels(roles: Sequence[str]) -> frozenset[int]:
+    return frozenset(number for number, role in enumerate(roles) if _CORE_ROLE.fullmatch(role))
 
 
 def begin_tag(label: int) -> int:
@@ -46,6 +56,43 @@ def spans_of(tags: Sequence[int]) -> list[Span] | None:
     if inside:
         spans.append((inside // 2 - 1, first, len(tags)))
     return spans
+
+
+def lenient_spans_of(tags: Sequence[int]) -> list[Span]:
+    """The spans of any tag sequence. An inside tag that continues nothing begins one."""
+    spans: list[Span] = []
+    for position, tag in enumerate(tags):
+        label, is_inside = divmod(tag - 1, 2)
+        if is_inside and spans and (spans[-1][0], spans[-1][2]) == (label, position):
+            spans[-1] = (label, spans[-1][1], position + 1)
+        elif tag != OUTSIDE:
+            spans.append((label, position, position + 1))
+    return spans
+
+
+def fix_predicates(scores: Scores, places: NDArray[np.int64]) -> None:
+    """In `scores` [predicates, tokens, tags], make each row's own token a `V` of one token."""
+    rows, begin = np.arange(len(scores)), begin_tag(PREDICATE_LABEL)
+    scores[rows, places] = scores[:, :, begin + 1] = _IMPOSSIBLE
+    scores[rows, places, begin] = 0
+
+
+def log_softmax(scores: Scores) -> Scores:
+    shifted: Scores = scores - scores.max(axis=-1, keepdims=True)
+    shifted -= np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+    return shifted
+
+
+def confidence(probabilities: Scores, span: Span) -> float:
+    """A span is as sure as its weakest decision: to begin, to go on, or to end."""
+    label, first, stop = span
+    inside = begin_tag(label) + 1
+    weakest: float = min(
+        probabilities.item(first, inside - 1),
+        1 - probabilities.item(stop, inside) if stop < len(probabilities) else 1,
+        *probabilities[first + 1 : stop, inside].tolist(),
+    )
+    return weakest
 
 
 def viterbi(scores: Scores) -> tuple[float, list[Span]]:

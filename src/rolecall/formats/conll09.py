@@ -2,7 +2,9 @@
 
 from typing import ClassVar
 
-from rolecall.document import document_of_words
+from msgspec.structs import replace
+
+from rolecall.document import Sentence, Token, document_of_words
 from rolecall.errors import RowError
 from rolecall.formats import heads, losses
 from rolecall.formats.dialect import (
@@ -78,3 +80,18 @@ class Conll09(Dialect):
             [*row, "_" if cells[0] == "_" else "Y", *cells]
             for row, cells in zip(rows, labels, strict=True)
         ]
+
+
+def with_predicted_tags(sentence: Sentence) -> list[Token] | None:
+    """The tokens with the PLEMMA and PPOS of the file that they were read from, if it has those."""
+    if sentence.table is None or sentence.table.format != Conll09.name:
+        return None
+    dialect = Conll09()
+    rows = [dialect.cells(line) for line in sentence.table.lines if not dialect.is_comment(line)]
+    rows = [row for row in rows if len(row) >= _PRED]
+    if len(rows) != len(sentence.tokens) or not any(known(row[_POS + 1]) for row in rows):
+        return None
+    return [
+        replace(token, lemma=known(row[_LEMMA + 1]), pos=known(row[_POS + 1]))
+        for token, row in zip(sentence.tokens, rows, strict=True)
+    ]

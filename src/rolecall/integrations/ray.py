@@ -119,6 +119,7 @@ def _frames(document: Document) -> list[dict[str, Any]]:
         for frame in msgspec.to_builtins(sentence.frames):
             frame["predicate"].setdefault("particles", [])
             for argument in frame["arguments"]:
-                argument["head_text"] = sentence.tokens[argument["head"]].text
+                head = argument.get("head")
+                argument["head_text"] = None if head is None else sentence.tokens[head].text
             frames.append({"sentence": number, **frame})
     return frames

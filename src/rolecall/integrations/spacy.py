@@ -35,19 +35,19 @@ class _Spanned:
 
 @dataclass(frozen=True)
 class Predicate(_Spanned):
-    lemma: str
-    roleset: str
-    kind: str
-    confidence: float
+    lemma: str | None
+    roleset: str | None
+    kind: str | None
+    confidence: float | None
     particles: list[Span]
 
 
 @dataclass(frozen=True)
 class Argument(_Spanned):
     role: str
-    head: Token
-    description: str
-    confidence: float
+    head: Token | None
+    description: str | None
+    confidence: float | None
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,8 @@ def _store(doc: Doc, labelled: ours.Document) -> Doc:
         for frame in sentence.frames:
             data = msgspec.to_builtins(frame)
             for argument in data["arguments"]:  # By character, to outlive retokenising.
-                argument["head"] = sentence.tokens[argument["head"]].start
+                if "head" in argument:
+                    argument["head"] = sentence.tokens[argument["head"]].start
             stored.append(data)
     frames = [_frame(doc, data) for data in stored]
     spans = [part.span for frame in frames for part in (frame.predicate, *frame.arguments)]
@@ -117,16 +118,16 @@ def _frame(doc: Doc, data: dict[str, Any]) -> Frame:
     found = data["predicate"]
     predicate = Predicate(
         span(found["start"], found["end"], "V"),
-        **{key: found[key] for key in ("lemma", "roleset", "kind", "confidence")},
+        **{key: found.get(key) for key in ("lemma", "roleset", "kind", "confidence")},
         particles=[span(part["start"], part["end"], "V") for part in found.get("particles", ())],
     )
     arguments = [
         Argument(
             span(a["start"], a["end"], a["role"]),
             a["role"],
-            span(a["head"], a["head"] + 1)[0],
-            a["description"],
-            a["confidence"],
+            span(a["head"], a["head"] + 1)[0] if "head" in a else None,
+            a.get("description"),
+            a.get("confidence"),
         )
         for a in data["arguments"]
     ]

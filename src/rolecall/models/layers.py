@@ -63,16 +63,18 @@ class PaddedBiLSTM(nn.Module):
             more_rows, more_steps = _padding(given_rows, 8), _padding(given_steps, 2)
             inputs = nn.functional.pad(inputs, (0, 0, 0, more_steps, 0, more_rows))
             lengths = nn.functional.pad(lengths, (0, more_rows))
-        rows, steps, _ = inputs.shape
-        position = torch.arange(steps, device=inputs.device)
-        mirror = torch.where(position < lengths[:, None], lengths[:, None] - 1 - position, position)
-        mirror = (mirror + steps * torch.arange(rows, device=inputs.device)[:, None]).flatten()
-
-        def reverse(values: Tensor) -> Tensor:
-            return values.flatten(0, 1).index_select(0, mirror).view(rows, steps, -1)
-
-        ahead, behind = self.forwards(inputs)[0], reverse(self.backwards(reverse(inputs))[0])
+        ahead = self.forwards(inputs)[0]
+        behind = mirrored(self.backwards(mirrored(inputs, lengths))[0], lengths)
         return torch.cat([ahead, behind], dim=2)[:given_rows, :given_steps]  # [.., 2 * hidden]
+
+
+def mirrored(values: Tensor, lengths: Tensor) -> Tensor:
+    """`values` [rows, steps, width] with each row reversed, and its padding still at the end."""
+    rows, steps, _ = values.shape
+    position = torch.arange(steps, device=values.device)
+    mirror = torch.where(position < lengths[:, None], lengths[:, None] - 1 - position, position)
+    firsts = steps * torch.arange(rows, device=values.device)[:, None]
+    return take(values.flatten(0, 1), mirror + firsts)
 
 
 def take(table: Tensor, indices: Tensor) -> Tensor:

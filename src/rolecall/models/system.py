@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import msgspec
 import torch
@@ -14,6 +14,10 @@ from rolecall.document import Document, Sentence
 from rolecall.lexicon.rolesets import Roleset
 from rolecall.runtime.annotator import Annotator
 from rolecall.runtime.folder import ModelFolder
+
+Width = Annotated[int, msgspec.Meta(ge=1)]
+Rate = Annotated[float, msgspec.Meta(ge=0, lt=1)]
+Weight = Annotated[float, msgspec.Meta(ge=0)]
 
 
 @dataclass(frozen=True)
@@ -47,9 +51,17 @@ class System(torch.nn.Module, ABC):
         """A training sentence in the form that the system learns, such as spans for heads."""
         return sentence
 
+    def instances(self, sentence: Sentence) -> list[Sentence]:
+        """What a sentence becomes in batches, such as a copy for each predicate."""
+        return [sentence]
+
     @abstractmethod
     def size(self, sentence: Sentence) -> int:
-        """What a sentence takes of a batch, in the unit of the recipe's `batch_size`."""
+        """A sentence's length, as the system reads it."""
+
+    def cost(self, size: int) -> int:
+        """What an instance padded to `size` takes of the recipe's `batch_size`."""
+        return size
 
     @property
     @abstractmethod

@@ -1,12 +1,25 @@
 """What a system must offer to get raw text, every format and the scorers for nothing."""
 
-from collections.abc import Callable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, TypeVar
 
-from rolecall.document import KINDS, Kind, Sentence
+from rolecall.decoding.bio import Scores
+from rolecall.document import KINDS, Kind, Sentence, Token
+
+CONFIDENCE_DIGITS = 3
 
 Job = Callable[[], None]
+Item = TypeVar("Item")
+
+
+class TagScores(NamedTuple):
+    """A BIO model's opinion of one predicate, on the tokens from `first` on."""
+
+    first: int
+    tags: Scores  # [tokens, tags]: log-probabilities
+    heads: Scores | None = None  # [tokens]: how like the head of its span each token is
 
 
 @dataclass(frozen=True)
@@ -15,13 +28,44 @@ class Options:
     """The kinds of predicate to find. Given predicates get frames whatever their kind."""
     trees: bool = False
     """Whether tokens get a dependency head and relation."""
+    on_tags: Callable[[Sentence, int, TagScores], None] | None = None
+    """Hears a BIO model's scores for each predicate, by its token."""
 
 
-class Annotator(Protocol):
+class Annotator(ABC):
+    bio_roles: Sequence[str] = ()
+    """The roles that a BIO model's tags stand for, `V` first. Other systems have none."""
+    reads_tags = False
+    """Whether it needs the input's own parts of speech and lemmas."""
+
+    @abstractmethod
     def plan(self, sentences: Sequence[tuple[str, Sentence]], options: Options) -> list[Job]:
         """Split the labelling of sentences, each with its document's text, into jobs.
 
-        The sentences come with bare tokens and no frames. The jobs fill them in. They may run in
+        The sentences come with tokens and no frames. The jobs fill them in. They may run in
         any order and on any threads, so they may append a sentence's frames in any order.
         """
-        ...
+
+    def unanswered(self, gold: Iterable[Token]) -> list[Token]:
+        """Gold tokens, with nothing that the system should work out for itself."""
+        if self.reads_tags:
+            return [Token(t.text, t.start, t.end, t.lemma, t.pos) for t in gold]
+        return [Token(token.text, token.start, token.end) for token in gold]
+
+
+def run(annotator: Annotator, sentences: Sequence[tuple[str, Sentence]], options: Options) -> None:
+    """Label sentences now, on this thread."""
+    for job in annotator.plan(sentences, options):
+        job()
+
+
+def length_batches(
+    items: Iterable[Item], length: Callable[[Item], int], size: int
+) -> list[list[Item]]:
+    """Items of like length together, at most `size` in all once they are padded."""
+    batches: list[list[Item]] = []
+    for item in sorted(items, key=length):
+        if not batches or length(item) * (len(batches[-1]) + 1) > size:
+            batches.append([])
+        batches[-1].append(item)
+    return batches

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import onnxruntime
 
-from rolecall.errors import InputError, ModelError
+from rolecall.errors import ModelError
 
 _CUDA, _CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
 _NO_CUDA = (
@@ -19,8 +19,6 @@ def open_session(path: Path, device: str) -> onnxruntime.InferenceSession:
     Several batches side by side are faster than one batch split across cores. A session without
     threads of its own also survives a fork.
     """
-    if device not in ("cpu", "cuda"):
-        raise InputError(f"the device must be cpu or cuda, not {device!r}")
     if device == "cuda":
         if _CUDA not in onnxruntime.get_available_providers():
             raise ModelError(_NO_CUDA)

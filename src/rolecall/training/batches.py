@@ -1,16 +1,16 @@
 """Each epoch's batches. They depend on the seed and the epoch alone, so a run can resume."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from random import Random
 
 from rolecall.document import Sentence
-from rolecall.models.system import TrainingData
+from rolecall.models.system import System, TrainingData
 from rolecall.training.noise import add_noise
 from rolecall.training.recipe import Recipe
 
 
 def epoch_batches(
-    data: TrainingData, recipe: Recipe, epoch: int, size: Callable[[Sentence], int]
+    data: TrainingData, recipe: Recipe, epoch: int, system: System
 ) -> list[list[Sentence]]:
     schedule, random = recipe.training, Random(f"{recipe.seed} epoch {epoch}")
     sentences = data.train + _examples(data.examples, schedule.example_share, recipe.seed, epoch)
@@ -18,10 +18,11 @@ def epoch_batches(
         count = min(round(schedule.replay_ratio * len(data.train)), len(data.replay))
         sentences += random.sample(data.replay, count)
     noisy = [add_noise(sentence, schedule.noise, random) for sentence in sentences]
-    random.shuffle(noisy)
+    instances = [instance for sentence in noisy for instance in system.instances(sentence)]
+    random.shuffle(instances)
     batches: list[list[Sentence]] = [[]]
-    for length, sentence in sorted(((size(s), s) for s in noisy), key=lambda pair: pair[0]):
-        if batches[-1] and length * (len(batches[-1]) + 1) > schedule.batch_size:
+    for size, sentence in sorted(((system.size(s), s) for s in instances), key=lambda p: p[0]):
+        if batches[-1] and system.cost(size) * (len(batches[-1]) + 1) > schedule.batch_size:
             batches.append([])
         batches[-1].append(sentence)
     random.shuffle(batches)

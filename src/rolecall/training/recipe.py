@@ -1,6 +1,8 @@
 """Recipes: TOML files that say which system to train, and how."""
 
 import tomllib
+from collections.abc import Iterable
+from functools import reduce
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -15,7 +17,12 @@ from rolecall.models.system import System
 BUNDLED = Path(__file__).parent / "recipes"
 
 # By name, so that training one system does not import the libraries of all.
-_SYSTEMS = {"one-pass": ("rolecall.models.one_pass.system", "OnePassSystem")}
+_SYSTEMS = {
+    "one-pass": ("rolecall.models.one_pass.system", "OnePassSystem"),
+    "highway": ("rolecall.models.highway.system", "HighwaySystem"),
+    "dependency-lstm": ("rolecall.models.dependency_lstm.system", "DependencySystem"),
+}
+DEFAULT_PRESET = "cpu"
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 
@@ -82,8 +89,9 @@ class Recipe(Struct, forbid_unknown_fields=True):
             raise InputError(f"in [model]: {error}") from None
 
 
-def load_recipe(name: str) -> Recipe:
-    """Read a bundled recipe by name, or a TOML file."""
+def load_recipe(name: str, preset: str = DEFAULT_PRESET, changes: Iterable[str] = ()) -> Recipe:
+    """Read a bundled recipe by name, or a TOML file. Each change is like `model.layers=2`."""
+    overrides = list(map(_change, changes))
     bundled = {path.stem: path for path in BUNDLED.glob("*.toml")}
     path = bundled.get(name, Path(name))
     if not path.is_file():
@@ -91,8 +99,29 @@ def load_recipe(name: str) -> Recipe:
         raise InputError(f"{name} is neither a recipe file nor a bundled recipe ({names})")
     text = Source(path).read(1 << 20)
     try:
-        recipe = msgspec.convert(tomllib.loads(text), Recipe)
+        tables = tomllib.loads(text)
+        presets = msgspec.convert(tables.pop("presets", {}), dict[str, dict[str, Any]])
+        if preset not in (presets := {DEFAULT_PRESET: {}} | presets):
+            raise InputError(f"there is no preset {preset!r}; choose from {', '.join(presets)}")
+        recipe = msgspec.convert(reduce(_merged, [presets[preset], *overrides], tables), Recipe)
         recipe.settings()
     except (tomllib.TOMLDecodeError, msgspec.ValidationError, InputError) as error:
         raise InputError.at(path, None, error) from None
     return recipe
+
+
+def _change(text: str) -> dict[str, Any]:
+    keys, is_assignment, written = (part.strip() for part in text.partition("="))
+    if not is_assignment:
+        raise InputError(f"--set takes KEY=VALUE, such as training.epochs=5, not {text!r}")
+    try:
+        value = tomllib.loads(f"value = {written}")["value"]
+    except tomllib.TOMLDecodeError:
+        value = written  # A shell strips the quotes from a path or a name.
+    first, *rest = keys.split(".")
+    return {first: reduce(lambda inner, key: {key: inner}, reversed(rest), value)}
+
+
+def _merged(tables: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    both = [k for k in changes if isinstance(tables.get(k), dict) and isinstance(changes[k], dict)]
+    return tables | changes | {key: _merged(tables[key], changes[key]) for key in both}

@@ -10,9 +10,9 @@ from typing import Any
 import msgspec
 import torch
 
-from rolecall.document import Sentence, Token
+from rolecall.document import Sentence
 from rolecall.errors import InputError, RolecallError
-from rolecall.runtime.annotator import Options
+from rolecall.runtime.annotator import Annotator, Options, run
 from rolecall.runtime.folder import ModelFolder
 from rolecall.scoring.offsets import TextScores
 from rolecall.training.batches import epoch_batches
@@ -102,7 +102,8 @@ class Trainer:
         return self.system.size(sentence) <= self.system.max_size
 
     def _adapt_sentences(self) -> None:
-        groups = [self.data.train, self.data.examples, self.data.replay]
+        examples = self.data.examples if self.recipe.training.example_share else []
+        groups = [self.data.train, examples, self.data.replay]
         train, examples, replay = kept = [
             [self.system.adapt(sentence) for sentence in group if self._fits(sentence)]
             for group in groups
@@ -127,7 +128,7 @@ class Trainer:
 
     def _run_epoch(self) -> None:
         state = self.state
-        batches = epoch_batches(self.data, self.recipe, state.epoch, self.system.size)
+        batches = epoch_batches(self.data, self.recipe, state.epoch, self.system)
         self.system.train()
         losses = []
         for batch in batches[state.batch :]:
@@ -185,14 +186,14 @@ class Trainer:
 
     def _score_dev(self, epoch: float) -> None:
         self.system.eval()
+        annotator = self.system.annotator()
         pairs = [
-            (document.text, gold, _unlabelled(gold))
+            (document.text, gold, _unlabelled(gold, annotator))
             for document in self.data.dev
             for gold in document.sentences
         ]
         with self._precision():
-            for job in self.system.annotator().plan([(t, s) for t, _, s in pairs], Options()):
-                job()
+            run(annotator, [(text, sentence) for text, _, sentence in pairs], Options())
         scores = TextScores()
         for text, gold, predicted in pairs:
             scores.add_sentences(text, [gold], [predicted])
@@ -213,11 +214,9 @@ class Trainer:
         self._saved_at = time.monotonic()
 
 
-def _unlabelled(gold: Sentence) -> Sentence:
-    tokens = [Token(token.text, token.start, token.end) for token in gold.tokens]
-    return Sentence(
-        gold.start, gold.end, tokens, predicates=[f.predicate.index for f in gold.frames]
-    )
+def _unlabelled(gold: Sentence, annotator: Annotator) -> Sentence:
+    tokens, given = annotator.unanswered(gold.tokens), [f.predicate.index for f in gold.frames]
+    return Sentence(gold.start, gold.end, tokens, predicates=given, table=gold.table)
 
 
 def _for_fine_tuning(recipe: Recipe, start: ModelFolder, out: Path) -> Recipe:

@@ -1,27 +1,15 @@
 """Building the one-pass system's label sets from its training data."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
 
 from rolecall.document import Sentence, Token
 from rolecall.lexicon.inventory import Inventory, extend_inventory
 from rolecall.lexicon.lemmas import LemmaRule
 from rolecall.lexicon.rolesets import Roleset
+from rolecall.models.labels import commonest
 from rolecall.models.system import TrainingData
 from rolecall.runtime.one_pass.vocabulary import Vocabulary
 from rolecall.text.pieces import SpecialPieces, normalise
-
-Label = TypeVar("Label", bound=Hashable)
-
-
-def commonest(labels: Iterable[Label | None], most: int | None = None) -> list[Label]:
-    counts = Counter(label for label in labels if label is not None)
-    return [label for label, _ in counts.most_common(most)]
-
-
-def numbered(labels: Iterable[Label]) -> dict[Label | None, int]:
-    return {label: number for number, label in enumerate(labels)}
 
 
 def lemma_rule(token: Token) -> LemmaRule | None:

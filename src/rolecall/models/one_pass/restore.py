@@ -61,7 +61,8 @@ class StartingModel:
 
     def encoder(self) -> PreTrainedModel:
         sizes = self._folder.read_json(ENCODER_CONFIG, dict[str, Any])
-        config = BertConfig(**sizes | {"attn_implementation": "eager"})
+        sizes["attn_implementation"] = "eager"
+        config = BertConfig(**sizes)
         model = BertModel(config, add_pooling_layer=False)
         with torch.no_grad():
             model.embeddings.word_embeddings.weight.copy_(self._stored.table("word_embeddings"))

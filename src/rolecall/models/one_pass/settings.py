@@ -1,14 +1,9 @@
 """The `[model]` table of a one-pass recipe."""
 
-from typing import Annotated
+from msgspec import Struct, field
 
-from msgspec import Meta, Struct, field
-
+from rolecall.models.system import Rate, Weight, Width
 from rolecall.runtime.one_pass.vocabulary import Decoding
-
-Width = Annotated[int, Meta(ge=1)]
-Rate = Annotated[float, Meta(ge=0, lt=1)]
-Weight = Annotated[float, Meta(ge=0)]
 
 
 class LossWeights(Struct, forbid_unknown_fields=True):

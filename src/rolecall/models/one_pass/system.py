@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rolecall.decoding import bio
 from rolecall.document import ROOT, Frame, Sentence
+from rolecall.models.labels import IGNORED, commonest, frame_tags, numbered
 from rolecall.models.layers import PooledDropout, RoundedLinear, take
 from rolecall.models.one_pass import labels
 from rolecall.models.one_pass.export import export
@@ -31,11 +31,9 @@ from rolecall.runtime.one_pass.network import (
     RoleInput,
     RoleOutput,
 )
-from rolecall.runtime.one_pass.vocabulary import PREDICATE_LABEL, Decoding
+from rolecall.runtime.one_pass.vocabulary import Decoding
 from rolecall.syntax.conversion import as_spans
 from rolecall.text.pieces import Word, WordEncoder, without_uses
-
-_IGNORED = -100
 
 
 class OnePassSystem(System):
@@ -60,13 +58,13 @@ class OnePassSystem(System):
         label_sets: dict[str, Sequence[Any]] = {
             "pos": vocabulary.pos,
             "lemma": vocabulary.lemma_rules,
-            "opening": labels.commonest((x for row, _ in brackets for x in row), 128),
-            "closing": labels.commonest((x for _, row in brackets for x in row), 96),
+            "opening": commonest((x for row, _ in brackets for x in row), 128),
+            "closing": commonest((x for _, row in brackets for x in row), 96),
         }
-        self._numbers = {name: labels.numbered(found) for name, found in label_sets.items()}
-        self._relations = labels.numbered(vocabulary.relations)
-        self._roles = labels.numbered(vocabulary.roles)
-        self._rolesets = labels.numbered(vocabulary.inventory.rolesets)
+        self._numbers = {name: numbered(found) for name, found in label_sets.items()}
+        self._relations = numbered(vocabulary.relations)
+        self._roles = numbered(vocabulary.roles)
+        self._rolesets = numbered(vocabulary.inventory.rolesets)
 
         self.encoder = Encoder(pretrained, settings.encoder_dropout)
         width = self.encoder.width
@@ -154,15 +152,15 @@ class OnePassSystem(System):
             ("opening", weights.brackets, (label for row, _ in brackets for label in row)),
             ("closing", weights.brackets, (label for _, row in brackets for label in row)),
         ]
-        relations = [self._relations.get(token.relation, _IGNORED) for token in tokens]
+        relations = [self._relations.get(token.relation, IGNORED) for token in tokens]
         loss = weights.relation * _cross_entropy(self.parser.relation(states), relations)
         for name, weight, wanted in tasks:
-            targets = [self._numbers[name].get(label, _IGNORED) for label in wanted]
+            targets = [self._numbers[name].get(label, IGNORED) for label in wanted]
             loss = loss + weight * _cross_entropy(self.taggers[name](states), targets)
 
         is_predicate = []
         for sentence in sentences:
-            row = [_IGNORED if sentence.partial else 0] * len(sentence.tokens)
+            row = [IGNORED if sentence.partial else 0] * len(sentence.tokens)
             for frame in sentence.frames:
                 row[frame.predicate.index] = 1
             is_predicate += row
@@ -179,8 +177,8 @@ class OnePassSystem(System):
         for sentence in sentences:
             for index, token in enumerate(sentence.tokens):
                 head = index if token.head == ROOT else token.head
-                heads.append(_IGNORED if head is None else head)
-            heads += [_IGNORED] * (len(position) - len(sentence.tokens))
+                heads.append(IGNORED if head is None else head)
+            heads += [IGNORED] * (len(position) - len(sentence.tokens))
         return self.settings.loss.arc * _cross_entropy(scores, heads)
 
     def _frame_loss(
@@ -193,7 +191,7 @@ class OnePassSystem(System):
                 form = self.words(frame.predicate.text).form
                 candidates = inventory.candidates(inventory.lemmas(form))
                 number = self._rolesets.get(frame.predicate.roleset)
-                senses.append(candidates.index(number) if number in candidates else _IGNORED)
+                senses.append(candidates.index(number) if number in candidates else IGNORED)
                 place = first + frame.predicate.index
                 queries.append(Query(place, first, len(sentence.tokens), candidates))
                 frames.append(frame)
@@ -206,28 +204,14 @@ class OnePassSystem(System):
         width = tag_scores.shape[1]
         tags = []
         for frame, query in zip(frames, queries, strict=True):
-            tags += self._tags(frame, query.length) + [_IGNORED] * (width - query.length)
+            tags += frame_tags(frame, self._roles, query.length)
+            tags += [IGNORED] * (width - query.length)
         weights = self.settings.loss
         return (
             _cross_entropy(tag_scores, tags)
             + weights.sense * _cross_entropy(sense_scores, senses)
             + weights.span_head * _span_head_loss(frames, head_scores[:, :, 0])
         )
-
-    def _tags(self, frame: Frame, length: int) -> list[int]:
-        own = {frame.predicate.index, *(particle.index for particle in frame.predicate.particles)}
-        spans = [(PREDICATE_LABEL, index, index + 1) for index in own]
-        unknown: list[int] = []
-        for argument in frame.arguments:
-            first, stop = argument.tokens
-            if argument.role in self._roles and own.isdisjoint(range(first, stop)):
-                spans.append((self._roles[argument.role], first, stop))
-            else:
-                unknown += range(first, stop)
-        tags = bio.tags_of(spans, length)
-        for index in unknown:
-            tags[index] = _IGNORED
-        return tags
 
     def _score_roles(
         self, states: Tensor, batch: RoleInput, natural: Tensor

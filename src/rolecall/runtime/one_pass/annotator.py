@@ -7,6 +7,7 @@ from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
+from rolecall.decoding import bio
 from rolecall.decoding.trees import best_tree
 from rolecall.document import (
     ROOT,
@@ -18,7 +19,7 @@ from rolecall.document import (
     make_predicate,
 )
 from rolecall.lexicon.inventory import UNKNOWN
-from rolecall.runtime.annotator import Job, Options
+from rolecall.runtime.annotator import CONFIDENCE_DIGITS, Annotator, Job, Options, TagScores
 from rolecall.runtime.one_pass.arguments import ArgumentDecoder, ScoredSpan, best_of
 from rolecall.runtime.one_pass.network import (
     EncoderInput,
@@ -34,7 +35,6 @@ from rolecall.text.windows import Window, windows
 
 _BATCH_PIECES = 512
 _BATCH_ROLE_ROWS = 2048
-_CONFIDENCE_DIGITS = 3
 
 
 class _Passage(NamedTuple):
@@ -58,7 +58,7 @@ class _Found(NamedTuple):
     query: Query
 
 
-class OnePassAnnotator:
+class OnePassAnnotator(Annotator):
     def __init__(
         self, network: Network, words: WordEncoder, vocabulary: Vocabulary, settings: Decoding
     ) -> None:
@@ -67,6 +67,7 @@ class OnePassAnnotator:
         self._vocabulary = vocabulary
         self._inventory = vocabulary.inventory
         self._settings = settings
+        self.bio_roles = vocabulary.roles
         self._decode_arguments = ArgumentDecoder(vocabulary.roles, settings)
         self._predicate_tags = [
             (number, kind_of(None, pos))
@@ -175,6 +176,12 @@ class OnePassAnnotator:
             frame = self._frame(one, senses, spans)
             if one.passage.given is not None or frame.predicate.kind in options.kinds:
                 one.passage.sentence.frames.append(frame)
+        if options.on_tags:
+            tags = bio.log_softmax(self._decode_arguments.tag_scores(batch, output))
+            for one, row, heads in zip(found, tags, output.head_scores[:, :, 0], strict=True):
+                tokens = one.passage.window.tokens
+                scores = TagScores(tokens.start, row[: len(tokens)], heads[: len(tokens)])
+                options.on_tags(one.passage.sentence, one.token, scores)
 
     def _frame(self, found: _Found, sense_scores: list[float], spans: list[ScoredSpan]) -> Frame:
         passage, index = found.passage, found.token
@@ -197,7 +204,7 @@ class OnePassAnnotator:
                 argument = make_argument(
                     passage.text, tokens, role, first + shift, stop + shift, head + shift
                 )
-                argument.confidence = round(confidence, _CONFIDENCE_DIGITS)
+                argument.confidence = round(confidence, CONFIDENCE_DIGITS)
                 arguments.append(argument)
             elif first + shift != index:
                 particles.append(first + shift)
@@ -205,7 +212,7 @@ class OnePassAnnotator:
         predicate.lemma = lemma
         if predicate.kind != "auxiliary":
             predicate.kind = found.kind
-        predicate.confidence = round(found.probability * sureness, _CONFIDENCE_DIGITS)
+        predicate.confidence = round(found.probability * sureness, CONFIDENCE_DIGITS)
         return Frame(predicate, arguments)
 
 

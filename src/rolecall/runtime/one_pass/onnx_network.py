@@ -43,7 +43,9 @@ class OnnxNetwork:
         return ParserOutput(*self._parser.run(None, {"states": states}))
 
 
-def load_annotator(folder: ModelFolder, device: str, options: Options) -> OnePassAnnotator:
+def load_annotator(
+    folder: ModelFolder, device: str, options: Options, threads: int | None
+) -> OnePassAnnotator:
     vocabulary = folder.read_json(VOCABULARY, Vocabulary)
     if options.trees and not vocabulary.relations:
         raise ModelError(f"{folder.path}: this model was trained without dependency trees")

@@ -13,9 +13,6 @@ SYSTEM = "one-pass"
 VOCABULARY, TOKENIZER = "vocabulary.json", "tokenizer.json"
 ENCODER, ROLES, PARSER = "encoder.onnx", "roles.onnx", "parser.onnx"
 
-PREDICATE_LABEL = 0
-"""The number of the role `V`, which marks the predicate's own token and each particle."""
-
 
 class Vocabulary(msgspec.Struct):
     """A list is empty where the training data had no such labels."""

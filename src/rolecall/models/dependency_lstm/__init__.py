@@ -1,0 +1,1 @@
+"""The syntax-agnostic dependency labeller of Marcheggiani, Frolov and Titov (2017)."""

@@ -1,0 +1,99 @@
+"""The dependency labeller as the trainer sees it. Roles and senses share batches, not weights."""
+
+from collections import Counter
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+from msgspec.structs import replace
+from torch import Tensor
+
+from rolecall.document import Sentence
+from rolecall.errors import InputError
+from rolecall.formats.conll09 import with_predicted_tags
+from rolecall.models.dependency_lstm.annotator import DependencyAnnotator, has_tags
+from rolecall.models.dependency_lstm.network import (
+    NO_ROLE,
+    Network,
+    Settings,
+    Vocabulary,
+    lemma_of,
+)
+from rolecall.models.labels import IGNORED, commonest, numbered
+from rolecall.models.per_predicate import PerPredicateSystem, Query, token_loss
+from rolecall.models.system import TrainingData
+from rolecall.models.vectors import keeping_odds, read_vectors, word_key, word_list
+from rolecall.runtime.folder import ModelFolder
+from rolecall.syntax.conversion import as_heads
+
+
+class DependencySystem(PerPredicateSystem):
+    Settings = Settings
+
+    vocabulary: Vocabulary
+    network: Network
+
+    def __init__(self, settings: Any, data: TrainingData, start: ModelFolder | None) -> None:
+        super().__init__(settings, data, start)
+        self.settings = settings
+        sentences = data.train + data.replay
+        if not all(has_tags(sentence.tokens) for sentence in sentences if sentence.frames):
+            raise InputError(
+                "dependency-lstm needs parts of speech and lemmas, which the training data lacks"
+            )
+        sentences = list(map(self.adapt, sentences))
+        tokens = [token for sentence in sentences for token in sentence.tokens]
+        counts = Counter(word_key(token.text) for token in tokens)
+        most = settings.most_vectors
+        vectors = read_vectors(settings.vectors, settings.vector_width, counts, most)
+        of_senses = read_vectors(settings.sense_vectors, settings.sense_vector_width, counts, most)
+        words = word_list(counts, vectors, of_senses)
+
+        queries = [Query.of(instance) for s in sentences for instance in self.instances(s)]
+        frames = [query.sentence.frames[0] for query in queries]
+        lemmas = [lemma_of(query, query.predicate) for query in queries]
+        rolesets = ["", *commonest(frame.predicate.roleset for frame in frames)]
+        self._rolesets = numbered(rolesets)
+        senses: dict[str, list[int]] = {}
+        for lemma, roleset in commonest(
+            (lemma, frame.predicate.roleset) for lemma, frame in zip(lemmas, frames, strict=True)
+        ):
+            if roleset:
+                senses.setdefault(lemma, []).append(self._rolesets[roleset])
+        self.vocabulary = vocabulary = Vocabulary(
+            words=words,
+            trained_words=1 + len(counts),
+            pos=["", *commonest(token.pos for token in tokens)],
+            lemmas=["<unknown>", "<none>", *commonest(lemmas)],
+            roles=["", *commonest(a.role for frame in frames for a in frame.arguments)],
+            rolesets=rolesets,
+            senses=senses,
+        )
+        self._roles = numbered(vocabulary.roles)
+        self.network = network = Network(settings, vocabulary)
+        alpha = settings.word_dropout
+        network.kept_words = keeping_odds(counts, words, alpha)
+        network.kept_lemmas = keeping_odds(Counter(lemmas), vocabulary.lemmas, alpha)
+        network.pretrained.start_from(words, vectors)
+        network.disambiguator.words.start_from(words, of_senses)
+        self._annotator = DependencyAnnotator(network, vocabulary, settings)
+
+    def adapt(self, sentence: Sentence) -> Sentence:
+        heads = as_heads("", sentence)
+        return replace(heads, tokens=with_predicted_tags(sentence) or sentence.tokens)
+
+    def loss(self, sentences: Sequence[Sentence], random: Random) -> Tensor:
+        queries = list(map(Query.of, sentences))
+        role_scores, sense_scores = self.network(queries)
+        roles, senses = [], []
+        for query in queries:
+            frame = query.sentence.frames[0]
+            by_head = {a.tokens[0]: self._roles.get(a.role, IGNORED) for a in frame.arguments}
+            roles.append([by_head.get(index, NO_ROLE) for index in query.tokens])
+            sense = self._rolesets.get(frame.predicate.roleset, IGNORED)
+            allowed = self.vocabulary.senses.get(lemma_of(query, query.predicate), ())
+            senses.append([sense if sense in allowed else IGNORED])
+        return token_loss(role_scores, roles) + token_loss(sense_scores[:, None], senses)
+
+    def annotator(self) -> DependencyAnnotator:
+        return self._annotator

@@ -1,0 +1,1 @@
+"""The deep highway BiLSTM of He, Lee, Lewis and Zettlemoyer (2017)."""

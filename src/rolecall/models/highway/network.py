@@ -1,0 +1,105 @@
+"""The highway system's settings, labels and two taggers."""
+
+from collections.abc import Sequence
+
+import torch
+from msgspec import Struct
+from torch import Tensor, nn
+
+from rolecall.document import Kind
+from rolecall.models.highway.cell import HighwayLayer
+from rolecall.models.layers import mirrored
+from rolecall.models.per_predicate import Query, SharedSettings, padded
+from rolecall.models.system import Rate, Width
+from rolecall.models.vectors import UNKNOWN, WordTable, word_key
+
+
+class Settings(SharedSettings, kw_only=True):
+    layers: Width = 8
+    width: Width = 300
+    indicator_width: Width = 100
+    dropout: Rate = 0.1
+    """Recurrent: one mask for each sequence and layer."""
+    highway: bool = True
+    orthonormal: bool = True
+    """Otherwise the layers start from a normal distribution with deviation 0.01."""
+    detector_layers: Width = 2
+    detector_width: Width = 100
+
+
+class Vocabulary(Struct):
+    words: list[str]
+    trained_words: int
+    roles: list[str]
+    usual: dict[str, tuple[str | None, str | None, Kind | None]]
+    """For each predicate word, its commonest roleset, lemma and kind."""
+
+
+class Tagger(nn.Module):
+    """Unidirectional layers that alternate direction, each reading only the one below."""
+
+    def __init__(self, inputs: int, layers: int, width: int, tags: int, settings: Settings) -> None:
+        super().__init__()
+        self.layers = nn.ModuleList(
+            HighwayLayer(
+                width if depth else inputs,
+                width,
+                settings.dropout,
+                highway=settings.highway,
+                orthonormal=settings.orthonormal,
+            )
+            for depth in range(layers)
+        )
+        self.output = nn.Linear(width, tags)
+        nn.init.normal_(self.output.weight, std=0.01)
+        nn.init.zeros_(self.output.bias)
+
+    def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
+        """[rows, tokens, inputs] to [rows, tokens, tags]. Padding always comes after the words."""
+        for depth, layer in enumerate(self.layers):
+            states = layer(mirrored(states, lengths) if depth else states)
+        scores: Tensor = self.output(states if len(self.layers) % 2 else mirrored(states, lengths))
+        return scores
+
+
+class Network(nn.Module):
+    kept: Tensor
+    """For each word, the probability that training does not make it unknown."""
+
+    def __init__(self, settings: Settings, vocabulary: Vocabulary) -> None:
+        super().__init__()
+        self._numbers = {word: number for number, word in enumerate(vocabulary.words)}
+        self.register_buffer("kept", torch.ones(len(vocabulary.words)), persistent=False)
+        shape = (vocabulary.trained_words, len(vocabulary.words), settings.vector_width)
+        self.words, self.detector_words = WordTable(*shape), WordTable(*shape)
+        self.indicator = nn.Embedding(2, settings.indicator_width)
+        nn.init.normal_(self.indicator.weight, std=0.01)
+        inputs, tags = shape[2] + settings.indicator_width, 2 * len(vocabulary.roles) + 1
+        self.tagger = Tagger(inputs, settings.layers, settings.width, tags, settings)
+        self.detector = Tagger(
+            shape[2], settings.detector_layers, settings.detector_width, 2, settings
+        )
+
+    def tag_scores(self, queries: Sequence[Query]) -> Tensor:
+        """[queries, tokens, tags]"""
+        words, lengths = self._words(queries)
+        flags = padded(([int(i == q.predicate) for i in q.tokens] for q in queries), words.device)
+        inputs = torch.cat([self.words(words), self.indicator(flags)], dim=2)
+        scores: Tensor = self.tagger(inputs, lengths)
+        return scores
+
+    def predicate_scores(self, queries: Sequence[Query]) -> Tensor:
+        """[queries, tokens, 2]. It reads each query's words, and not its predicate."""
+        words, lengths = self._words(queries)
+        scores: Tensor = self.detector(self.detector_words(words), lengths)
+        return scores
+
+    def _words(self, queries: Sequence[Query]) -> tuple[Tensor, Tensor]:
+        rows = [
+            [self._numbers.get(word_key(q.sentence.tokens[i].text), UNKNOWN) for i in q.tokens]
+            for q in queries
+        ]
+        words = padded(rows, self.kept.device)
+        if self.training:
+            words = words.where(self.kept[words].bernoulli().bool(), UNKNOWN)
+        return words, words.new_tensor([len(row) for row in rows])

@@ -1,0 +1,39 @@
+"""Label sets and training targets that several systems need."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+from typing import TypeVar
+
+from rolecall.decoding import bio
+from rolecall.document import Frame
+
+IGNORED = -100
+"""A target that PyTorch's cross-entropy skips."""
+
+Label = TypeVar("Label", bound=Hashable)
+
+
+def commonest(labels: Iterable[Label | None], most: int | None = None) -> list[Label]:
+    counts = Counter(label for label in labels if label is not None)
+    return [label for label, _ in counts.most_common(most)]
+
+
+def numbered(labels: Iterable[Label]) -> dict[Label | None, int]:
+    return {label: number for number, label in enumerate(labels)}
+
+
+def frame_tags(frame: Frame, roles: Mapping[str | None, int], length: int) -> list[int]:
+    """A frame's BIO tags. An argument that they cannot express is ignored."""
+    own = {frame.predicate.index, *(particle.index for particle in frame.predicate.particles)}
+    spans = [(bio.PREDICATE_LABEL, index, index + 1) for index in own]
+    unknown: list[int] = []
+    for argument in frame.arguments:
+        first, stop = argument.tokens
+        if argument.role in roles and own.isdisjoint(range(first, stop)):
+            spans.append((roles[argument.role], first, stop))
+        else:
+            unknown += range(first, stop)
+    tags = bio.tags_of(spans, length)
+    for index in unknown:
+        tags[index] = IGNORED
+    return tags

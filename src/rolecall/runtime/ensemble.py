@@ -1,0 +1,87 @@
+"""A product of experts over one or more BIO models, decoded under chosen constraints."""
+
+import dataclasses
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from msgspec.structs import replace
+
+from rolecall.decoding import bio
+from rolecall.decoding.astar import ConstrainedDecoder, Penalties
+from rolecall.document import Sentence
+from rolecall.errors import InputError, ModelError
+from rolecall.runtime.annotator import Annotator, Job, Options, TagScores, length_batches, run
+from rolecall.runtime.tagging import fill_frame, phrases_of
+
+_JOB_TOKENS = 4000
+
+
+class Ensemble(Annotator):
+    """The first member finds the predicates, their senses and the head words."""
+
+    def __init__(self, members: Sequence[tuple[str, Annotator]], penalties: Penalties) -> None:
+        """`members` come with the names that messages give them."""
+        self._members = [member for _, member in members]
+        self._roles = self._members[0].bio_roles
+        self._columns = []  # For each member, where it has each of the first member's tags.
+        for name, member in members:
+            if not member.bio_roles:
+                raise ModelError(f"{name} gives no BIO tags, which constraints and ensembles need")
+            if odd := sorted(set(member.bio_roles) ^ set(self._roles)):
+                raise ModelError(
+                    f"{members[0][0]} and {name} have different labels, so they cannot form an "
+                    f"ensemble; only one has {', '.join(odd[:5])}"
+                )
+            begins = [bio.begin_tag(member.bio_roles.index(role)) for role in self._roles]
+            self._columns.append([bio.OUTSIDE, *(tag + i for tag in begins for i in (0, 1))])
+        self._needs_phrases = penalties.syntax > 0
+        self._decode = ConstrainedDecoder(self._roles, penalties)
+
+    def plan(self, sentences: Sequence[tuple[str, Sentence]], options: Options) -> list[Job]:
+        for text, sentence in sentences:
+            if self._needs_phrases and len(sentence.tokens) > 1 and not sentence.constituents:
+                raise InputError(
+                    "the syntax constraint needs constituency trees in the input, and "
+                    f"{text[sentence.start : sentence.end][:40]!r} has none"
+                )
+        groups = length_batches(sentences, lambda pair: len(pair[1].tokens), _JOB_TOKENS)
+        return [partial(self._label, group, options) for group in groups]
+
+    def _label(self, sentences: Sequence[tuple[str, Sentence]], options: Options) -> None:
+        opinions: defaultdict[tuple[int, int], list[TagScores]] = defaultdict(list)
+
+        def ask(member: int, own: Sequence[tuple[str, Sentence]], options: Options) -> None:
+            places = {id(sentence): place for place, (_, sentence) in enumerate(own)}
+
+            def hear(sentence: Sentence, predicate: int, scores: TagScores) -> None:
+                aligned = scores._replace(tags=scores.tags[:, self._columns[member]])
+                opinions[places[id(sentence)], predicate].append(aligned)
+
+            run(self._members[member], own, dataclasses.replace(options, on_tags=hear))
+
+        ask(0, sentences, options)
+        for member in range(1, len(self._members)):
+            ask(member, [(text, _with_predicates_given(s)) for text, s in sentences], Options())
+        for place, (text, sentence) in enumerate(sentences):
+            for frame in sentence.frames:
+                scores = _product(opinions[place, frame.predicate.index])
+                spans = self._decode(scores.tags, phrases_of(sentence, scores))
+                fill_frame(text, sentence, frame, scores, self._roles, spans)
+
+
+def _with_predicates_given(sentence: Sentence) -> Sentence:
+    tokens = [replace(token) for token in sentence.tokens]
+    predicates = [frame.predicate.index for frame in sentence.frames]
+    return replace(sentence, tokens=tokens, frames=[], predicates=predicates)
+
+
+def _product(opinions: Sequence[TagScores]) -> TagScores:
+    """The mean log-probabilities, on the part of a long sentence that every member read."""
+    first = max(opinion.first for opinion in opinions)
+    stop = min(opinion.first + len(opinion.tags) for opinion in opinions)
+    parts = [slice(first - opinion.first, stop - opinion.first) for opinion in opinions]
+    mean = np.mean([one.tags[part] for one, part in zip(opinions, parts, strict=True)], axis=0)
+    heads = opinions[0].heads
+    return TagScores(first, bio.log_softmax(mean), None if heads is None else heads[parts[0]])
