@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import rolecall
-from rolecall.cli import analyze, convert, data, evaluate, label, score, serve, train
+from rolecall.cli import analyze, convert, data, evaluate, experiment, label, score, serve, train
 
 app = typer.Typer(
     help="Semantic role labelling: who did what to whom, when and where.",
@@ -20,6 +20,7 @@ app.command()(convert.convert)
 app.command()(score.score)
 app.command()(analyze.analyze)
 app.command()(train.train)
+app.command()(experiment.experiment)
 app.command()(serve.serve)
 app.add_typer(data.app, name="data")
 

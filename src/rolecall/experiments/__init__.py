@@ -1,0 +1,1 @@
+"""The experiments that test published findings on open data."""
