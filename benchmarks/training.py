@@ -10,7 +10,7 @@ from pathlib import Path
 import harness
 from harness import report
 
-SYSTEMS = ("dependency-lstm", "highway")
+SYSTEMS = ("dependency-lstm", "highway", "lisa", "features")
 STEPS = {"cpu": 60, "paper": 10}
 
 

@@ -78,6 +78,14 @@ def toy_recipe(toy_encoder, tmp_path_factory):
     return write_recipe(tmp_path_factory.mktemp("recipe") / "toy.toml", toy_encoder)
 
 
+@pytest.fixture(scope="session")
+def models(toy_data, tmp_path_factory):
+    """A tiny model of each published system, by its recipe's name."""
+    from tiny import SIZES, train
+
+    return {name: train(name, toy_data, tmp_path_factory.mktemp(name)) for name in SIZES}
+
+
 @pytest.fixture(scope="module")
 def browser():
     """The system's Chromium, or the one that the CHROMIUM variable names."""

@@ -64,3 +64,14 @@ def test_best_tree_is_the_best_with_one_root(length):
         arcs = random.normal(size=(length, length)).astype(np.float32)
         scores = [total(arcs, [i if h == ROOT else h for i, h in enumerate(t)]) for t in trees]
         assert best_tree(arcs) == list(trees[np.argmax(scores)])
+
+
+def test_viterbi_with_transitions_finds_the_best_well_formed_sequence():
+    random = np.random.default_rng(0)
+    for length in [1, 2, 3, 4] * 15:
+        scores = random.normal(size=(length, 5)).astype(np.float32)
+        steps = random.normal(size=(5, 5)).astype(np.float32)
+        every = list(filter(is_well_formed, product(range(5), repeat=length)))
+        totals = [total(scores, tags) + steps[tags[1:], tags[:-1]].sum() for tags in every]
+        found = bio.viterbi_with_transitions(scores, steps)
+        assert bio.tags_of(found, length) == list(every[np.argmax(totals)])

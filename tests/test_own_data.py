@@ -2,10 +2,10 @@
 
 import pytest
 from helpers import assert_refused, frame_of, roles, run, toy_corpus
+from tiny import save
 
 import rolecall
 from rolecall.corpora.corpus import fingerprint, sentences_of
-from rolecall.formats import registry
 from rolecall.labeler import unlabelled
 from rolecall.runtime.annotator import Options
 from rolecall.training.batches import epoch_batches
@@ -13,12 +13,6 @@ from rolecall.training.data import DataPlan
 from rolecall.training.publish import publish
 from rolecall.training.recipe import load_recipe
 from rolecall.training.trainer import Trainer
-
-
-def save(documents, path):
-    with path.open("wb") as stream:
-        registry.WRITERS[registry.implied(path)](documents, stream, [].append)
-    return path
 
 
 @pytest.mark.parametrize("name", ["mine.bio", "mine.conll09"])

@@ -10,45 +10,21 @@ import pytest
 import spacy
 import torch
 from helpers import annotated, assert_refused, frame_of, records, roles, run, toy_corpus
+from tiny import save, train, trainer_of
 
 import rolecall
 from rolecall.decoding import bio
 from rolecall.document import check_document
-from rolecall.formats import jsonl, registry
-from rolecall.models.per_predicate import Query
+from rolecall.formats import jsonl
+from rolecall.models.published import Query
 from rolecall.runtime import annotator
 from rolecall.runtime.annotator import Options
 from rolecall.training.data import DataPlan
-from rolecall.training.publish import publish
 from rolecall.training.recipe import BUNDLED, load_recipe
 from rolecall.training.trainer import Trainer
 
 PUBLISHED = sorted({path.stem for path in BUNDLED.glob("*.toml")} - {"small"})
-TINY = ["model.layers=2", "model.width=24", "model.rate=0.02", "training.batch_size=16"]
-TINY += ["training.epochs=8", "training.decay_epochs=4"]
 TEXT = "Kim picked the goat up today."
-
-
-def trainer_of(name, data, out, *changes):
-    return Trainer(load_recipe(name, changes=[*TINY, *changes]), DataPlan([data]), out)
-
-
-def train(name, data, out, *changes):
-    trainer = trainer_of(name, data, out, *changes)
-    trainer.fit()
-    publish(trainer, out)
-    return out
-
-
-def save(documents, path):
-    with path.open("wb") as stream:
-        registry.WRITERS[registry.implied(path)](documents, stream, [].append)
-    return path
-
-
-@pytest.fixture(scope="module")
-def models(toy_data, tmp_path_factory):
-    return {name: train(name, toy_data, tmp_path_factory.mktemp(name)) for name in PUBLISHED}
 
 
 @pytest.mark.parametrize("name", PUBLISHED)
@@ -78,7 +54,7 @@ def test_it_works_in_spacy(models, name):
     assert nlp(TEXT)._.frames[0].arguments[0].text == "Kim"
 
 
-@pytest.mark.parametrize("name", PUBLISHED)
+@pytest.mark.parametrize("name", ["dependency-lstm", "highway"])
 def test_padding_changes_nothing(toy_data, tmp_path, name):
     system = trainer_of(name, toy_data, tmp_path).system.eval()
     sentences = sorted((d.sentences[0] for d in toy_corpus(9, 0)), key=lambda s: len(s.tokens))
@@ -92,15 +68,23 @@ def test_padding_changes_nothing(toy_data, tmp_path, name):
 
 
 @pytest.mark.parametrize(
-    ("name", "layers", "width"), [("highway", 8, 300), ("dependency-lstm", 4, 512)]
+    ("name", "sizes"),
+    [
+        ("dependency-lstm", {"layers": 4, "width": 512}),
+        ("highway", {"layers": 8, "width": 300}),
+        ("lisa", {"layers": 12, "head_width": 25, "syntax": True}),
+        ("sa", {"layers": 12, "feed_forward_width": 800, "syntax": False}),
+        ("features", {"identifier_cutoff": 4, "classifier_cutoff": 6}),
+    ],
 )
-def test_the_paper_preset_takes_a_training_step(toy_data, tmp_path, name, layers, width):
+def test_the_paper_preset_takes_training_steps(toy_data, tmp_path, name, sizes):
     trainer = Trainer(load_recipe(name, "paper"), DataPlan([toy_data], limit=30), tmp_path)
     system = trainer.system
-    assert (system.settings.layers, system.settings.width) == (layers, width)
+    assert {key: getattr(system.settings, key) for key in sizes} == sizes
     before = {key: weight.clone() for key, weight in system.named_parameters()}
     batch = [i for sentence in trainer.data.train for i in system.instances(sentence)]
-    assert math.isfinite(trainer._step(batch, 0.5))
+    for _ in range(2):  # A scorer that starts at zero passes no gradient down until it has moved.
+        assert math.isfinite(trainer._step(batch, 0.5))
     for key, weight in system.named_parameters():
         assert torch.equal(weight, before[key]) != weight.requires_grad, key
 
@@ -146,6 +130,9 @@ def test_a_corpus_that_lacks_what_the_system_needs_is_refused(tmp_path):
     untagged = save(toy_corpus(5, seed=0), tmp_path / "untagged.bio")
     with pytest.raises(rolecall.InputError, match="dependency-lstm needs"):
         trainer_of("dependency-lstm", untagged, tmp_path)
+    for name in ("lisa", "features"):
+        with pytest.raises(rolecall.InputError, match=f"{name} needs"):
+            trainer_of(name, untagged, tmp_path)
     treeless = toy_corpus(5, seed=0)
     for document in treeless:
         document.sentences[0].heads_only = True

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from rolecall.document import Document, Sentence, Token
+from rolecall.formats.parses import Parses
 from rolecall.labeler import Labeler, unlabelled
 from rolecall.scoring.offsets import TextScores
 from rolecall.scoring.signature import signature
-from rolecall.scoring.tallies import Tally
+from rolecall.scoring.tallies import Accuracy, Tally
 from rolecall.text.sentences import segment
 
 Predicates = Literal["given", "predicted"]
@@ -25,12 +26,20 @@ class Evaluation:
     scores: TextScores = field(default_factory=TextScores)
     tokens: Tally = field(default_factory=Tally)
     sentences: Tally = field(default_factory=Tally)
+    unlabelled_attachment: Accuracy = field(default_factory=Accuracy)
+    labelled_attachment: Accuracy = field(default_factory=Accuracy)
+    """Of every token, punctuation included, where both sides have trees over the same tokens."""
 
     def add(self, gold: Document, predicted: Document) -> None:
         self.sentence_count += len(gold.sentences)
         self.scores.add_sentences(gold.text, gold.sentences, predicted.sentences)
         _add_offsets(self.sentences, gold.sentences, predicted.sentences)
         _add_offsets(self.tokens, _tokens(gold), _tokens(predicted))
+        if self.start == "tokens":
+            for truth, guess in zip(_tokens(gold), _tokens(predicted), strict=True):
+                if truth.head is not None and guess.head is not None:
+                    self.unlabelled_attachment.add(attached := truth.head == guess.head)
+                    self.labelled_attachment.add(attached and truth.relation == guess.relation)
 
     def to_dict(self) -> dict[str, Any]:
         """Percentages to two decimals. A figure with nothing to measure it on is None."""
@@ -39,6 +48,8 @@ class Evaluation:
             "perfect": scores.perfect,
             "roleset_accuracy": scores.rolesets,
             "head_accuracy": scores.heads,
+            "unlabelled_attachment": self.unlabelled_attachment,
+            "labelled_attachment": self.labelled_attachment,
         }
         return {
             "predicates": self.predicates,
@@ -65,13 +76,15 @@ def evaluate(
     predicates: Predicates = "given",
     start: Start = "tokens",
     on_sentence: Callable[[Sentence], None] | None = None,
+    parses: Parses | None = None,
 ) -> Evaluation:
     waiting: deque[Document] = deque()
 
     def inputs() -> Iterator[Document]:
         for gold in corpus:
             waiting.append(gold)
-            yield hide_answers(labeler, gold, predicates, start)
+            document = hide_answers(labeler, gold, predicates, start)
+            yield parses.give(document) if parses else document
 
     evaluation = Evaluation(predicates, start)
     for predicted in labeler._stream(inputs(), on_sentence=on_sentence):

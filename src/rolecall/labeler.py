@@ -18,9 +18,9 @@ from rolecall.document import (
     check_document,
     check_length,
 )
-from rolecall.errors import InputError
+from rolecall.errors import InputError, ModelError
 from rolecall.lexicon.descriptions import Descriptions
-from rolecall.runtime.annotator import Annotator, Options
+from rolecall.runtime.annotator import Annotator, Options, Syntax
 from rolecall.runtime.ensemble import Ensemble
 from rolecall.runtime.folder import DEFAULT_MODEL, ModelFolder, bundled_names
 from rolecall.runtime.pipeline import Pause, annotate
@@ -35,6 +35,7 @@ def load(
     model: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] = DEFAULT_MODEL,
     *,
     constraints: Mapping[str, float] | None = None,
+    syntax: Syntax | None = None,
     kinds: Iterable[str] | None = None,
     trees: bool = False,
     threads: int | None = None,
@@ -47,6 +48,8 @@ def load(
             Several BIO models form an ensemble.
         constraints: Decode by A* with these penalties, of which infinity is a ban: for "bio",
             "unique", "continuation", "reference" and "syntax". Unless named, only "bio" holds.
+        syntax: For a system that uses trees: its "own", or those of the "input". By default
+            `lisa` uses its own, and `features` the input's where there are any.
         kinds: The predicates to find, of "verb", "auxiliary", "noun" and "adjective", or all.
         trees: Also give each token its dependency head and relation.
         threads: How many cores to use. By default all that this process may run on.
@@ -57,7 +60,9 @@ def load(
     """
     if threads is not None and threads < 1:
         raise InputError(f"threads must be at least 1, not {threads}")
-    options = Options(_check_kinds(KINDS if kinds is None else kinds), trees)
+    if syntax not in (None, "own", "input"):
+        raise InputError(f"syntax must be own or input, not {syntax!r}")
+    options = Options(_check_kinds(KINDS if kinds is None else kinds), trees, syntax)
     models = [model] if isinstance(model, str | os.PathLike) else list(model)
     if not models:
         raise InputError("an ensemble needs at least one model")
@@ -65,6 +70,10 @@ def load(
     folders = [ModelFolder.find(name) for name in models]
     members = [open_annotator(folder, device, options, threads) for folder in folders]
     annotator = members[0]
+    if trees and not annotator.gives_trees:
+        raise ModelError(f"{models[0]}: this model was trained without dependency trees")
+    if syntax == "input" and not any(member.uses_syntax for member in members):
+        raise ModelError(f"{models[0]}: this model reads no syntax, so trees would change nothing")
     if len(members) > 1 or constraints is not None:
         annotator = Ensemble(list(zip(map(str, models), members, strict=True)), penalties)
     # A name holds on any machine, and an absolute path after any change of directory.
@@ -76,6 +85,7 @@ def load(
         load,
         sources,
         constraints=None if constraints is None else dict(constraints),
+        syntax=syntax,
         kinds=options.kinds,
         trees=trees,
         threads=threads,

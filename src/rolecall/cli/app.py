@@ -5,7 +5,18 @@ from typing import Annotated
 import typer
 
 import rolecall
-from rolecall.cli import analyze, convert, data, evaluate, experiment, label, score, serve, train
+from rolecall.cli import (
+    analyze,
+    convert,
+    data,
+    evaluate,
+    experiment,
+    explain,
+    label,
+    score,
+    serve,
+    train,
+)
 
 app = typer.Typer(
     help="Semantic role labelling: who did what to whom, when and where.",
@@ -21,6 +32,7 @@ app.command()(score.score)
 app.command()(analyze.analyze)
 app.command()(train.train)
 app.command()(experiment.experiment)
+app.command()(explain.explain)
 app.command()(serve.serve)
 app.add_typer(data.app, name="data")
 

@@ -15,6 +15,7 @@ from rolecall.corpora.corpus import first_sentences
 from rolecall.document import Document
 from rolecall.errors import InputError
 from rolecall.formats.inputs import Inputs
+from rolecall.formats.parses import Parses
 from rolecall.labeler import load
 from rolecall.runtime.folder import DEFAULT_MODEL
 from rolecall.terminal import printable
@@ -38,6 +39,8 @@ def evaluate(
     form: options.CorpusFormat = None,
     models: options.Models = None,
     constraints: options.Constraints = None,
+    syntax: options.SyntaxOption = None,
+    parse_file: options.ParseFile = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Score the first N sentences.")] = None,
     predicates: Annotated[
         options.Predicates | None,
@@ -70,14 +73,25 @@ def evaluate(
         if not has_frames:
             raise InputError.at(file, None, "there are no gold frames to score against")
 
-    penalties = options.constraints(constraints)
     labeler = load(
-        models or DEFAULT_MODEL, constraints=penalties, threads=threads, device=device.value
+        models or DEFAULT_MODEL,
+        constraints=options.constraints(constraints),
+        syntax=options.syntax(syntax, parse_file),
+        threads=threads,
+        device=device.value,
     )
+    parses = Parses(parse_file, encoding) if parse_file else None
     with Progress() as progress:
         result = evaluation.evaluate(
-            labeler, gold(), "given" if given else "predicted", start.value, progress.count_sentence
+            labeler,
+            gold(),
+            "given" if given else "predicted",
+            start.value,
+            progress.count_sentence,
+            parses,
         )
+    if parses and not limit:
+        parses.check_used_up()
     figures = {"model": {"name": labeler.model.name, "version": labeler.model.version}}
     figures |= result.to_dict()
     print(json.dumps(figures, indent=2) if as_json else "\n".join(_table(figures)))
@@ -97,6 +111,8 @@ def _table(figures: dict[str, Any]) -> Iterator[str]:
         {
             "Roleset accuracy": figures["roleset_accuracy"],
             "Head-word accuracy": figures["head_accuracy"],
+            "Attachment, unlabelled": figures["unlabelled_attachment"],
+            "Attachment, labelled": figures["labelled_attachment"],
             "Perfect frames": figures["perfect"],
         }
     )

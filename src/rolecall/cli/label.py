@@ -16,10 +16,12 @@ from rolecall.document import Document
 from rolecall.errors import InputError
 from rolecall.formats import registry, spreadsheet
 from rolecall.formats.inputs import STANDARD_STREAM, Inputs
+from rolecall.formats.parses import Parses
 from rolecall.formats.source import check_is_text, stop
 from rolecall.formats.spreadsheet import DEFAULT_COLUMN
 from rolecall.labeler import load, unlabelled
 from rolecall.runtime.folder import DEFAULT_MODEL
+from rolecall.runtime.pipeline import Pause
 
 
 class OnError(StrEnum):
@@ -42,6 +44,8 @@ def label(
     output: options.Output = None,
     models: options.Models = None,
     constraints: options.Constraints = None,
+    syntax: options.SyntaxOption = None,
+    parse_file: options.ParseFile = None,
     kinds: Annotated[
         list[str] | None,
         typer.Option(
@@ -106,6 +110,7 @@ def label(
     labeler = load(
         models or DEFAULT_MODEL,
         constraints=options.constraints(constraints),
+        syntax=options.syntax(syntax, parse_file),
         kinds=wanted,
         trees=trees,
         threads=threads,
@@ -115,10 +120,17 @@ def label(
         say("Reading standard input. End it with Ctrl-D (Ctrl-Z on Windows), or give --text.")
     may_pause = any(path is None or not path.is_file() for path in paths)
     keep = predicates is options.Predicates.given
-    items = (
-        unlabelled(item, keep_predicates=keep) if isinstance(item, Document) else item
-        for item in (with_pauses(read()) if may_pause else read())
-    )
+    parses = Parses(parse_file, encoding) if parse_file else None
+
+    def items() -> Iterator[Document | Pause]:
+        for item in with_pauses(read()) if may_pause else read():
+            if isinstance(item, Document):
+                item = unlabelled(item, keep_predicates=keep)
+                item = parses.give(item) if parses else item
+            yield item
+        if parses:
+            parses.check_used_up()
+
     has_tree_columns = name in registry.TABLES and registry.TABLES[name].dialect.heads_only
     with (
         Losses(name) as losses,
@@ -127,7 +139,7 @@ def label(
         Progress(enabled=not quiet and not stream.isatty()) as progress,
     ):
         documents = labeler._stream(
-            items, trees=has_tree_columns, on_sentence=progress.count_sentence
+            items(), trees=has_tree_columns, on_sentence=progress.count_sentence
         )
         if may_pause or not output:
             documents = flushed(documents, stream)

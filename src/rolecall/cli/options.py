@@ -10,6 +10,7 @@ import typer
 
 from rolecall.errors import InputError
 from rolecall.formats import registry
+from rolecall.runtime.annotator import Syntax
 from rolecall.selection import Selection
 
 
@@ -26,6 +27,11 @@ class UnitName(StrEnum):
 class Predicates(StrEnum):
     given = "given"
     predicted = "predicted"
+
+
+class SyntaxName(StrEnum):
+    own = "own"
+    input = "input"
 
 
 def _text_encoding(name: str) -> str:
@@ -55,6 +61,14 @@ Constraints = Annotated[
         help="Decode by A* under NAME or NAME=PENALTY: bio, unique, continuation, reference "
         "or syntax. Repeat it, or use commas.",
     ),
+]
+SyntaxOption = Annotated[
+    SyntaxName | None,
+    typer.Option(case_sensitive=False, help="For lisa and features: whose trees to use."),
+]
+ParseFile = Annotated[
+    Path | None,
+    typer.Option("--parses", help="For lisa: a CoNLL-U file with a tree for each input sentence."),
 ]
 Changes = Annotated[
     list[str] | None,
@@ -125,6 +139,12 @@ def constraints(values: list[str] | None) -> dict[str, float] | None:
         except ValueError:
             raise InputError(f"--constraint {value}: the penalty must be a number") from None
     return penalties or None
+
+
+def syntax(name: SyntaxName | None, parses: Path | None) -> Syntax | None:
+    if parses and name is SyntaxName.own:
+        raise InputError("--parses supplies trees, so it does not go with --syntax own")
+    return "input" if parses else None if name is None else name.value
 
 
 def selection(

@@ -122,6 +122,22 @@ def viterbi(scores: Scores) -> tuple[float, list[Span]]:
     return float(best[-1].max()), spans[::-1]
 
 
+def viterbi_with_transitions(scores: Scores, transitions: Scores) -> list[Span]:
+    """The best well-formed spans, when each step also earns `transitions` [to, from]."""
+    tags = np.arange(len(transitions))
+    is_inside = (tags > 0) & (tags % 2 == 0)
+    continues = (tags[:, None] == tags) | (tags[:, None] - 1 == tags)
+    steps = np.where(is_inside[:, None] & ~continues, -np.inf, transitions)
+    best = scores.copy()  # [tokens, tags]: the best total of a prefix ending so
+    best[0, is_inside] = -np.inf
+    for position in range(1, len(best)):
+        best[position] += (steps + best[position - 1]).max(axis=1)
+    path = [int(best[-1].argmax())]
+    for row in best[-2::-1]:
+        path.append(int((row + steps[path[-1]]).argmax()))
+    return lenient_spans_of(path[::-1])
+
+
 def first_repeat(spans: Iterable[Span], unique: Container[int]) -> tuple[Span, Span] | None:
     seen: dict[int, Span] = {}
     for span in spans:

@@ -1,11 +1,12 @@
 """Label sets and training targets that several systems need."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from rolecall.decoding import bio
-from rolecall.document import Frame
+from rolecall.document import Frame, Sentence
+from rolecall.errors import InputError
 
 IGNORED = -100
 """A target that PyTorch's cross-entropy skips."""
@@ -20,6 +21,14 @@ def commonest(labels: Iterable[Label | None], most: int | None = None) -> list[L
 
 def numbered(labels: Iterable[Label]) -> dict[Label | None, int]:
     return {label: number for number, label in enumerate(labels)}
+
+
+def span_roles(sentences: Sequence[Sentence], system: str) -> list[str]:
+    """The roles of a system that labels spans, `V` first."""
+    if any(sentence.heads_only and sentence.frames for sentence in sentences):
+        raise InputError(f"{system} needs spans, and the training data has heads with no trees")
+    roles = (a.role for sentence in sentences for f in sentence.frames for a in f.arguments)
+    return list(dict.fromkeys(["V", *commonest(roles)]))
 
 
 def frame_tags(frame: Frame, roles: Mapping[str | None, int], length: int) -> list[int]:

@@ -3,13 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from rolecall.decoding.bio import Scores
 from rolecall.document import KINDS, Kind, Sentence, Token
 
 CONFIDENCE_DIGITS = 3
 
+Syntax = Literal["own", "input"]
 Job = Callable[[], None]
 Item = TypeVar("Item")
 
@@ -28,6 +29,8 @@ class Options:
     """The kinds of predicate to find. Given predicates get frames whatever their kind."""
     trees: bool = False
     """Whether tokens get a dependency head and relation."""
+    syntax: Syntax | None = None
+    """Whose trees a system that uses syntax reads. It is fixed when the model is loaded."""
     on_tags: Callable[[Sentence, int, TagScores], None] | None = None
     """Hears a BIO model's scores for each predicate, by its token."""
 
@@ -37,6 +40,10 @@ class Annotator(ABC):
     """The roles that a BIO model's tags stand for, `V` first. Other systems have none."""
     reads_tags = False
     """Whether it needs the input's own parts of speech and lemmas."""
+    reads_heads = False
+    """Whether it needs the input's own dependency trees."""
+    uses_syntax = False
+    gives_trees = False
 
     @abstractmethod
     def plan(self, sentences: Sequence[tuple[str, Sentence]], options: Options) -> list[Job]:
@@ -48,9 +55,12 @@ class Annotator(ABC):
 
     def unanswered(self, gold: Iterable[Token]) -> list[Token]:
         """Gold tokens, with nothing that the system should work out for itself."""
-        if self.reads_tags:
-            return [Token(t.text, t.start, t.end, t.lemma, t.pos) for t in gold]
-        return [Token(token.text, token.start, token.end) for token in gold]
+        tokens = []
+        for token in gold:
+            tags = (token.lemma, token.pos) if self.reads_tags else (None, None)
+            arc = (token.head, token.relation) if self.reads_heads else (None, None)
+            tokens.append(Token(token.text, token.start, token.end, *tags, *arc))
+        return tokens
 
 
 def run(annotator: Annotator, sentences: Sequence[tuple[str, Sentence]], options: Options) -> None:

@@ -36,6 +36,7 @@ class Ensemble(Annotator):
                 )
             begins = [bio.begin_tag(member.bio_roles.index(role)) for role in self._roles]
             self._columns.append([bio.OUTSIDE, *(tag + i for tag in begins for i in (0, 1))])
+        self.reads_heads = any(member.reads_heads for member in self._members)
         self._needs_phrases = penalties.syntax > 0
         self._decode = ConstrainedDecoder(self._roles, penalties)
 

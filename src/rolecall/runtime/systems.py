@@ -11,6 +11,8 @@ _RUNTIMES = {
     "one-pass": "rolecall.runtime.one_pass.onnx_network",
     "highway": "rolecall.models.highway.annotator",
     "dependency-lstm": "rolecall.models.dependency_lstm.annotator",
+    "lisa": "rolecall.models.lisa.annotator",
+    "features": "rolecall.models.features.annotator",
 }
 
 

@@ -82,7 +82,7 @@ def pairs(gold: Side, systems: Sequence[Side], unit: Unit | None) -> Iterator[Pa
         unit = unit or ("heads" if any(sentence.heads_only for _, sentence in entries) else "spans")
         sentences = []
         for side, (own_document, sentence) in zip(sides, entries, strict=True):
-            if cause := sentence is not truth and _mismatch(truth, sentence):
+            if cause := sentence is not truth and mismatch(truth, sentence):
                 message = f"{side.place}: {cause} at {gold.place}"
                 # CoNLL-2009's scorer lets no word affect a score.
                 if gold.format != "conll09" or len(sentence.tokens) != len(truth.tokens):
@@ -100,7 +100,7 @@ def pairs(gold: Side, systems: Sequence[Side], unit: Unit | None) -> Iterator[Pa
         raise InputError(f"{gold.name}: there are no sentences to score")
 
 
-def _mismatch(gold: Sentence, predicted: Sentence) -> str | None:
+def mismatch(gold: Sentence, predicted: Sentence) -> str | None:
     if len(gold.tokens) != len(predicted.tokens):
         return f"the sentence has {len(predicted.tokens)} tokens, but {len(gold.tokens)}"
     for number, (wanted, found) in enumerate(zip(gold.tokens, predicted.tokens, strict=True), 1):

@@ -24,6 +24,7 @@ class RunState(msgspec.Struct):
     epoch: int = 0
     batch: int = 0
     """How many of this epoch's batches are done."""
+    steps: int = 0
     progress: float = 0.0
     """From 0 to 1."""
     scored_at: float = 0.0

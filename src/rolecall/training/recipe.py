@@ -21,6 +21,8 @@ _SYSTEMS = {
     "one-pass": ("rolecall.models.one_pass.system", "OnePassSystem"),
     "highway": ("rolecall.models.highway.system", "HighwaySystem"),
     "dependency-lstm": ("rolecall.models.dependency_lstm.system", "DependencySystem"),
+    "lisa": ("rolecall.models.lisa.system", "LisaSystem"),
+    "features": ("rolecall.models.features.system", "FeatureSystem"),
 }
 DEFAULT_PRESET = "cpu"
 
@@ -44,6 +46,8 @@ class Schedule(Struct, forbid_unknown_fields=True):
     warmup_epochs: Annotated[float, Meta(ge=0)] = 0
     decay_epochs: Annotated[float, Meta(ge=0)] = 0
     """The rate falls to zero over these last epochs. Until then it stays at its peak."""
+    warmup_steps: Annotated[int, Meta(ge=1)] | None = None
+    """In their place: the rate rises over these steps, then falls as one over the step's root."""
     gradient_norm: Annotated[float, Meta(gt=0)] = 1.0
     rate_scale: Annotated[float, Meta(gt=0)] = 1.0
     """Multiplies each of the system's learning rates."""
@@ -100,6 +104,8 @@ def load_recipe(name: str, preset: str = DEFAULT_PRESET, changes: Iterable[str] 
     text = Source(path).read(1 << 20)
     try:
         tables = tomllib.loads(text)
+        if "extends" in tables:
+            tables = _extended(tables, bundled)
         presets = msgspec.convert(tables.pop("presets", {}), dict[str, dict[str, Any]])
         if preset not in (presets := {DEFAULT_PRESET: {}} | presets):
             raise InputError(f"there is no preset {preset!r}; choose from {', '.join(presets)}")
@@ -108,6 +114,14 @@ def load_recipe(name: str, preset: str = DEFAULT_PRESET, changes: Iterable[str] 
     except (tomllib.TOMLDecodeError, msgspec.ValidationError, InputError) as error:
         raise InputError.at(path, None, error) from None
     return recipe
+
+
+def _extended(tables: dict[str, Any], bundled: dict[str, Path]) -> dict[str, Any]:
+    """The bundled recipe that `tables` extends, with their changes."""
+    if (name := str(tables.pop("extends"))) not in bundled:
+        raise InputError(f"extends must be one of {', '.join(sorted(bundled))}, not {name!r}")
+    base = tomllib.loads(bundled[name].read_text("utf-8"))
+    return _merged(_extended(base, bundled) if "extends" in base else base, tables)
 
 
 def _change(text: str) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The training loop that every system shares."""
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -35,8 +36,10 @@ class Observer:
     step: Callable[[float, str], None] = lambda progress, status: None
 
 
-def rate_factor(schedule: Schedule, progress: float) -> float:
+def rate_factor(schedule: Schedule, progress: float, step: int = 1) -> float:
     """The share of the peak learning rate: a rise, a plateau, then a fall to zero."""
+    if schedule.warmup_steps:
+        return min(step / schedule.warmup_steps, math.sqrt(schedule.warmup_steps / step))
     epoch = progress * schedule.epochs
     rising = epoch / schedule.warmup_epochs if schedule.warmup_epochs else 1
     falling = (schedule.epochs - epoch) / schedule.decay_epochs if schedule.decay_epochs else 1
@@ -160,8 +163,9 @@ class Trainer:
         schedule = self.recipe.training
         random = Random(f"{self.recipe.seed} step {self.state.epoch} {self.state.batch}")
         torch.manual_seed(random.getrandbits(63))
+        self.state.steps += 1
         for group, peak in zip(self._optimiser.param_groups, self._peak_rates, strict=True):
-            group["lr"] = peak * rate_factor(schedule, progress)
+            group["lr"] = peak * rate_factor(schedule, progress, self.state.steps)
         # Noise can lengthen a sentence that only just fitted.
         if not (batch := list(filter(self._fits, batch))):
             return 0.0

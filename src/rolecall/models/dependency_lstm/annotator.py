@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from rolecall.document import Frame, Sentence, Token, make_argument, make_predicate
 from rolecall.errors import InputError
 from rolecall.formats.conll09 import with_predicted_tags
@@ -15,45 +13,36 @@ from rolecall.models.dependency_lstm.network import (
     Vocabulary,
     lemma_of,
 )
-from rolecall.models.per_predicate import VOCABULARY, PerPredicateAnnotator, Query, restore
+from rolecall.models.per_predicate import queries_of
+from rolecall.models.published import VOCABULARY, PublishedAnnotator, Query, batches, restore
+from rolecall.models.tagger import Tagger
 from rolecall.models.vectors import UNKNOWN
-from rolecall.runtime.annotator import CONFIDENCE_DIGITS, Options, run
+from rolecall.runtime.annotator import CONFIDENCE_DIGITS, Options
 from rolecall.runtime.folder import ModelFolder
-from rolecall.runtime.systems import open_annotator
 
 
-class DependencyAnnotator(PerPredicateAnnotator):
+class DependencyAnnotator(PublishedAnnotator):
     def __init__(self, network: Network, vocabulary: Vocabulary, settings: Settings) -> None:
         super().__init__()
         self._network, self._vocabulary = network, vocabulary
         self.reads_tags = settings.tagger == FROM_INPUT
-        self._tagger = None
-        if not self.reads_tags:
-            self._tagger = open_annotator(ModelFolder.find(settings.tagger), "cpu", Options(), None)
+        self._tagger = None if self.reads_tags else Tagger(settings.tagger)
 
-    def prepare(self, sentences: Sequence[tuple[str, Sentence]], options: Options) -> None:
-        wanting, copies = [], []
-        for text, sentence in sentences:
+    def annotate(self, sentences: Sequence[tuple[str, Sentence]], options: Options) -> None:
+        tagged = self._tagger(sentences) if self._tagger else None
+        for number, (text, sentence) in enumerate(sentences):
             sentence.heads_only = True
-            predicted = with_predicted_tags(sentence)
-            sentence.tokens = predicted or sentence.tokens
-            if self._tagger is None:
+            if predicted := with_predicted_tags(sentence):
+                sentence.tokens = predicted
+            elif tagged:
+                for token, own in zip(sentence.tokens, tagged[number].tokens, strict=True):
+                    token.pos, token.lemma = own.pos, own.lemma
+            if not self._tagger:
                 _check_is_tagged(text, sentence)
-            elif not predicted or sentence.predicates is None:
-                bare = self._tagger.unanswered(sentence.tokens)
-                copies.append((text, replace(sentence, tokens=bare, frames=[])))
-                wanting.append((sentence, not predicted))
-        if self._tagger is None:
-            return
-        run(self._tagger, copies, Options())
-        for (sentence, wants_tags), (_, copy) in zip(wanting, copies, strict=True):
-            if wants_tags:
-                for token, tagged in zip(sentence.tokens, copy.tokens, strict=True):
-                    token.pos, token.lemma = tagged.pos, tagged.lemma
-            if sentence.predicates is None:
-                sentence.predicates = [frame.predicate.index for frame in copy.frames]
+        for queries in batches(queries_of(sentences)):
+            self._label(queries)
 
-    def label(self, queries: Sequence[Query], options: Options) -> None:
+    def _label(self, queries: Sequence[Query]) -> None:
         roles, senses = (scores.float().softmax(-1).max(-1) for scores in self._network(queries))
         for row, query in enumerate(queries):
             text, sentence, index, tokens = query
@@ -92,5 +81,5 @@ def load_annotator(
 ) -> DependencyAnnotator:
     settings, vocabulary = folder.settings(Settings), folder.read_json(VOCABULARY, Vocabulary)
     network = Network(settings, vocabulary)
-    restore(network, folder, device, options, threads)
+    restore(network, folder, device, threads)
     return DependencyAnnotator(network, vocabulary, settings)

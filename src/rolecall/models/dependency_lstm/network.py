@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from rolecall.models.labels import numbered
 from rolecall.models.layers import PaddedBiLSTM, PooledDropout
-from rolecall.models.per_predicate import Query, SharedSettings, padded
+from rolecall.models.published import Query, SharedSettings, padded, tokens_of
 from rolecall.models.system import Rate, Width
 from rolecall.models.vectors import UNKNOWN, WordTable, word_key
 from rolecall.runtime.folder import DEFAULT_MODEL
@@ -185,7 +185,7 @@ class Network(nn.Module):
     def _batch(self, queries: Sequence[Query]) -> Batch:
         words, pos, lemmas = [], [], []
         for query in queries:
-            tokens = query.sentence.tokens[query.tokens.start : query.tokens.stop]
+            tokens = tokens_of(query)
             words.append([self._words.get(word_key(token.text), UNKNOWN) for token in tokens])
             pos.append([self._pos.get(token.pos, UNKNOWN) for token in tokens])
             lemmas.append([_NOT_A_PREDICATE] * len(tokens))

@@ -20,7 +20,8 @@ from rolecall.models.dependency_lstm.network import (
     lemma_of,
 )
 from rolecall.models.labels import IGNORED, commonest, numbered
-from rolecall.models.per_predicate import PerPredicateSystem, Query, token_loss
+from rolecall.models.per_predicate import PerPredicateSystem
+from rolecall.models.published import Query, token_loss
 from rolecall.models.system import TrainingData
 from rolecall.models.vectors import keeping_odds, read_vectors, word_key, word_list
 from rolecall.runtime.folder import ModelFolder

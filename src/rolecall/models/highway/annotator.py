@@ -5,43 +5,40 @@ from collections.abc import Sequence
 import numpy as np
 
 from rolecall.decoding import bio
-from rolecall.document import Frame, Sentence, make_predicate
+from rolecall.document import Sentence
 from rolecall.models.highway.network import Network, Settings, Vocabulary
-from rolecall.models.per_predicate import (
+from rolecall.models.per_predicate import queries_of
+from rolecall.models.published import (
     VOCABULARY,
-    PerPredicateAnnotator,
+    PublishedAnnotator,
     Query,
+    batches,
+    passages,
     restore,
-    token_windows,
 )
-from rolecall.models.vectors import word_key
+from rolecall.models.senses import usual_frame
 from rolecall.runtime.annotator import Options, TagScores
 from rolecall.runtime.folder import ModelFolder
 from rolecall.runtime.tagging import fill_frame
 
 
-class HighwayAnnotator(PerPredicateAnnotator):
+class HighwayAnnotator(PublishedAnnotator):
     def __init__(self, network: Network, vocabulary: Vocabulary) -> None:
         super().__init__()
         self._network = network
         self._usual = vocabulary.usual
         self.bio_roles = vocabulary.roles
 
-    def prepare(self, sentences: Sequence[tuple[str, Sentence]], options: Options) -> None:
-        passages, owners = [], {}
-        for text, sentence in sentences:
-            if sentence.predicates is None:
-                sentence.predicates = found = list[int]()
-                for tokens, owned in token_windows(sentence):
-                    passages.append(Query(text, sentence, tokens.start, tokens))
-                    owners[id(passages[-1])] = owned, found
-        for batch in self.batches(passages):
+    def annotate(self, sentences: Sequence[tuple[str, Sentence]], options: Options) -> None:
+        for batch in batches(passages(pair for pair in sentences if pair[1].predicates is None)):
             chosen = self._network.predicate_scores(batch).argmax(dim=2).tolist()
-            for passage, row in zip(batch, chosen, strict=True):
-                owned, found = owners[id(passage)]
-                found += (index for index in owned if row[index - passage.tokens.start])
+            for (_, sentence, tokens, owned), row in zip(batch, chosen, strict=True):
+                sentence.predicates = sentence.predicates or []
+                sentence.predicates += (index for index in owned if row[index - tokens.start])
+        for queries in batches(queries_of(sentences)):
+            self._label(queries, options)
 
-    def label(self, queries: Sequence[Query], options: Options) -> None:
+    def _label(self, queries: Sequence[Query], options: Options) -> None:
         tags = self._network.tag_scores(queries).float().cpu().numpy()
         places = np.array([query.predicate - query.tokens.start for query in queries])
         bio.fix_predicates(tags, places)
@@ -49,11 +46,7 @@ class HighwayAnnotator(PerPredicateAnnotator):
             scores = TagScores(tokens.start, bio.log_softmax(row[: len(tokens)]))
             if options.on_tags:
                 options.on_tags(sentence, index, scores)
-            # The paper's system has no senses, so each word gets its usual one.
-            word = word_key(sentence.tokens[index].text)
-            roleset, lemma, kind = self._usual.get(word, (f"{word}.01", word, None))
-            frame = Frame(make_predicate(sentence.tokens, index, roleset), [])
-            frame.predicate.lemma, frame.predicate.kind = lemma, kind or "verb"
+            frame = usual_frame(self._usual, sentence, index)
             fill_frame(text, sentence, frame, scores, self.bio_roles, bio.decode(scores.tags))
             sentence.frames.append(frame)
 
@@ -63,5 +56,5 @@ def load_annotator(
 ) -> HighwayAnnotator:
     vocabulary = folder.read_json(VOCABULARY, Vocabulary)
     network = Network(folder.settings(Settings), vocabulary)
-    restore(network, folder, device, options, threads)
+    restore(network, folder, device, threads)
     return HighwayAnnotator(network, vocabulary)

@@ -6,10 +6,10 @@ import torch
 from msgspec import Struct
 from torch import Tensor, nn
 
-from rolecall.document import Kind
 from rolecall.models.highway.cell import HighwayLayer
 from rolecall.models.layers import mirrored
-from rolecall.models.per_predicate import Query, SharedSettings, padded
+from rolecall.models.published import Passage, Query, SharedSettings, padded, tokens_of
+from rolecall.models.senses import UsualSenses
 from rolecall.models.system import Rate, Width
 from rolecall.models.vectors import UNKNOWN, WordTable, word_key
 
@@ -31,8 +31,7 @@ class Vocabulary(Struct):
     words: list[str]
     trained_words: int
     roles: list[str]
-    usual: dict[str, tuple[str | None, str | None, Kind | None]]
-    """For each predicate word, its commonest roleset, lemma and kind."""
+    usual: UsualSenses
 
 
 class Tagger(nn.Module):
@@ -88,16 +87,16 @@ class Network(nn.Module):
         scores: Tensor = self.tagger(inputs, lengths)
         return scores
 
-    def predicate_scores(self, queries: Sequence[Query]) -> Tensor:
-        """[queries, tokens, 2]. It reads each query's words, and not its predicate."""
-        words, lengths = self._words(queries)
+    def predicate_scores(self, passages: Sequence[Passage]) -> Tensor:
+        """[passages, tokens, 2]"""
+        words, lengths = self._words(passages)
         scores: Tensor = self.detector(self.detector_words(words), lengths)
         return scores
 
-    def _words(self, queries: Sequence[Query]) -> tuple[Tensor, Tensor]:
+    def _words(self, stretches: Sequence[Passage | Query]) -> tuple[Tensor, Tensor]:
         rows = [
-            [self._numbers.get(word_key(q.sentence.tokens[i].text), UNKNOWN) for i in q.tokens]
-            for q in queries
+            [self._numbers.get(word_key(token.text), UNKNOWN) for token in tokens_of(stretch)]
+            for stretch in stretches
         ]
         words = padded(rows, self.kept.device)
         if self.training:

@@ -8,11 +8,12 @@ from typing import Any
 from torch import Tensor
 
 from rolecall.document import Sentence
-from rolecall.errors import InputError
 from rolecall.models.highway.annotator import HighwayAnnotator
 from rolecall.models.highway.network import Network, Settings, Vocabulary
-from rolecall.models.labels import commonest, frame_tags, numbered
-from rolecall.models.per_predicate import PerPredicateSystem, Query, token_loss
+from rolecall.models.labels import frame_tags, numbered, span_roles
+from rolecall.models.per_predicate import PerPredicateSystem
+from rolecall.models.published import Passage, Query, token_loss
+from rolecall.models.senses import usual_senses
 from rolecall.models.system import TrainingData
 from rolecall.models.vectors import keeping_odds, read_vectors, word_key, word_list
 from rolecall.runtime.folder import ModelFolder
@@ -28,19 +29,14 @@ class HighwaySystem(PerPredicateSystem):
     def __init__(self, settings: Any, data: TrainingData, start: ModelFolder | None) -> None:
         super().__init__(settings, data, start)
         self.settings = settings
-        sentences = data.train + data.replay
-        if any(self.adapt(sentence).heads_only and sentence.frames for sentence in sentences):
-            raise InputError("highway needs spans, and the training data has heads with no trees")
+        sentences = list(map(self.adapt, data.train + data.replay))
+        roles = span_roles(sentences, "highway")
         counts = Counter(word_key(token.text) for s in sentences for token in s.tokens)
         vectors = read_vectors(
             settings.vectors, settings.vector_width, counts, settings.most_vectors
         )
-        frames = [frame for sentence in sentences for frame in sentence.frames]
-        roles = ["V", *commonest(argument.role for f in frames for argument in f.arguments)]
-        predicates = (frame.predicate for frame in frames)
-        uses = commonest((word_key(p.text), (p.roleset, p.lemma, p.kind)) for p in predicates)
         words = word_list(counts, vectors)
-        self.vocabulary = Vocabulary(words, 1 + len(counts), roles, dict(reversed(uses)))
+        self.vocabulary = Vocabulary(words, 1 + len(counts), roles, usual_senses(sentences))
         self._roles = numbered(roles)
         self.network = Network(settings, self.vocabulary)
         self.network.kept = keeping_odds(counts, words, settings.word_dropout)
@@ -59,7 +55,7 @@ class HighwaySystem(PerPredicateSystem):
             tags = (frame_tags(s.frames[0], self._roles, len(s.tokens)) for s in framed)
             loss = loss + token_loss(self.network.tag_scores(list(map(Query.of, framed))), tags)
         if whole := list(filter(_teaches_detection, sentences)):
-            passages = [Query("", s, 0, range(len(s.tokens))) for s in whole]
+            passages = list(map(Passage.whole, whole))
             flags = ([int(i in (p.sentence.predicates or ())) for i in p.tokens] for p in passages)
             loss = loss + token_loss(self.network.predicate_scores(passages), flags)
         return loss

@@ -68,6 +68,7 @@ class OnePassAnnotator(Annotator):
         self._inventory = vocabulary.inventory
         self._settings = settings
         self.bio_roles = vocabulary.roles
+        self.gives_trees = bool(vocabulary.relations)
         self._decode_arguments = ArgumentDecoder(vocabulary.roles, settings)
         self._predicate_tags = [
             (number, kind_of(None, pos))

@@ -2,7 +2,6 @@
 
 from tokenizers import Tokenizer
 
-from rolecall.errors import ModelError
 from rolecall.runtime.annotator import Options
 from rolecall.runtime.folder import ModelFolder
 from rolecall.runtime.one_pass.annotator import OnePassAnnotator
@@ -47,8 +46,6 @@ def load_annotator(
     folder: ModelFolder, device: str, options: Options, threads: int | None
 ) -> OnePassAnnotator:
     vocabulary = folder.read_json(VOCABULARY, Vocabulary)
-    if options.trees and not vocabulary.relations:
-        raise ModelError(f"{folder.path}: this model was trained without dependency trees")
     tokenizer = Tokenizer.from_file(str(folder.file(TOKENIZER)))
     words = WordEncoder(tokenizer, vocabulary.special_pieces, vocabulary.inventory)
     return OnePassAnnotator(

@@ -1,0 +1,34 @@
+"""`rolecall explain`."""
+
+from typing import Annotated
+
+import typer
+
+from rolecall.errors import ModelError, missing_extra
+from rolecall.formats.source import check_is_text
+from rolecall.labeler import load
+from rolecall.terminal import printable
+
+
+def explain(
+    text: Annotated[str, typer.Argument(help="The text to label.")],
+    model: Annotated[str, typer.Option("--model", "-m", help="A model of the features system.")],
+    most: Annotated[int, typer.Option(min=1, help="How many features for each argument.")] = 5,
+) -> None:
+    """Show which features decided each label of the feature-based system."""
+    check_is_text(text, "the text")
+    try:
+        from rolecall.models.features.annotator import FeatureAnnotator
+    except ModuleNotFoundError as error:
+        raise missing_extra("train", error) from None
+    labeler = load(model)
+    if not isinstance(annotator := labeler._annotator, FeatureAnnotator):
+        raise ModelError(f"{model} has no features to show; `rolecall train features` makes one")
+    for sentence in labeler(text).sentences:
+        for frame in sentence.frames:
+            print(printable(frame.predicate.text))
+            for argument in frame.arguments:
+                rival, margins = annotator.explain(sentence, frame, argument)
+                print(printable(f"  {argument.role}, rather than {rival}: {argument.text}"))
+                for feature, margin in margins[:most]:
+                    print(f"    {margin:+6.2f}  {printable(feature)}")

@@ -1,0 +1,1 @@
+"""LISA, and SA without its syntax: Strubell, Verga, Andor, Weiss and McCallum (2018)."""

@@ -1,0 +1,115 @@
+"""LISA and SA as the trainer sees them. A recipe's `batch_size` counts tokens."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from random import Random
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from rolecall.document import Sentence
+from rolecall.errors import InputError
+from rolecall.models.labels import IGNORED, commonest, frame_tags, numbered, span_roles
+from rolecall.models.lisa.annotator import LisaAnnotator
+from rolecall.models.lisa.inputs import StaticInput
+from rolecall.models.lisa.network import Network, Settings, Vocabulary, given_heads
+from rolecall.models.published import Passage, PublishedSystem, padded
+from rolecall.models.senses import usual_senses
+from rolecall.models.system import TrainingData
+from rolecall.models.vectors import keeping_odds, read_vectors, word_key, word_list
+from rolecall.runtime.folder import ModelFolder
+from rolecall.syntax.conversion import as_spans
+from rolecall.syntax.dependencies import has_tree
+
+
+class LisaSystem(PublishedSystem):
+    Settings = Settings
+
+    vocabulary: Vocabulary
+    network: Network
+
+    def __init__(self, settings: Any, data: TrainingData, start: ModelFolder | None) -> None:
+        super().__init__(settings, data, start)
+        self.settings = self._own = settings
+        sentences = list(map(self.adapt, data.train + data.replay))
+        if settings.syntax and not all(has_tree(sentence.tokens) for sentence in sentences):
+            raise InputError("lisa needs a dependency tree for each training sentence; sa does not")
+        tokens = [token for sentence in sentences for token in sentence.tokens]
+        counts = Counter(word_key(token.text) for token in tokens if not settings.encoder)
+        path = None if settings.encoder else settings.vectors
+        vectors = read_vectors(path, settings.vector_width, counts, settings.most_vectors)
+        self.vocabulary = vocabulary = Vocabulary(
+            words=word_list(counts, vectors),
+            trained_words=1 + len(counts),
+            tags=commonest(tag for sentence in sentences for tag in _joint_tags(sentence)),
+            relations=commonest(token.relation for token in tokens if token.relation != "root"),
+            roles=span_roles(sentences, "lisa" if settings.syntax else "sa"),
+            usual=usual_senses(sentences),
+        )
+        self._tags, self._roles = numbered(vocabulary.tags), numbered(vocabulary.roles)
+        self._relations = numbered(vocabulary.relations)
+        self.network = Network(settings, vocabulary)
+        self.network.transitions.copy_(self._transitions(sentences))
+        if isinstance(static := self.network.input, StaticInput):
+            static.kept = keeping_odds(counts, vocabulary.words, settings.word_dropout)
+            deviation = np.float32(np.std(list(vectors.values())) if vectors else 1) or 1
+            static.table.start_from(
+                vocabulary.words, {w: v / deviation for w, v in vectors.items()}
+            )
+
+    def _transitions(self, sentences: Iterable[Sentence]) -> Tensor:
+        counts = torch.zeros_like(self.network.transitions)
+        rows = (frame_tags(f, self._roles, len(s.tokens)) for s in sentences for f in s.frames)
+        for (before, after), count in Counter(p for row in rows for p in pairwise(row)).items():
+            if IGNORED not in (before, after):
+                counts[after, before] = count
+        return counts / counts.sum(dim=0).clamp(min=1)
+
+    def adapt(self, sentence: Sentence) -> Sentence:
+        return as_spans("", sentence)
+
+    def loss(self, sentences: Sequence[Sentence], random: Random) -> Tensor:
+        network, passages = self.network, list(map(Passage.whole, sentences))
+        heads = given_heads(passages, network.transitions.device) if network.parser else None
+        encoded = network(passages, heads)
+        tags = ([self._tags.get(tag, IGNORED) for tag in _joint_tags(s)] for s in sentences)
+        loss = _mean_loss(encoded.tags, tags)
+        if network.parser and heads is not None:
+            rows = zip(sentences, heads.tolist(), strict=True)
+            arcs = (row[: len(sentence.tokens)] for sentence, row in rows)
+            loss = loss + self._own.arc_weight * _mean_loss(encoded.arcs, arcs)
+            scores = network.parser.relation_scores(encoded.parser_states, heads)
+            wanted = (
+                [self._relations.get(t.relation, IGNORED) for t in s.tokens] for s in sentences
+            )
+            loss = loss + self._own.relation_weight * _mean_loss(scores, wanted)
+        if frames := [(row, frame) for row, s in enumerate(sentences) for frame in s.frames]:
+            scores = network.role_scores(
+                encoded.states, [(n, f.predicate.index) for n, f in frames]
+            )
+            wanted = (frame_tags(f, self._roles, len(sentences[n].tokens)) for n, f in frames)
+            loss = loss + _mean_loss(scores, wanted, self._own.label_smoothing)
+        return loss * sum(len(sentence.tokens) for sentence in sentences)
+
+    def annotator(self) -> LisaAnnotator:
+        return LisaAnnotator(self.network, self.vocabulary, "own")
+
+
+def _joint_tags(sentence: Sentence) -> list[tuple[str | None, bool] | None]:
+    predicates = {frame.predicate.index for frame in sentence.frames}
+    return [
+        None if sentence.partial and index not in predicates else (token.pos, index in predicates)
+        for index, token in enumerate(sentence.tokens)
+    ]
+
+
+def _mean_loss(scores: Tensor, targets: Iterable[Sequence[int]], smoothing: float = 0) -> Tensor:
+    wanted = padded(targets, scores.device, IGNORED)
+    flat = scores[:, : wanted.shape[1]].flatten(0, 1).float()
+    total = nn.functional.cross_entropy(
+        flat, wanted.flatten(), reduction="sum", label_smoothing=smoothing
+    )
+    return total / (wanted != IGNORED).sum().clamp(min=1)

@@ -1,0 +1,163 @@
+"""What the published systems share. They train and label in PyTorch, on whole tokens."""
+
+import threading
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+
+import msgspec
+import torch
+from msgspec import Meta, Struct
+from safetensors.torch import load_file, save
+from torch import Tensor, nn
+
+from rolecall.document import Sentence, Token
+from rolecall.errors import InputError, ModelError
+from rolecall.models.labels import IGNORED
+from rolecall.models.system import System, TrainingData, Weight, Width
+from rolecall.runtime.annotator import Annotator, Job, Options, length_batches
+from rolecall.runtime.folder import ModelFolder
+from rolecall.text.windows import windows
+
+VOCABULARY, WEIGHTS = "vocabulary.json", "weights.safetensors"
+WINDOW_TOKENS = 200
+
+_BATCH_TOKENS = 2000
+
+
+class SharedSettings(Struct, forbid_unknown_fields=True, kw_only=True):
+    optimiser: Literal["adam", "nadam", "adadelta"]
+    rate: Annotated[float, Meta(gt=0)]
+    vectors: str | None = None
+    """A GloVe or word2vec text file. Without one, vectors start at random."""
+    vector_width: Width = 100
+    most_vectors: Annotated[int, Meta(ge=0)] = 100_000
+    """How many of a file's first words the model keeps, besides those of the training data."""
+    word_dropout: Weight = 0.25
+    """The α of α / (f + α), the probability that a word seen f times becomes unknown."""
+    max_length: Width = 200
+    """The most tokens in a training sentence."""
+
+
+class Passage(NamedTuple):
+    """A sentence, or one window of a long one. Windows keep time linear in length."""
+
+    text: str
+    sentence: Sentence
+    tokens: range
+    owned: range
+    """The tokens that it centres best, and so labels."""
+
+    @classmethod
+    def whole(cls, sentence: Sentence) -> "Passage":
+        return cls("", sentence, range(len(sentence.tokens)), range(len(sentence.tokens)))
+
+
+def passages(sentences: Iterable[tuple[str, Sentence]]) -> Iterator[Passage]:
+    for text, sentence in sentences:
+        for window in windows([1] * len(sentence.tokens), WINDOW_TOKENS):
+            yield Passage(text, sentence, *window)
+
+
+class Query(NamedTuple):
+    """A predicate in its passage."""
+
+    text: str
+    sentence: Sentence
+    predicate: int
+    tokens: range
+
+    @classmethod
+    def of(cls, instance: Sentence) -> "Query":
+        return cls("", instance, instance.frames[0].predicate.index, range(len(instance.tokens)))
+
+
+Stretch = TypeVar("Stretch", Passage, Query)
+
+
+def batches(stretches: Iterable[Stretch]) -> list[list[Stretch]]:
+    return length_batches(stretches, lambda stretch: len(stretch.tokens), _BATCH_TOKENS)
+
+
+def tokens_of(stretch: Passage | Query) -> list[Token]:
+    return stretch.sentence.tokens[stretch.tokens.start : stretch.tokens.stop]
+
+
+def padded(rows: Iterable[Sequence[int]], device: torch.device, fill: int = 0) -> Tensor:
+    rows = list(rows)
+    width = max(map(len, rows))
+    return torch.tensor([[*row, *[fill] * (width - len(row))] for row in rows], device=device)
+
+
+def token_loss(scores: Tensor, targets: Iterable[Sequence[int]]) -> Tensor:
+    """Cross-entropy summed over tokens, for `scores` [rows, tokens, labels]."""
+    wanted = padded(targets, scores.device, IGNORED).flatten()
+    return nn.functional.cross_entropy(scores.flatten(0, 1).float(), wanted, reduction="sum")
+
+
+class PublishedSystem(System):
+    settings: SharedSettings
+    vocabulary: Struct
+    network: nn.Module
+
+    def __init__(self, settings: Any, data: TrainingData, start: ModelFolder | None) -> None:
+        super().__init__(settings, data, start)
+        if start:
+            raise InputError(f"a {start.config.system} model cannot be fine-tuned; drop --init")
+
+    def weight_groups(self) -> list[dict[str, Any]]:
+        return [{"params": [weight for weight in self.parameters() if weight.requires_grad]}]
+
+    def optimiser(self) -> torch.optim.Optimizer:
+        weights = self.weight_groups()
+        if self.settings.optimiser == "adadelta":
+            return torch.optim.Adadelta(weights, self.settings.rate, rho=0.95, eps=1e-6)
+        if self.settings.optimiser == "nadam":
+            return torch.optim.NAdam(weights, self.settings.rate, (0.9, 0.98), 1e-12, foreach=True)
+        return torch.optim.Adam(weights, self.settings.rate, fused=True)
+
+    def size(self, sentence: Sentence) -> int:
+        return len(sentence.tokens)
+
+    @property
+    def max_size(self) -> int:
+        return self.settings.max_length
+
+    def export(self, folder: Path, data: TrainingData) -> Struct:
+        weights = {name: w.to("cpu", copy=True) for name, w in self.network.state_dict().items()}
+        (folder / WEIGHTS).write_bytes(save(weights))
+        (folder / VOCABULARY).write_bytes(msgspec.json.encode(self.vocabulary))
+        return self.settings
+
+
+def restore(network: nn.Module, folder: ModelFolder, device: str, threads: int | None) -> None:
+    """Make a fresh network the folder's, ready to label."""
+    if device == "cuda" and not torch.cuda.is_available():
+        raise ModelError("PyTorch finds no CUDA device; install a CUDA build of torch")
+    try:
+        network.load_state_dict(load_file(folder.file(WEIGHTS)))
+    except RuntimeError:
+        raise ModelError(f"{folder.path}: the weights do not fit the model's settings") from None
+    network.to(device).eval()
+    if threads:
+        torch.set_num_threads(threads)
+
+
+class PublishedAnnotator(Annotator):
+    def __init__(self) -> None:
+        self._turn = threading.Lock()  # PyTorch spreads each batch over the cores itself.
+
+    def plan(self, sentences: Sequence[tuple[str, Sentence]], options: Options) -> list[Job]:
+        def job() -> None:
+            finding = [sentence for _, sentence in sentences if sentence.predicates is None]
+            with self._turn, torch.no_grad():
+                self.annotate(sentences, options)
+            for frames in (sentence.frames for sentence in finding):
+                frames[:] = [f for f in frames if (f.predicate.kind or "verb") in options.kinds]
+
+        return [job]
+
+    @abstractmethod
+    def annotate(self, sentences: Sequence[tuple[str, Sentence]], options: Options) -> None:
+        """Add a frame for each predicate, given or found, whatever its kind."""
