@@ -46,7 +46,7 @@ class Experiment(Struct, frozen=True):
 
 _DEPENDENCY, _HIGHWAY = Run("dependency-lstm", "dependency-lstm"), Run("highway", "highway")
 _SECOND_HIGHWAY = Run("highway-seed-1", "highway", ("seed=1",))
-_SHORT_SCHEDULE, _SHORT_SENTENCES = ("training.epochs=6", "training.decay_epochs=4"), 4000
+_SHORT_SCHEDULE, _SHORT_SENTENCES = ("training.epochs=5", "training.decay_epochs=3"), 3000
 
 
 def _ablations(recipe: str, changes: dict[str, str]) -> tuple[Row, ...]:
