@@ -159,3 +159,8 @@ def test_labelling_imports_nothing_heavy():
         "print({'torch', 'transformers', 'onnx', 'huggingface_hub', 'pooch'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
+
+
+def test_a_particle_chooses_the_roleset_named_after_it(labeler):
+    text = "Engineers didn't expect the repairs to take long, but they shut the road down anyway."
+    assert labeler(text).frames[-1].predicate.roleset == "shut_down.05"

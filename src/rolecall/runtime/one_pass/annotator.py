@@ -187,8 +187,10 @@ class OnePassAnnotator(Annotator):
     def _frame(self, found: _Found, sense_scores: list[float], spans: list[ScoredSpan]) -> Frame:
         passage, index = found.passage, found.token
         tokens, shift = passage.sentence.tokens, passage.window.tokens.start
+        marked = (span.first + shift for span in spans if span.role == "V")
+        particles = [place for place in marked if place != index]
         candidates = found.query.candidates or [UNKNOWN]
-        choice, sureness = best_of(sense_scores[: len(candidates)])
+        choice, sureness = self._sense(found, sense_scores, [tokens[p].text for p in particles])
         lemma = _lemma_of(passage, index).lower()
         if (number := candidates[choice]) == UNKNOWN:
             roleset = f"{lemma}.01"
@@ -199,7 +201,7 @@ class OnePassAnnotator(Annotator):
             if lemma not in fitting:
                 lemma = tokens[index].lemma = fitting[0]
 
-        particles, arguments = [], []
+        arguments = []
         for role, first, stop, head, confidence in spans:
             if role != "V":
                 argument = make_argument(
@@ -207,14 +209,22 @@ class OnePassAnnotator(Annotator):
                 )
                 argument.confidence = round(confidence, CONFIDENCE_DIGITS)
                 arguments.append(argument)
-            elif first + shift != index:
-                particles.append(first + shift)
         predicate = make_predicate(tokens, index, roleset, particles)
         predicate.lemma = lemma
         if predicate.kind != "auxiliary":
             predicate.kind = found.kind
         predicate.confidence = round(found.probability * sureness, CONFIDENCE_DIGITS)
         return Frame(predicate, arguments)
+
+    def _sense(self, found: _Found, scores: list[float], particles: list[str]) -> tuple[int, float]:
+        """The sense head cannot see the particles, so a roleset named after them comes first."""
+        candidates = found.query.candidates or [UNKNOWN]
+        if particles:
+            names = {"_".join([lemma, *particles]).lower() for lemma in found.lemmas}
+            named = [self._inventory.rolesets[n].partition(".")[0] in names for n in candidates]
+            if any(named):
+                scores = [s if fits else -math.inf for s, fits in zip(scores, named, strict=False)]
+        return best_of(scores[: len(candidates)])
 
 
 def _lemma_of(passage: _Passage, index: int) -> str:
