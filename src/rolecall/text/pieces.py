@@ -1,8 +1,9 @@
 """What the encoder sees of a word: its normalised form, word pieces and traits."""
 
 import unicodedata
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
 
 from tokenizers import Tokenizer
 
@@ -60,14 +61,27 @@ class SpecialPieces(NamedTuple):
     unknown: int
 
 
+def _splitter(tokenizer: Any) -> Callable[[str], list[int]]:
+    """From text to pieces, with nothing added or cut. A "[SEP]" in the text is only text."""
+    # A plain install gets tokenizers 1, while transformers holds the train extra to an older one.
+    if hasattr(tokenizer, "compile"):
+        encode = partial(
+            tokenizer.compile().encode, encode_special_tokens=True, padding=None, truncation=None
+        )
+    else:
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True
+        encode = tokenizer.encode
+    return lambda text: list(encode(text, add_special_tokens=False).ids)
+
+
 class WordEncoder:
     """Looks words up one at a time, so that a given token is never joined to its neighbour."""
 
     def __init__(self, tokenizer: Tokenizer, special: SpecialPieces, inventory: Inventory) -> None:
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
-        tokenizer.encode_special_tokens = True  # A "[SEP]" in the user's text is only text.
         self.tokenizer = tokenizer
+        self.pieces_of = _splitter(tokenizer)
         self.special = special
         self._inventory = inventory
         self._cached = lru_cache(maxsize=1 << 15)(self._encode)
@@ -78,7 +92,7 @@ class WordEncoder:
     def _encode(self, word: str) -> Word:
         plain = normalise(word)
         # Byte-level tokenizers mark a word's start by the space before it; the others ignore it.
-        pieces = self.tokenizer.encode(f" {plain}", add_special_tokens=False).ids
+        pieces = self.pieces_of(f" {plain}")
         form = plain.lower()
         trait = 1 + _shape(plain) * USES + self._inventory.uses_of(form)
         return Word(form, tuple(pieces[:MAX_WORD_PIECES]) or (self.special.unknown,), trait)

@@ -82,9 +82,7 @@ class OnePassSystem(System):
 
     def _embed_glosses(self, data: TrainingData) -> Tensor:
         glosses = labels.roleset_glosses(self.vocabulary.inventory, data.rolesets)
-        pieces = [
-            e.ids for e in self.words.tokenizer.encode_batch(glosses, add_special_tokens=False)
-        ]
+        pieces = list(map(self.words.pieces_of, glosses))
         means = functional.embedding_bag(  # [rolesets, width]
             torch.tensor([piece for row in pieces for piece in row], dtype=torch.long),
             self.encoder.pretrained.get_input_embeddings().get_parameter("weight"),
