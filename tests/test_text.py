@@ -25,6 +25,7 @@ from rolecall.text.windows import windows
         ("at 5pm on 01/02/2003, No. 7", "at 5 pm on 01/02/2003 , No. 7"),
         ("wait... what?!--no :-)", "wait ... what ?! -- no :-)"),
         ("AT&T and O'Neil's", "AT&T and O'Neil 's"),
+        (r"yay \(^o^)/ (>_<)(a)", r"yay \(^o^)/ (>_<) ( a )"),
         ("its a shame about its tail", "it s a shame about its tail"),
         ("cafe\u0301 👩‍👩‍👧🇫🇷!", "cafe\u0301 👩‍👩‍👧 🇫🇷 !"),
         ("one\u200btwo\u00a0three\x1b", "one two three"),
