@@ -147,8 +147,9 @@ class Trainer:
             self._observer.step(state.progress, status)
         epochs_done = state.epoch + state.batch / len(batches)
         state.epoch, state.batch = state.epoch + 1, 0
-        # A small corpus has many short epochs under a time limit, too many to score each.
-        if state.progress >= min(state.scored_at + _LEAST_PROGRESS_BETWEEN_SCORES, 1):
+        # A small corpus has many short epochs under a time limit, and scoring eats into that time.
+        gap = _LEAST_PROGRESS_BETWEEN_SCORES * (1 if self._budget is None else 4)
+        if state.progress >= min(state.scored_at + gap, 1):
             self._score_dev(epochs_done)
             self._save()
 
