@@ -64,3 +64,14 @@ def test_one_head_inside_a_gold_span_is_right():
     gold = annotated(text, (1, "sell.01", ("ARG0", 0, 1), ("ARG1", 2, 5), ("ARGM-TMP", 5, 6)))
     heads = annotated(text, (1, "sell.01", ("ARG2", 0, 1), ("ARG1", 2, 3), ("ARG1", 4, 5)))
     assert heads_inside_spans(gold.sentences[0], heads.sentences[0]) == Tally(1, 2, 2)
+
+
+def test_the_findings_page_is_what_the_kept_predictions_give(prepared, tmp_path):
+    kept = shutil.copytree(PROJECT / "experiments/results", tmp_path / "results")
+    rows = [row for experiment in EXPERIMENTS.values() for row in experiment.rows]
+    assert {path.name for path in kept.iterdir()} == {f"{r.labelling.name}.json.xz" for r in rows}
+    done = run("experiment", "--data", prepared, "--results", kept, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    page = (PROJECT / "docs/findings.md").read_text("utf-8")
+    for name in EXPERIMENTS:
+        assert (tmp_path / "runs" / f"{name}.md").read_text("utf-8") in page
