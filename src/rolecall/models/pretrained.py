@@ -1,7 +1,7 @@
 """Loading a pretrained encoder and its tokenizer from the hub or a folder."""
 
 from tokenizers import Tokenizer
-from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
+from transformers import AutoModel, AutoTokenizer, PreTrainedModel
 from transformers.utils import logging
 
 from rolecall.errors import ModelError
@@ -13,23 +13,27 @@ def load_pretrained(name: str) -> tuple[PreTrainedModel, Tokenizer, SpecialPiece
     logging.set_verbosity_error()  # It reports the pooler, which is left out on purpose.
     logging.disable_progress_bar()
     try:
-        config = AutoConfig.from_pretrained(name)
-        if config.model_type != "bert" or config.hidden_act != "gelu":
-            raise ModelError(
-                f"{name} is a {config.model_type} encoder; only BERT's can be exported"
-            )
         # The fused attention's backward pass is slow in bfloat16 on a CPU.
         model = AutoModel.from_pretrained(
-            name,
-            use_safetensors=True,
-            add_pooling_layer=False,
-            attn_implementation="eager",
-            dtype="float32",
+            name, use_safetensors=True, attn_implementation="eager", dtype="float32"
         )
         wrapper = AutoTokenizer.from_pretrained(name)
     except (OSError, ValueError) as error:
         raise ModelError(f"cannot load the encoder {name}: {str(error).splitlines()[0]}") from None
     finally:
         logging.set_verbosity(verbosity)
+    if getattr(model, "pooler", None) is not None:
+        model.pooler = None
     special = SpecialPieces(wrapper.cls_token_id, wrapper.sep_token_id, wrapper.unk_token_id)
     return model, Tokenizer.from_str(wrapper.backend_tokenizer.to_str()), special
+
+
+def first_position(encoder: PreTrainedModel) -> int:
+    """RoBERTa and its kin count positions from after the padding piece's number."""
+    padding = getattr(getattr(encoder, "embeddings", None), "padding_idx", None)
+    return 0 if padding is None else int(padding) + 1
+
+
+def most_pieces(encoder: PreTrainedModel) -> int:
+    positions: int = getattr(encoder.config, "max_position_embeddings", 512)
+    return positions - first_position(encoder)

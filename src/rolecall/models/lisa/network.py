@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import torch
-from msgspec import Struct
+from msgspec import Meta, Struct
 from torch import Tensor, nn
 
 from rolecall.document import ROOT
@@ -16,6 +16,7 @@ from rolecall.models.senses import UsualSenses
 from rolecall.models.system import Rate, Weight, Width
 
 _SLOPE = 0.1
+_BIAS_GAIN = 10  # A bias must move by whole units, and Adam's steps are the size of a weight's.
 
 
 class Settings(SharedSettings, kw_only=True):
@@ -27,6 +28,9 @@ class Settings(SharedSettings, kw_only=True):
     heads: Width = 8
     head_width: Width = 25
     feed_forward_width: Width = 800
+    reach: Annotated[int, Meta(ge=0)] = 0
+    """Not in the paper: each head learns a bias for each distance up to this, as do the arcs and
+    the role tags. Without it, much of a short run goes on learning which words are neighbours."""
     tag_layer: Width = 3
     parse_layer: Width = 5
     """Counting from one. The layer after it has the syntax head."""
@@ -96,6 +100,36 @@ class Bilinear(nn.Module):
         return torch.bmm(self.weights(a).unflatten(1, (-1, a.shape[1] + 1)), _with_one(b).mT).mT
 
 
+class DistanceBias(nn.Module):
+    """A score for each signed distance between two tokens, in each of `channels`."""
+
+    def __init__(self, reach: int, channels: int) -> None:
+        super().__init__()
+        self._reach = reach
+        self.table = nn.Parameter(torch.zeros(2 * reach + 1, channels))
+
+    def start_near(self) -> None:
+        """Channels begin by looking left and right in turn, each pair further than the last."""
+        distances = torch.arange(-self._reach, self._reach + 1)[:, None]
+        channels = torch.arange(self.table.shape[1])
+        penalty = (distances - (channels % 2 * 2 - 1)).abs() * 2 * 0.25 ** (channels // 2)
+        self.table.data = -penalty.clamp(max=8) / _BIAS_GAIN
+
+    def forward(self, origins: Tensor, tokens: int) -> Tensor:
+        """[origins, tokens, channels]"""
+        distances = torch.arange(tokens, device=origins.device) - origins[:, None]
+        numbers = distances.clamp(-self._reach, self._reach) + self._reach
+        return _BIAS_GAIN * take(self.table, numbers)
+
+    def pairs(self, tokens: int) -> Tensor:
+        """[channels, tokens, tokens]"""
+        return self.forward(torch.arange(tokens, device=self.table.device), tokens).permute(2, 0, 1)
+
+
+def _distance_bias(settings: Settings, channels: int) -> DistanceBias | None:
+    return DistanceBias(settings.reach, channels) if settings.reach else None
+
+
 class Layer(nn.Module):
     def __init__(self, settings: Settings, residual_dropout: nn.Module, dropout: nn.Module) -> None:
         super().__init__()
@@ -108,6 +142,9 @@ class Layer(nn.Module):
             RoundedLinear(wide, width),
         )
         self.first_norm, self.second_norm = nn.LayerNorm(width), nn.LayerNorm(width)
+        self.distances = _distance_bias(settings, settings.heads)
+        if self.distances:
+            self.distances.start_near()
 
     def forward(self, states: Tensor, padding: Tensor, parse: Tensor | None) -> Tensor:
         """`parse` [rows, tokens, tokens] takes the place of the first head's attention."""
@@ -115,6 +152,8 @@ class Layer(nn.Module):
         query, key, value = parts.permute(2, 0, 3, 1, 4)  # Each [rows, heads, tokens, head width]
         with torch.autocast(states.device.type, enabled=False):  # Too many shapes to compile.
             scores = query.float() @ key.float().mT / math.sqrt(query.shape[3])
+            if self.distances:
+                scores = scores + self.distances.pairs(states.shape[1])
             weights = self.dropout(scores.masked_fill(padding[:, None, None], -math.inf).softmax(3))
             if parse is not None:
                 weights = torch.cat([parse[:, None], weights[:, 1:]], dim=1)
@@ -132,11 +171,13 @@ class Parser(nn.Module):
         self.arcs = RoundedLinear(settings.arc_width, settings.arc_width)  # [d; 1] U
         nn.init.zeros_(self.arcs.weight)
         self.relations = Bilinear(settings.relation_width, relations)
+        self.distances = _distance_bias(settings, 1)
 
     def arc_scores(self, states: Tensor) -> Tensor:
         """[rows, dependents, heads]"""
         dependents, heads = self.for_arcs(states).chunk(2, dim=2)
-        return torch.bmm(self.arcs(dependents), heads.mT).float()
+        scores = torch.bmm(self.arcs(dependents), heads.mT).float()
+        return scores + self.distances.pairs(states.shape[1]) if self.distances else scores
 
     def relation_scores(self, states: Tensor, heads: Tensor) -> Tensor:
         """[rows, tokens, relations], for the arcs to `heads` [rows, tokens]."""
@@ -170,6 +211,7 @@ class Network(nn.Module):
         self.parser = Parser(width, relations, settings, dropouts[1]) if settings.syntax else None
         self.for_roles = _projection(width, 2 * settings.role_width, dropouts[1])
         self.roles = Bilinear(settings.role_width, tags)
+        self.distances = _distance_bias(settings, tags)
         self.register_buffer("transitions", torch.zeros(tags, tags))
 
     def forward(self, passages: Sequence[Passage], heads: Tensor | None = None) -> Encoded:
@@ -197,7 +239,7 @@ class Network(nn.Module):
         as_predicates, as_roles = self.for_roles(states).chunk(2, dim=2)
         chosen = take(as_predicates.flatten(0, 1), rows * states.shape[1] + places)
         scores: Tensor = self.roles(chosen, take(as_roles, rows))
-        return scores
+        return scores + self.distances(places, states.shape[1]) if self.distances else scores
 
 
 def _positions(tokens: int, width: int) -> Tensor:

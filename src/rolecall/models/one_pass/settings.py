@@ -21,7 +21,9 @@ class LossWeights(Struct, forbid_unknown_fields=True):
 
 class Settings(Struct, forbid_unknown_fields=True):
     encoder: str
-    """A BERT-style encoder: a hub id or a folder."""
+    """A pretrained encoder: a hub id or a folder."""
+    adapter_rank: Width | None = None
+    """Freezes the encoder, and trains adapters of this rank over its linear layers."""
     encoder_rate: Rate = 2e-4
     head_rate: Rate = 1.5e-3
     weight_decay: Weight = 0.05

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from rolecall.document import ROOT, Frame, Sentence
+from rolecall.models.adapter import add_adapters
 from rolecall.models.labels import IGNORED, commonest, frame_tags, numbered
 from rolecall.models.layers import PooledDropout, RoundedLinear, take
 from rolecall.models.one_pass import labels
@@ -18,7 +19,7 @@ from rolecall.models.one_pass.export import export
 from rolecall.models.one_pass.network import IMPOSSIBLE, Encoder, ParserHead, RoleHead, SenseHead
 from rolecall.models.one_pass.restore import StartingModel
 from rolecall.models.one_pass.settings import Settings
-from rolecall.models.pretrained import load_pretrained
+from rolecall.models.pretrained import load_pretrained, most_pieces
 from rolecall.models.system import System, TrainingData
 from rolecall.runtime.folder import ModelFolder
 from rolecall.runtime.one_pass.annotator import OnePassAnnotator
@@ -53,7 +54,7 @@ class OnePassSystem(System):
         vocabulary = labels.build_vocabulary(data, special, old.vocabulary if old else None)
         self.vocabulary = vocabulary
         self.words = WordEncoder(tokenizer, special, vocabulary.inventory)
-        self._max_pieces: int = pretrained.config.max_position_embeddings
+        self._max_pieces: int = most_pieces(pretrained)
         brackets = [labels.bracket_labels(sentence) for sentence in data.train + data.replay]
         label_sets: dict[str, Sequence[Any]] = {
             "pos": vocabulary.pos,
@@ -66,6 +67,8 @@ class OnePassSystem(System):
         self._roles = numbered(vocabulary.roles)
         self._rolesets = numbered(vocabulary.inventory.rolesets)
 
+        if settings.adapter_rank:
+            add_adapters(pretrained, settings.adapter_rank)
         self.encoder = Encoder(pretrained, settings.encoder_dropout)
         width = self.encoder.width
         self.dropout = PooledDropout(settings.head_dropout)
