@@ -51,6 +51,14 @@ def train(
     replay: Annotated[
         Path | None, typer.Option(help="A corpus to sample each epoch, so as not to forget it.")
     ] = None,
+    teacher: Annotated[
+        list[str] | None,
+        typer.Option(help="The model that a distilling recipe learns from. Repeat it for several."),
+    ] = None,
+    unlabelled: Annotated[
+        list[Path] | None,
+        typer.Option(help="Text for the teacher to label: files, or a prepared folder."),
+    ] = None,
     out: Annotated[
         Path | None, typer.Option(help="The model folder to write. By default runs/NAME.")
     ] = None,
@@ -73,16 +81,20 @@ def train(
         from rolecall.training.data import DataPlan
         from rolecall.training.publish import publish
         from rolecall.training.recipe import load_recipe
+        from rolecall.training.teaching import Teacher
         from rolecall.training.trainer import Observer, Trainer
 
         settings = load_recipe(recipe, preset.lower(), changes or ())
-    out = out or Path("runs", settings.name + ("-tuned" if init else ""))
+    out = out or Path("runs", settings.name + ("-tuned" if init and not teacher else ""))
+    corpora = data or [data_folder() / "ewt"]
+    plan = DataPlan(corpora, dev, replay, form, encoding, limit, unlabelled or ())
     with Progress() as progress:
         trainer = Trainer(
             settings,
-            DataPlan(data or [data_folder() / "ewt"], dev, replay, form, encoding, limit),
+            plan,
             out,
             init=init,
+            teacher=Teacher(teacher, threads, device.value) if teacher else None,
             max_minutes=max_minutes,
             device=device.value,
             observer=Observer(say, progress.update),

@@ -32,6 +32,24 @@ def fingerprint(sentence: Sentence) -> str:
     return re.sub(r"[\W_]+", "", "".join(sentence.words).lower())
 
 
+class HeldOut:
+    """Dev and test sentences. A long run of shared words counts, since splitting may differ."""
+
+    _RUN_WORDS = 8
+
+    def __init__(self, sentences: Iterable[Sentence]) -> None:
+        self._marks = {mark for sentence in sentences for mark in self._marks_of(sentence)}
+
+    def __contains__(self, sentence: Sentence) -> bool:
+        return not self._marks.isdisjoint(self._marks_of(sentence))
+
+    def _marks_of(self, sentence: Sentence) -> Iterator[str]:
+        yield fingerprint(sentence)
+        words = re.findall(r"[^\W_]+", " ".join(sentence.words).lower())
+        for first in range(len(words) - self._RUN_WORDS + 1):
+            yield " ".join(words[first : first + self._RUN_WORDS])
+
+
 def first_sentences(documents: Iterable[Document], limit: int | None) -> Iterator[Document]:
     """The documents, cut off after `limit` sentences in all."""
     for document in documents:

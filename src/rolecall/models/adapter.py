@@ -16,7 +16,8 @@ class AdaptedLinear(nn.Module):
     def __init__(self, layer: nn.Linear, rank: int) -> None:
         super().__init__()
         self.register_buffer("frozen", layer.weight.detach(), persistent=False)
-        self.bias = layer.bias
+        self.bias: nn.Parameter | None = layer.bias
+        self.in_features, self.out_features = layer.in_features, layer.out_features
         self.down = nn.Parameter(torch.empty(rank, layer.in_features))
         nn.init.kaiming_uniform_(self.down, math.sqrt(5))
         self.up = nn.Parameter(torch.zeros(layer.out_features, rank))
@@ -52,3 +53,13 @@ def add_adapters(encoder: nn.Module, rank: int) -> None:
             encoder.set_submodule(name, AdaptedLinear(module, rank))
         elif isinstance(module, nn.LayerNorm):
             module.requires_grad_(True)
+
+
+def merge_adapters(network: nn.Module) -> None:
+    """Turn each adapted layer back into a plain one that gives the same outputs."""
+    for name, module in list(network.named_modules()):
+        if isinstance(module, AdaptedLinear):
+            plain = nn.Linear(module.in_features, module.out_features, device="meta")
+            plain.weight = nn.Parameter(module.weight.detach())
+            plain.register_parameter("bias", module.bias)
+            network.set_submodule(name, plain)

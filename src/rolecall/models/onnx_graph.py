@@ -1,8 +1,9 @@
 """Writing int8 ONNX graphs, in standard operators that any execution provider can run."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +11,14 @@ import numpy as np
 import onnx
 import torch
 from numpy.typing import ArrayLike, NDArray
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, external_data_helper, helper, numpy_helper
 from torch import Tensor, nn
+
+from rolecall.models.adapter import AdaptedLinear
+from rolecall.runtime.quantising import TABLE_LEVELS, WEIGHT_LEVELS, quantise_rows
 
 _OPSET, _IR_VERSION = 17, 8
 
-# Seven bits. On x86 without VNNI, ONNX Runtime adds pairs of byte products in 16 bits, which
-# 255 * 127 * 2 would overflow and 255 * 63 * 2 cannot.
-_WEIGHT_LEVELS = 63
 _SMOOTHING = 0.7
 
 Ranges = dict[str, Tensor]
@@ -36,7 +37,7 @@ def recording_ranges(model: nn.Module, known: Ranges) -> Iterator[Ranges]:
     hooks = [
         module.register_forward_pre_hook(partial(record, name))
         for name, module in model.named_modules()
-        if isinstance(module, nn.Linear)
+        if isinstance(module, nn.Linear | AdaptedLinear)
     ]
     try:
         yield ranges
@@ -55,6 +56,7 @@ class Graph:
     def __init__(self, model: nn.Module, ranges: Ranges) -> None:
         self._names = {module: name for name, module in model.named_modules()}
         self._ranges = ranges
+        self._numbers = count()
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[onnx.TensorProto] = []
         self._inputs: list[onnx.ValueInfoProto] = []
@@ -71,13 +73,30 @@ class Graph:
         self._constants.append(numpy_helper.from_array(values, name))
         return name
 
+    def value_of(self, name: str) -> NDArray[Any]:
+        return numpy_helper.to_array(next(c for c in self._constants if c.name == name))
+
     def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
         return self.op_outputs(kind, 1, *inputs, **attributes)[0]
 
-    def op_outputs(self, kind: str, count: int, *inputs: str, **attributes: Any) -> list[str]:
-        outputs = [f"{kind}{len(self._nodes)}.{number}" for number in range(count)]
+    def op_outputs(self, kind: str, results: int, *inputs: str, **attributes: Any) -> list[str]:
+        outputs = [f"{kind}{next(self._numbers)}" for _ in range(results)]
         self._nodes.append(helper.make_node(kind, inputs, outputs, **attributes))
         return outputs
+
+    def for_each(self, rows: str, body: Callable[[str], str]) -> str:
+        """The sequence of the floats that `body` makes from each row."""
+        names = turn, go_on, before = [f"loop{next(self._numbers)}" for _ in range(3)]
+        outer, self._nodes = self._nodes, []
+        after = self.op("SequenceInsert", before, body(self.op("Gather", rows, turn)))
+        still = self.op("Identity", go_on)
+        flag, sequence = helper.make_tensor_value_info, helper.make_tensor_sequence_value_info
+        inputs = [flag(turn, TensorProto.INT64, []), flag(go_on, TensorProto.BOOL, [])]
+        inputs.append(sequence(before, TensorProto.FLOAT, None))
+        outputs = [flag(still, TensorProto.BOOL, []), sequence(after, TensorProto.FLOAT, None)]
+        inner, self._nodes = helper.make_graph(self._nodes, names[0], inputs, outputs), outer
+        turns = self.op("Squeeze", self.op("Shape", rows, end=1))
+        return self.op("Loop", turns, self.constant(True), self.op("SequenceEmpty"), body=inner)
 
     def sum(self, first: str, *others: str) -> str:
         for other in others:
@@ -103,7 +122,7 @@ class Graph:
 
     def lookup(self, table: Tensor, name: str, indices: str) -> str:
         """Rows of a large table that is stored in int8, with a scale for each row."""
-        rows, scales = _quantise_rows(array(table), 127)
+        rows, scales = quantise_rows(array(table), TABLE_LEVELS)
         found = self.op("Gather", self.constant(rows, f"{name}.int8"), indices)
         scale = self.op("Gather", self.constant(scales[:, None], f"{name}.scale"), indices)
         return self.op("Mul", self.op("Cast", found, to=TensorProto.FLOAT), scale)
@@ -133,7 +152,7 @@ class Graph:
         outputs = []
         for layer, weight in zip(layers, weights, strict=True):
             name = self._names[layer]
-            rows, scales = _quantise_rows(weight * divisors, _WEIGHT_LEVELS)
+            rows, scales = quantise_rows(weight * divisors, WEIGHT_LEVELS)
             matrix = self.op(
                 "DequantizeLinear",
                 self.constant(rows.T, f"{name}.weight.int8"),
@@ -164,7 +183,9 @@ class Graph:
             both = [
                 torch.cat([gates(lstm, name) for name in names]) for lstm in (forwards, backwards)
             ]
-            return self.constant(array(torch.stack(both)), f"{self._names[forwards]}.{names[0]}")
+            halves = array(torch.stack(both)).astype(np.float16)  # The cast is done at loading.
+            stored = self.constant(halves, f"{self._names[forwards]}.{names[0]}")
+            return self.op("Cast", stored, to=TensorProto.FLOAT)
 
         states = self.op(  # [steps, 2, rows, hidden]
             "LSTM",
@@ -178,19 +199,20 @@ class Graph:
         )
         return self.reshape(self.op("Transpose", states, perm=[2, 0, 1, 3]), 0, 0, -1)
 
-    def save(self, path: Path, outputs: Mapping[str, str]) -> None:
-        """Write the graph. `outputs` maps each output's name to its value."""
+    def save(self, path: Path, outputs: Mapping[str, str], left_out: Collection[str] = ()) -> None:
+        """Write the graph. `outputs` maps each output's name to its value.
+
+        The constants that are left out keep their shapes, and a session must be given their values.
+        """
+        for constant in self._constants:
+            if constant.name in left_out:
+                external_data_helper.set_external_data(constant, "left-out")
+                constant.ClearField("raw_data")
         renames = [helper.make_node("Identity", [value], [name]) for name, value in outputs.items()]
         results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
         graph = helper.make_graph(
             self._nodes + renames, path.stem, self._inputs, results, self._constants
         )
         opsets = [helper.make_opsetid("", _OPSET)]
-        onnx.save(helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION), path)
-
-
-def _quantise_rows(
-    matrix: NDArray[np.float32], levels: int
-) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
-    scales = (np.maximum(np.abs(matrix).max(axis=1), 1e-8) / levels).astype(np.float32)
-    return np.round(matrix / scales[:, None]).astype(np.int8), scales
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
+        path.write_bytes(model.SerializeToString())

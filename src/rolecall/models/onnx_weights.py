@@ -1,10 +1,12 @@
 """Reading float weights back out of the graphs that `onnx_graph.py` writes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 import onnx
 import torch
+from numpy.typing import NDArray
 from onnx import numpy_helper
 from torch import Tensor, nn
 
@@ -12,12 +14,14 @@ from torch import Tensor, nn
 class StoredWeights:
     """The named constants of some graphs. What was rounded to int8 comes back rounded."""
 
-    def __init__(self, paths: Iterable[Path]) -> None:
-        self._constants = {
-            constant.name: torch.from_numpy(numpy_helper.to_array(constant).copy())
+    def __init__(self, paths: Iterable[Path], left_out: Mapping[str, NDArray[Any]]) -> None:
+        arrays = {
+            constant.name: numpy_helper.to_array(constant)
             for path in paths
             for constant in onnx.load(path, load_external_data=False).graph.initializer
+            if constant.data_location != onnx.TensorProto.EXTERNAL
         }
+        self._constants = {name: torch.tensor(a) for name, a in {**arrays, **left_out}.items()}
 
     def __getitem__(self, name: str) -> Tensor:
         return self._constants[name]

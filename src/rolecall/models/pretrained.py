@@ -24,8 +24,20 @@ def load_pretrained(name: str) -> tuple[PreTrainedModel, Tokenizer, SpecialPiece
         logging.set_verbosity(verbosity)
     if getattr(model, "pooler", None) is not None:
         model.pooler = None
-    special = SpecialPieces(wrapper.cls_token_id, wrapper.sep_token_id, wrapper.unk_token_id)
+    if wrapper.cls_token_id is None or wrapper.sep_token_id is None:
+        raise ModelError(
+            f"{name} is not a text encoder of BERT's kind, with [CLS] and [SEP] pieces"
+        )
+    unknown = wrapper.mask_token_id if wrapper.unk_token_id is None else wrapper.unk_token_id
+    special = SpecialPieces(wrapper.cls_token_id, wrapper.sep_token_id, unknown)
     return model, Tokenizer.from_str(wrapper.backend_tokenizer.to_str()), special
+
+
+def is_bert(encoder: PreTrainedModel) -> bool:
+    """Whether it has BERT's own layers, whatever its tokenizer and size."""
+    config = encoder.config
+    family = ("bert", "roberta", "xlm-roberta", "camembert")
+    return config.model_type in family and config.hidden_act == "gelu" and not config.is_decoder
 
 
 def first_position(encoder: PreTrainedModel) -> int:

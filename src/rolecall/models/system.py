@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 from typing import Annotated, Any, ClassVar
@@ -12,6 +12,7 @@ import torch
 
 from rolecall.document import Document, Sentence
 from rolecall.lexicon.rolesets import Roleset
+from rolecall.models.lessons import Lessons
 from rolecall.runtime.annotator import Annotator
 from rolecall.runtime.folder import ModelFolder
 
@@ -29,6 +30,9 @@ class TrainingData:
     replay: list[Sentence]
     """Sentences that a model being fine-tuned should not forget. Each epoch takes a sample."""
     rolesets: list[Roleset]
+    unlabelled: list[Sentence] = field(default_factory=list)
+    """For a teacher to label."""
+    lessons: Lessons | None = None
 
 
 class System(torch.nn.Module, ABC):

@@ -11,7 +11,8 @@ import msgspec
 
 from rolecall.errors import ModelError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""In version 1, no encoder took packed input or left its weights on the hub."""
 CONFIG, CARD = "config.json", "README.md"
 BUNDLED = Path(__file__).parent.parent / "weights"
 DEFAULT_MODEL = "small"
@@ -90,10 +91,10 @@ def bundled_names() -> list[str]:
 
 def _read_config(path: Path) -> Config:
     version = _decode(path, _Version).format_version
-    if version != FORMAT_VERSION:
+    if version not in range(1, FORMAT_VERSION + 1):
         raise ModelError(
-            f"{path}: the model has format version {version}, and this rolecall reads version "
-            f"{FORMAT_VERSION}; upgrade rolecall, or train the model again"
+            f"{path}: the model has format version {version}, and this rolecall reads versions "
+            f"up to {FORMAT_VERSION}; upgrade rolecall, or train the model again"
         )
     return _decode(path, Config)
 

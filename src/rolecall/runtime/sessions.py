@@ -1,23 +1,29 @@
 """ONNX Runtime sessions."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import onnxruntime
+from numpy.typing import NDArray
 
 from rolecall.errors import ModelError
 
 _CUDA, _CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
+_SLOWER_FUSIONS = ["SkipLayerNormFusion"]  # On a CPU it takes eight times as long as its parts.
 _NO_CUDA = (
     "ONNX Runtime cannot use CUDA here. That takes an NVIDIA GPU and the GPU build: "
     'pip uninstall onnxruntime && pip install "onnxruntime-gpu[cuda,cudnn]"'
 )
 
 
-def open_session(path: Path, device: str) -> onnxruntime.InferenceSession:
+def open_session(
+    path: Path, device: str, left_out: Mapping[str, NDArray[Any]] | None = None
+) -> onnxruntime.InferenceSession:
     """A session that runs on its caller's thread.
 
     Several batches side by side are faster than one batch split across cores. A session without
-    threads of its own also survives a fork.
+    threads of its own also survives a fork. `left_out` has the constants that the file lacks.
     """
     if device == "cuda":
         if _CUDA not in onnxruntime.get_available_providers():
@@ -27,9 +33,18 @@ def open_session(path: Path, device: str) -> onnxruntime.InferenceSession:
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # It would keep a plan for every shape that it has seen.
     options.log_severity_level = 4
+    if left_out:
+        values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, left_out.values()))
+        options.add_external_initializers(list(left_out), values)
     providers = [_CUDA, _CPU] if device == "cuda" else [_CPU]
     try:
-        session = onnxruntime.InferenceSession(str(path), options, providers, enable_fallback=False)
+        session = onnxruntime.InferenceSession(
+            str(path),
+            options,
+            providers,
+            enable_fallback=False,
+            disabled_optimizers=_SLOWER_FUSIONS,
+        )
     except Exception as error:  # Its errors have no common base class.
         cause = _NO_CUDA if device == "cuda" else "ONNX Runtime cannot load it"
         raise ModelError(f"{path}: {cause} ({str(error).splitlines()[0]})") from None

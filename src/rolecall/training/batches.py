@@ -14,6 +14,8 @@ def epoch_batches(
 ) -> list[list[Sentence]]:
     schedule, random = recipe.training, Random(f"{recipe.seed} epoch {epoch}")
     sentences = data.train + _examples(data.examples, schedule.example_share, recipe.seed, epoch)
+    if data.lessons and recipe.teaching:
+        sentences += _examples(data.lessons.sentences, recipe.teaching.share, recipe.seed, epoch)
     if data.replay:
         count = min(round(schedule.replay_ratio * len(data.train)), len(data.replay))
         sentences += random.sample(data.replay, count)

@@ -5,16 +5,18 @@ import re
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import msgspec
 
-from rolecall.corpora.corpus import EXAMPLES, fingerprint, first_sentences, sentences_of
+from rolecall.corpora.corpus import EXAMPLES, HeldOut, fingerprint, first_sentences, sentences_of
 from rolecall.document import Document, Sentence
 from rolecall.errors import InputError
 from rolecall.formats.inputs import Inputs
 from rolecall.lexicon import rolesets
 from rolecall.models.system import TrainingData
+from rolecall.text.sentences import segment
 
 _HELD_OUT_PARTS = 10
 _FEWEST_TO_HOLD_OUT = 50
@@ -34,6 +36,8 @@ class DataPlan:
     encoding: str = "utf-8-sig"
     limit: int | None = None
     """Keeps the first sentences of train and of dev, and no further examples."""
+    unlabelled: Sequence[Path] = ()
+    """Prepared folders, or text in any format, for a teacher to label."""
 
     def load(self, say: Callable[[str], None]) -> TrainingData:
         train: list[Document] = []
@@ -61,7 +65,21 @@ class DataPlan:
             examples=_with_tokens(examples),
             replay=_with_tokens(self._read(self.replay, "train")) if self.replay else [],
             rolesets=rolesets.load_rolesets(lexicon) if lexicon else [],
+            unlabelled=self._unlabelled(dev, say) if self.limit is None else [],
         )
+
+    def _unlabelled(self, dev: list[Document], say: Callable[[str], None]) -> list[Sentence]:
+        if not self.unlabelled:
+            return []
+        tests = [self._read(path, "test") for path in self.data if _has(path, "test")]
+        held_out = HeldOut(sentences_of(chain(dev, *tests)))
+        paths = [p / "train.jsonl" if _has(p, "train") else p for p in self.unlabelled]
+        documents = Inputs(paths, None, encoding=self.encoding)
+        found = [s for d in documents for s in d.sentences or segment(d.text) if s.tokens]
+        kept = [sentence for sentence in found if sentence not in held_out]
+        if dropped := len(found) - len(kept):
+            say(f"Left out {dropped:,} unlabelled sentences that are in a dev or test set.")
+        return kept
 
     def _read(self, path: Path, split: str) -> list[Document]:
         form = self.format
@@ -110,4 +128,5 @@ def _with_tokens(documents: Iterable[Document]) -> list[Sentence]:
 
 def digest(data: TrainingData) -> str:
     parts = (data.train, list(sentences_of(data.dev)), data.examples, data.replay, data.rolesets)
-    return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()
+    more = [data.unlabelled] if data.unlabelled else []
+    return hashlib.sha256(msgspec.json.encode([*parts, *more])).hexdigest()

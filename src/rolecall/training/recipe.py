@@ -59,6 +59,11 @@ class Schedule(Struct, forbid_unknown_fields=True):
     noise: Noise = field(default_factory=Noise)
 
 
+class Teaching(Struct, forbid_unknown_fields=True):
+    share: Share
+    """How much of what the teacher labelled each epoch mixes in."""
+
+
 class Card(Struct, forbid_unknown_fields=True):
     """What the model card says that training cannot measure."""
 
@@ -77,6 +82,8 @@ class Recipe(Struct, forbid_unknown_fields=True):
     seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
     fine_tuning: Schedule | None = None
     """Takes the place of `training` in a run that starts from a trained model."""
+    teaching: Teaching | None = None
+    """Makes it a recipe for distillation, which needs a teacher."""
     card: Card = field(default_factory=Card)
 
     def system_class(self) -> type[System]:

@@ -20,11 +20,14 @@ from rolecall.training.batches import epoch_batches
 from rolecall.training.checkpoint import Checkpoints, DevScore, RunState
 from rolecall.training.data import DataPlan, digest
 from rolecall.training.recipe import Card, Recipe, Schedule
+from rolecall.training.teaching import Teacher
 
 CHECKPOINT_FOLDER = "checkpoints"
 
 _CHECKPOINT_SECONDS = 120
 _LEAST_PROGRESS_BETWEEN_SCORES = 0.025
+# A small corpus has many short epochs under a time limit, and scoring eats into that time.
+_LEAST_TIMED_PROGRESS_BETWEEN_SCORES = 0.1
 _SECONDS_TO_FINISH = 30
 
 
@@ -56,6 +59,7 @@ class Trainer:
         out: Path,
         *,
         init: str | None = None,
+        teacher: Teacher | None = None,
         max_minutes: float | None = None,
         device: str = "cpu",
         observer: Observer | None = None,
@@ -65,6 +69,11 @@ class Trainer:
             raise RolecallError(
                 "PyTorch finds no CUDA device; install a CUDA build of torch, or use --device cpu"
             )
+        if recipe.teaching and not teacher:
+            raise InputError("this recipe distils a teacher; name one, as in --teacher base")
+        if (teacher or plan.unlabelled) and not recipe.teaching:
+            raise InputError("--teacher and --unlabelled need a recipe with a [teaching] table")
+        self._teacher = teacher
         self.start = None if init is None else ModelFolder.find(init)
         if self.start:
             recipe = _for_fine_tuning(recipe, self.start, out)
@@ -75,6 +84,8 @@ class Trainer:
             self._budget = max(60 * max_minutes - _SECONDS_TO_FINISH, 45 * max_minutes)
 
         self.data = plan.load(self._observer.message)
+        if teacher:
+            self.data = teacher.teach(self.data, out / CHECKPOINT_FOLDER, self._observer.message)
         torch.manual_seed(recipe.seed)
         self.system = recipe.system_class()(recipe.settings(), self.data, self.start)
         self.system.to(self._device)
@@ -97,6 +108,8 @@ class Trainer:
             "training": msgspec.to_builtins(self.recipe.training),
             "--data": digest(self.data),
             "--init": self.start and self.start.config.sha256,
+            "--teacher": self._teacher and self._teacher.checksums,
+            "teaching": msgspec.to_builtins(self.recipe.teaching),
             "--limit": limit,
             "--max-minutes": max_minutes,
         }
@@ -147,8 +160,8 @@ class Trainer:
             self._observer.step(state.progress, status)
         epochs_done = state.epoch + state.batch / len(batches)
         state.epoch, state.batch = state.epoch + 1, 0
-        # A small corpus has many short epochs under a time limit, and scoring eats into that time.
-        gap = _LEAST_PROGRESS_BETWEEN_SCORES * (1 if self._budget is None else 4)
+        timed = self._budget is not None
+        gap = _LEAST_TIMED_PROGRESS_BETWEEN_SCORES if timed else _LEAST_PROGRESS_BETWEEN_SCORES
         if state.progress >= min(state.scored_at + gap, 1):
             self._score_dev(epochs_done)
             self._save()
@@ -229,6 +242,8 @@ def _for_fine_tuning(recipe: Recipe, start: ModelFolder, out: Path) -> Recipe:
         raise InputError(f"{start.path} is a {start.config.system} model, not {recipe.system}")
     if start.path.resolve() == out.resolve():
         raise InputError("--out is the folder of --init, whose model would be lost; choose another")
+    if recipe.teaching:
+        return recipe
     name, version = start.config.name, start.config.version
     card = Card(
         summary=f"Fine-tuned from the model {name}, version {version}.",

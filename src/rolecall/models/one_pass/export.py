@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import msgspec
 import numpy as np
@@ -11,42 +11,36 @@ import torch
 from safetensors.torch import save
 
 from rolecall.document import Sentence
+from rolecall.models.one_pass.export_encoder import write_encoder
 from rolecall.models.one_pass.network import IMPOSSIBLE
 from rolecall.models.onnx_graph import Graph, Ranges, array, recording_ranges
 from rolecall.runtime.one_pass.network import (
     NO_CANDIDATE,
     EncoderInput,
-    EncoderOutput,
     ParserOutput,
     Query,
     RoleInput,
     RoleOutput,
 )
-from rolecall.runtime.one_pass.vocabulary import ENCODER, PARSER, ROLES, TOKENIZER, VOCABULARY
+from rolecall.runtime.one_pass.vocabulary import PARSER, ROLES, TOKENIZER, VOCABULARY
 
 if TYPE_CHECKING:
     from rolecall.models.one_pass.system import OnePassSystem
 
-ENCODER_CONFIG, RANGES = "encoder.json", "ranges.safetensors"
+RANGES = "ranges.safetensors"
 """Read only to fine-tune. A few new sentences alone would give ranges too narrow for other text."""
 
-_ENCODER_SIZES = (
-    *("vocab_size", "hidden_size", "num_hidden_layers", "num_attention_heads"),
-    *("intermediate_size", "max_position_embeddings", "layer_norm_eps"),
-)
 _CALIBRATION_SENTENCES = 400
 
 
 def export(system: "OnePassSystem", folder: Path, sentences: Sequence[Sentence]) -> None:
     ranges = _calibrate(system, sentences)
-    _write_encoder(Graph(system, ranges), system, folder / ENCODER)
+    write_encoder(Graph(system, ranges), system, folder)
     _write_roles(Graph(system, ranges), system, folder / ROLES)
     _write_parser(Graph(system, ranges), system, folder / PARSER)
     (folder / VOCABULARY).write_bytes(msgspec.json.encode(system.vocabulary))
     system.words.tokenizer.save(str(folder / TOKENIZER), pretty=False)
-    sizes = {name: getattr(system.encoder.pretrained.config, name) for name in _ENCODER_SIZES}
-    (folder / ENCODER_CONFIG).write_bytes(msgspec.json.encode(sizes))
-    (folder / RANGES).write_bytes(save(ranges))
+    (folder / RANGES).write_bytes(save({name: ends.half() for name, ends in ranges.items()}))
 
 
 def _calibrate(system: "OnePassSystem", sentences: Sequence[Sentence]) -> Ranges:
@@ -64,52 +58,6 @@ def _calibrate(system: "OnePassSystem", sentences: Sequence[Sentence]) -> Ranges
             system.label(states, RoleInput.of(queries))
             system.parse(states)
     return ranges
-
-
-def _write_encoder(graph: Graph, system: "OnePassSystem", path: Path) -> None:
-    bert: Any = system.encoder.pretrained
-    pieces = graph.input("pieces", ["sentences", "pieces"])
-    traits = graph.input("traits", ["sentences", "pieces"])
-    word_starts = graph.input("word_starts", ["words"])
-
-    embeddings = bert.embeddings
-    positions = embeddings.position_embeddings.weight + embeddings.token_type_embeddings.weight[0]
-    length = graph.op("Shape", pieces, start=1)
-    hidden = graph.sum(  # [sentences, pieces, width]
-        graph.lookup(embeddings.word_embeddings.weight, "word_embeddings", pieces),
-        graph.op("Gather", graph.weight(system.encoder.traits, "weight"), traits),
-        graph.op("Slice", graph.constant(array(positions), "positions"), graph.integers(0), length),
-    )
-    hidden = graph.layer_norm(hidden, embeddings.LayerNorm)
-    for layer in bert.encoder.layer:
-        hidden = _bert_layer(graph, layer, hidden, bert.config.num_attention_heads)
-
-    states = graph.op("Gather", graph.reshape(hidden, -1, system.encoder.width), word_starts)
-    taggers: Any = system.taggers
-    scores = graph.flat_linear(states, system.detector, taggers["pos"], taggers["lemma"])
-    graph.save(path, dict(zip(EncoderOutput._fields, [states, *scores], strict=True)))
-
-
-def _bert_layer(graph: Graph, layer: Any, hidden: str, heads: int) -> str:
-    """There is no attention mask, since the runtime never pads."""
-    attention = layer.attention.self
-    query, key, value = (
-        graph.op("Transpose", graph.reshape(projected, 0, 0, heads, -1), perm=order)
-        for projected, order in zip(
-            graph.linear(hidden, attention.query, attention.key, attention.value),
-            ([0, 2, 1, 3], [0, 2, 3, 1], [0, 2, 1, 3]),
-            strict=True,
-        )
-    )
-    scale = graph.constant((attention.query.out_features // heads) ** -0.5)
-    weights = graph.op("Softmax", graph.op("Mul", graph.op("MatMul", query, key), scale))
-    mixed = graph.op("MatMul", weights, value)  # [sentences, heads, pieces, head width]
-    context = graph.reshape(graph.op("Transpose", mixed, perm=[0, 2, 1, 3]), 0, 0, -1)
-    (attended,) = graph.linear(context, layer.attention.output.dense)
-    hidden = graph.layer_norm(graph.sum(attended, hidden), layer.attention.output.LayerNorm)
-    (widened,) = graph.linear(hidden, layer.intermediate.dense)
-    (narrowed,) = graph.linear(graph.gelu(widened), layer.output.dense)
-    return graph.layer_norm(graph.sum(narrowed, hidden), layer.output.LayerNorm)
 
 
 def _write_roles(graph: Graph, system: "OnePassSystem", path: Path) -> None:

@@ -1,6 +1,7 @@
 """The one-pass network. `export.py` writes the same computation as ONNX graphs."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -9,6 +10,7 @@ from transformers import PreTrainedModel
 
 from rolecall.models.layers import PaddedBiLSTM, PooledDropout, RoundedLinear, take
 from rolecall.models.one_pass.settings import Settings
+from rolecall.models.pretrained import is_bert
 from rolecall.runtime.one_pass.network import MAX_DISTANCE, NO_CANDIDATE, NO_PIECE
 from rolecall.text.pieces import TRAITS
 
@@ -22,17 +24,21 @@ class Encoder(nn.Module):
         super().__init__()
         self.pretrained = pretrained
         self.width: int = pretrained.config.hidden_size
-        self.traits = nn.Embedding(TRAITS, self.width)
+        table: Any = pretrained.get_input_embeddings()
+        self.traits = nn.Embedding(TRAITS, table.embedding_dim)
         nn.init.zeros_(self.traits.weight)
         # Frozen, so that words never seen in training stay comparable with those that were.
-        pretrained.get_input_embeddings().requires_grad_(False)
+        table.requires_grad_(False)
         shared = PooledDropout(dropout)
         for name, module in list(pretrained.named_modules()):
-            if isinstance(module, nn.Dropout):
-                if name.endswith("self.dropout"):  # Of attention weights.
-                    module.p = 0
-                else:
-                    pretrained.set_submodule(name, shared)
+            if not isinstance(module, nn.Dropout):
+                continue
+            if name.endswith("self.dropout"):  # Of attention weights.
+                module.p = 0
+            elif is_bert(pretrained):
+                pretrained.set_submodule(name, shared)
+            else:  # Its code may read the layer's rate.
+                module.p = dropout
 
     def forward(self, pieces: Tensor, traits: Tensor, word_starts: Tensor) -> Tensor:
         embedded = self.pretrained.get_input_embeddings()(pieces.clamp(min=0)) + self.traits(traits)

@@ -10,11 +10,14 @@ from torch import Tensor, nn
 from torch.nn.utils import parametrize
 from transformers import BertConfig, BertModel, PreTrainedModel
 
-from rolecall.models.one_pass.export import ENCODER_CONFIG, RANGES
+from rolecall.errors import InputError
+from rolecall.models.one_pass.export import RANGES
+from rolecall.models.one_pass.export_encoder import ENCODER_CONFIG
 from rolecall.models.one_pass.settings import Settings
 from rolecall.models.onnx_weights import StoredWeights
 from rolecall.runtime.folder import ModelFolder
 from rolecall.runtime.one_pass import vocabulary as files
+from rolecall.runtime.one_pass.adapter import missing_constants
 from rolecall.runtime.one_pass.vocabulary import Decoding, Vocabulary
 
 if TYPE_CHECKING:
@@ -41,13 +44,16 @@ class _ScaledRows(nn.Module):
 class StartingModel:
     def __init__(self, folder: ModelFolder) -> None:
         self._folder = folder
-        self._stored = StoredWeights(map(folder.file, (files.ENCODER, files.ROLES, files.PARSER)))
+        if ENCODER_CONFIG not in folder.config.sha256:
+            raise InputError(f"{folder.path}: --init takes only encoders of BERT's family")
+        graphs = map(folder.file, (files.ENCODER, files.ROLES, files.PARSER))
+        self._stored = StoredWeights(graphs, missing_constants(folder))
         self.vocabulary = folder.read_json(files.VOCABULARY, Vocabulary)
         self.tokenizer = Tokenizer.from_file(str(folder.file(files.TOKENIZER)))
         self.ranges = load_file(folder.file(RANGES))
 
-    def settings(self, wanted: Settings) -> Settings:
-        """The recipe's settings, with this model's sizes and decoding."""
+    def settings(self, wanted: Settings, *, own_decoding: bool) -> Settings:
+        """The recipe's settings, with this model's sizes."""
         stored = self._stored
         return msgspec.structs.replace(
             wanted,
@@ -56,7 +62,7 @@ class StartingModel:
             output_width=len(stored["roles.hidden.bias"]),
             sense_width=len(stored["senses.query.bias"]),
             arc_width=len(stored["parser.head.bias"]),
-            decoding=self._folder.settings(Decoding),
+            decoding=self._folder.settings(Decoding) if own_decoding else wanted.decoding,
         )
 
     def encoder(self) -> PreTrainedModel:

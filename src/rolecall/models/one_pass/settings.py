@@ -24,6 +24,9 @@ class Settings(Struct, forbid_unknown_fields=True):
     """A pretrained encoder: a hub id or a folder."""
     adapter_rank: Width | None = None
     """Freezes the encoder, and trains adapters of this rank over its linear layers."""
+    layers: Width | None = None
+    feed_forward_width: Width | None = None
+    """These two prune the encoder of the model that `--init` names."""
     encoder_rate: Rate = 2e-4
     head_rate: Rate = 1.5e-3
     weight_decay: Weight = 0.05

@@ -11,16 +11,20 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from rolecall.document import ROOT, Frame, Sentence
+from rolecall.errors import InputError
 from rolecall.models.adapter import add_adapters
-from rolecall.models.labels import IGNORED, commonest, frame_tags, numbered
+from rolecall.models.labels import IGNORED, commonest, numbered
 from rolecall.models.layers import PooledDropout, RoundedLinear, take
 from rolecall.models.one_pass import labels
 from rolecall.models.one_pass.export import export
 from rolecall.models.one_pass.network import IMPOSSIBLE, Encoder, ParserHead, RoleHead, SenseHead
+from rolecall.models.one_pass.pruning import keep_layers, keep_neurons
 from rolecall.models.one_pass.restore import StartingModel
 from rolecall.models.one_pass.settings import Settings
+from rolecall.models.one_pass.targets import RoleTargets
 from rolecall.models.pretrained import load_pretrained, most_pieces
 from rolecall.models.system import System, TrainingData
+from rolecall.runtime.annotator import length_batches
 from rolecall.runtime.folder import ModelFolder
 from rolecall.runtime.one_pass.annotator import OnePassAnnotator
 from rolecall.runtime.one_pass.network import (
@@ -36,20 +40,24 @@ from rolecall.runtime.one_pass.vocabulary import Decoding
 from rolecall.syntax.conversion import as_spans
 from rolecall.text.pieces import Word, WordEncoder, without_uses
 
+_PRUNING_SENTENCES, _PRUNING_BATCH_PIECES = 500, 500
+
 
 class OnePassSystem(System):
     Settings = Settings
+    mixes_lengths = True
 
     def __init__(self, settings: Any, data: TrainingData, start: ModelFolder | None) -> None:
         super().__init__(settings, data, start)
         old = StartingModel(start) if start else None
         if old:
-            settings, special = old.settings(settings), old.vocabulary.special_pieces
+            settings = old.settings(settings, own_decoding=data.lessons is None)
+            special = old.vocabulary.special_pieces
             pretrained, tokenizer = old.encoder(), old.tokenizer
         else:
             pretrained, tokenizer, special = load_pretrained(settings.encoder)
         self.settings: Settings = settings
-        self.old_ranges = old.ranges if old else {}
+        self.old_ranges = old.ranges if old and not data.lessons else {}
         self._has_examples = bool(data.examples)
         vocabulary = labels.build_vocabulary(data, special, old.vocabulary if old else None)
         self.vocabulary = vocabulary
@@ -64,11 +72,9 @@ class OnePassSystem(System):
         }
         self._numbers = {name: numbered(found) for name, found in label_sets.items()}
         self._relations = numbered(vocabulary.relations)
-        self._roles = numbered(vocabulary.roles)
+        self._targets = RoleTargets(vocabulary.roles, data.lessons)
         self._rolesets = numbered(vocabulary.inventory.rolesets)
 
-        if settings.adapter_rank:
-            add_adapters(pretrained, settings.adapter_rank)
         self.encoder = Encoder(pretrained, settings.encoder_dropout)
         width = self.encoder.width
         self.dropout = PooledDropout(settings.head_dropout)
@@ -82,6 +88,24 @@ class OnePassSystem(System):
         self.roles = RoleHead(width, 2 * len(vocabulary.roles) + 1, settings)
         if old:
             old.copy_into(self)
+        if settings.layers or settings.feed_forward_width:
+            if not old:
+                raise InputError("layers and feed_forward_width prune a trained model; add --init")
+            self._prune(data.train)
+        if settings.adapter_rank:
+            add_adapters(pretrained, settings.adapter_rank)
+
+    def _prune(self, train: Sequence[Sentence]) -> None:
+        random, self.old_ranges = Random(0), {}
+        usable = [self.adapt(s) for s in train if s.frames and self.size(s) <= self.max_size]
+        sample = random.sample(usable, min(len(usable), _PRUNING_SENTENCES))
+        batches = length_batches(sample, self.size, _PRUNING_BATCH_PIECES)
+        losses = [lambda batch=batch: self.loss(batch, Random(0)) for batch in batches]
+        self.eval()
+        if self.settings.layers:
+            keep_layers(self.encoder.pretrained, self.settings.layers, losses[1::6] or losses)
+        if self.settings.feed_forward_width:
+            keep_neurons(self.encoder.pretrained, self.settings.feed_forward_width, losses)
 
     def _embed_glosses(self, data: TrainingData) -> Tensor:
         glosses = labels.roleset_glosses(self.vocabulary.inventory, data.rolesets)
@@ -195,23 +219,19 @@ class OnePassSystem(System):
                 senses.append(candidates.index(number) if number in candidates else IGNORED)
                 place = first + frame.predicate.index
                 queries.append(Query(place, first, len(sentence.tokens), candidates))
-                frames.append(frame)
+                frames.append((sentence, frame))
                 natural.append(not (sentence.partial and self._has_examples))
         if not frames:
             return states.new_zeros(())
         sense_scores, tag_scores, head_scores = self._score_roles(
             states, RoleInput.of(queries), torch.tensor(natural, device=states.device)
         )
-        width = tag_scores.shape[1]
-        tags = []
-        for frame, query in zip(frames, queries, strict=True):
-            tags += frame_tags(frame, self._roles, query.length)
-            tags += [IGNORED] * (width - query.length)
+        targets = self._tensors({"tags": self._targets(frames, tag_scores.shape[1])})["tags"]
         weights = self.settings.loss
         return (
-            _cross_entropy(tag_scores, tags)
+            -(targets * tag_scores.float().log_softmax(dim=2)).sum()
             + weights.sense * _cross_entropy(sense_scores, senses)
-            + weights.span_head * _span_head_loss(frames, head_scores[:, :, 0])
+            + weights.span_head * _span_head_loss([f for _, f in frames], head_scores[:, :, 0])
         )
 
     def _score_roles(

@@ -1,10 +1,9 @@
 """Labelling sentences with the one-pass network: batch, encode, choose predicates, build frames."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from rolecall.decoding import bio
@@ -33,8 +32,8 @@ from rolecall.runtime.one_pass.vocabulary import Decoding, Vocabulary
 from rolecall.text.pieces import Word, WordEncoder, normalise
 from rolecall.text.windows import Window, windows
 
-_BATCH_PIECES = 512
-_BATCH_ROLE_ROWS = 2048
+_BATCH_PIECES = 640
+_BATCH_ROLE_ROWS, _WASTED_ROLE_ROWS = 2048, 100
 
 
 class _Passage(NamedTuple):
@@ -44,6 +43,7 @@ class _Passage(NamedTuple):
     sentence: Sentence
     window: Window
     words: list[Word]
+    pieces: int
     given: frozenset[int] | None
 
 
@@ -77,36 +77,30 @@ class OnePassAnnotator(Annotator):
         ]
 
     def plan(self, sentences: Sequence[tuple[str, Sentence]], options: Options) -> list[Job]:
-        # Only passages of exactly one length share a batch. With no padding, the arithmetic done
-        # for a sentence is the same whatever its neighbours, and none of it is wasted.
-        by_length: defaultdict[int, list[_Passage]] = defaultdict(list)
+        passages = []
         for text, sentence in sentences:
             words = [self._words(token.text) for token in sentence.tokens]
             counts = [len(word.pieces) for word in words]
             given = None if sentence.predicates is None else frozenset(sentence.predicates)
             for window in windows(counts, self._settings.window):
                 part = slice(window.tokens.start, window.tokens.stop)
-                passage = _Passage(text, sentence, window, words[part], given)
-                by_length[sum(counts[part]) + 2].append(passage)
-        batches = []
-        for length, passages in by_length.items():
-            parts = min(math.ceil(length * len(passages) / _BATCH_PIECES), len(passages))
-            batches += [(length, passages[part::parts]) for part in range(parts)]
-        batches.sort(key=lambda batch: -batch[0] * len(batch[1]))  # Workers then finish together.
-        return [partial(self._label, passages, options) for _, passages in batches]
+                pieces = sum(counts[part]) + 2
+                passages.append(_Passage(text, sentence, window, words[part], pieces, given))
+        passages.sort(key=lambda passage: -passage.pieces)  # Workers then finish together.
+        runs = groupby(passages, lambda passage: self._network.mixes_lengths or passage.pieces)
+        batches = (batch for _, run in runs for batch in _even_batches(list(run)))
+        return [partial(self._label, batch, options) for batch in batches]
 
     def _label(self, passages: list[_Passage], options: Options) -> None:
         batch = EncoderInput.of([passage.words for passage in passages], self._words.special)
         encoded = self._network.encode(batch)
         firsts = [0, *accumulate(len(passage.words) for passage in passages[:-1])]
         self._tag_tokens(passages, firsts, encoded)
-        if options.trees and self._vocabulary.relations:
+        if options.trees and self.gives_trees:
             for passage, first in zip(passages, firsts, strict=True):
                 self._parse(passage, encoded.states[first : first + len(passage.words)])
-        found = list(self._find_predicates(passages, firsts, encoded, options))
-        step = max(_BATCH_ROLE_ROWS // batch.pieces.shape[1], 1)
-        for start in range(0, len(found), step):
-            self._add_frames(found[start : start + step], encoded.states, options)
+        for found in _role_batches(self._find_predicates(passages, firsts, encoded, options)):
+            self._add_frames(found, encoded.states, options)
 
     def _tag_tokens(self, passages: list[_Passage], firsts: list[int], out: EncoderOutput) -> None:
         pos, rules = self._vocabulary.pos, self._vocabulary.lemma_rules
@@ -189,10 +183,9 @@ class OnePassAnnotator(Annotator):
         tokens, shift = passage.sentence.tokens, passage.window.tokens.start
         marked = (span.first + shift for span in spans if span.role == "V")
         particles = [place for place in marked if place != index]
-        candidates = found.query.candidates or [UNKNOWN]
-        choice, sureness = self._sense(found, sense_scores, [tokens[p].text for p in particles])
+        number, sureness = self._sense(found, sense_scores, [tokens[p].text for p in particles])
         lemma = _lemma_of(passage, index).lower()
-        if (number := candidates[choice]) == UNKNOWN:
+        if number == UNKNOWN:
             roleset = f"{lemma}.01"
         else:
             roleset = self._inventory.rolesets[number]
@@ -224,7 +217,31 @@ class OnePassAnnotator(Annotator):
             named = [self._inventory.rolesets[n].partition(".")[0] in names for n in candidates]
             if any(named):
                 scores = [s if fits else -math.inf for s, fits in zip(scores, named, strict=False)]
-        return best_of(scores[: len(candidates)])
+        choice, sureness = best_of(scores[: len(candidates)])
+        return candidates[choice], sureness
+
+
+def _even_batches(passages: list[_Passage]) -> list[list[_Passage]]:
+    """Neighbours together, in batches of about equal work."""
+    ends = list(accumulate(passage.pieces for passage in passages))
+    size = ends[-1] / math.ceil(ends[-1] / _BATCH_PIECES)
+    parts = groupby(zip(ends, passages, strict=True), lambda pair: (pair[0] - 1) // size)
+    return [[passage for _, passage in part] for _, part in parts]
+
+
+def _role_batches(found: Iterable[_Found]) -> Iterator[list[_Found]]:
+    """The role head pads, so a batch ends where that would waste more than a call costs."""
+    batch: list[_Found] = []
+    wasted = 0
+    for one in sorted(found, key=lambda one: -one.query.length):
+        longest = (batch or [one])[0].query.length
+        wasted += longest - one.query.length
+        if batch and (wasted > _WASTED_ROLE_ROWS or longest * len(batch) >= _BATCH_ROLE_ROWS):
+            yield batch
+            batch, wasted = [], 0
+        batch.append(one)
+    if batch:
+        yield batch
 
 
 def _lemma_of(passage: _Passage, index: int) -> str:

@@ -4,6 +4,7 @@ The words of all a batch's sentences lie in one flat list, without padding.
 """
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -27,7 +28,7 @@ class EncoderInput(NamedTuple):
 
     @classmethod
     def of(cls, sentences: Sequence[Sequence[Word]], special: SpecialPieces) -> "EncoderInput":
-        """Shorter sentences are padded with `NO_PIECE`, which only training allows."""
+        """Shorter sentences are padded with `NO_PIECE`, for a network that `mixes_lengths`."""
         width = 2 + max(sum(len(word.pieces) for word in words) for words in sentences)
         pieces: list[int] = []
         traits: list[int] = []
@@ -47,6 +48,23 @@ class EncoderInput(NamedTuple):
         return cls(
             np.array(pieces, np.int64).reshape(shape), piece_traits.reshape(shape), word_starts
         )
+
+    def packed(self) -> dict[str, Integers]:
+        """The sentences end to end in one row, without their padding.
+
+        Each of `groups` is the first piece, the stop and the length of a run of equal lengths.
+        """
+        present = self.pieces != NO_PIECE
+        groups, first = [], 0
+        for length, run in groupby(present.sum(axis=1).tolist()):
+            groups.append((first, first := first + length * len(list(run)), length))
+        return {
+            "pieces": self.pieces[present][None],
+            "traits": self.traits[present][None],
+            "places": present.nonzero()[1].astype(np.int64)[None],
+            "word_starts": present.cumsum(dtype=np.int64)[self.word_starts] - 1,
+            "groups": np.array(groups, np.int64),
+        }
 
 
 class EncoderOutput(NamedTuple):
@@ -97,6 +115,9 @@ class ParserOutput(NamedTuple):
 
 
 class Network(Protocol):
+    mixes_lengths: bool
+    """Whether one batch may hold sentences with different numbers of pieces."""
+
     def encode(self, batch: EncoderInput) -> EncoderOutput: ...
 
     def label(self, states: Floats, batch: RoleInput) -> RoleOutput: ...

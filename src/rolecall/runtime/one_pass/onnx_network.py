@@ -4,6 +4,7 @@ from tokenizers import Tokenizer
 
 from rolecall.runtime.annotator import Options
 from rolecall.runtime.folder import ModelFolder
+from rolecall.runtime.one_pass.adapter import missing_constants
 from rolecall.runtime.one_pass.annotator import OnePassAnnotator
 from rolecall.runtime.one_pass.network import (
     EncoderInput,
@@ -28,12 +29,16 @@ from rolecall.text.pieces import WordEncoder
 
 class OnnxNetwork:
     def __init__(self, folder: ModelFolder, device: str) -> None:
-        self._encoder = open_session(folder.file(ENCODER), device)
+        if (weights := f"{ENCODER}.data") in folder.config.sha256:  # Those of a traced encoder.
+            folder.file(weights)
+        self._encoder = open_session(folder.file(ENCODER), device, missing_constants(folder))
+        self.mixes_lengths = any(given.name == "groups" for given in self._encoder.get_inputs())
         self._roles = open_session(folder.file(ROLES), device)
         self._parser = open_session(folder.file(PARSER), device)
 
     def encode(self, batch: EncoderInput) -> EncoderOutput:
-        return EncoderOutput(*self._encoder.run(None, batch._asdict()))
+        inputs = batch.packed() if self.mixes_lengths else batch._asdict()
+        return EncoderOutput(*self._encoder.run(None, inputs))
 
     def label(self, states: Floats, batch: RoleInput) -> RoleOutput:
         return RoleOutput(*self._roles.run(None, {"states": states, **batch._asdict()}))

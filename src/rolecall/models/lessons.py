@@ -1,0 +1,53 @@
+"""What a teacher made of some sentences, for a student to learn from."""
+
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from rolecall.document import Sentence
+from rolecall.runtime.annotator import TagScores
+
+_LIKELIEST = 4
+
+
+class Opinion(Struct, array_like=True):
+    """Each token's likeliest role tags for one predicate."""
+
+    tags: bytes
+    probabilities: bytes
+    beside_gold: bool
+
+    @classmethod
+    def of(cls, scores: TagScores, *, beside_gold: bool) -> "Opinion":
+        order = np.argsort(-scores.tags, axis=1)[:, :_LIKELIEST]
+        order = np.pad(order, ((0, 0), (0, _LIKELIEST - order.shape[1])), "edge")
+        odds = np.exp(np.take_along_axis(scores.tags, order, axis=1))
+        odds /= odds.sum(axis=1, keepdims=True)
+        return cls(order.astype("<u2").tobytes(), odds.astype("<f2").tobytes(), beside_gold)
+
+    def arrays(self) -> "Likeliest":
+        return Likeliest(
+            np.frombuffer(self.tags, "<u2").reshape(-1, _LIKELIEST),
+            np.frombuffer(self.probabilities, "<f2").reshape(-1, _LIKELIEST),
+        )
+
+
+class Likeliest(NamedTuple):
+    tags: NDArray[np.uint16]  # [tokens, likeliest]
+    probabilities: NDArray[np.float16]
+
+
+class Lessons(Struct):
+    roles: list[str]
+    """The teacher's, which its tags stand for."""
+    sentences: list[Sentence]
+    """Model-labelled: the teacher found their predicates, frames, tags and trees."""
+    opinions: dict[str, Opinion]
+    """On those, and on the gold sentences, by `opinion_key`."""
+
+
+def opinion_key(sentence: Sentence, predicate: int) -> str:
+    """It ignores letter case, so that an opinion follows a sentence rewritten in another."""
+    return f"{predicate} {' '.join(sentence.words).lower()}"

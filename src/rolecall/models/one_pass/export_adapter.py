@@ -1,0 +1,62 @@
+"""Writing an adapter alone, where labelling can fetch the encoder beneath it from the hub."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+import msgspec
+import torch
+from huggingface_hub import try_to_load_from_cache
+from safetensors import safe_open
+from safetensors.numpy import save
+from transformers import PreTrainedModel
+
+from rolecall.models.adapter import AdaptedLinear
+from rolecall.models.onnx_graph import Graph, array
+from rolecall.models.pretrained import first_position
+from rolecall.runtime.folder import checksum
+from rolecall.runtime.one_pass import adapter as files
+from rolecall.runtime.one_pass.adapter import Constants, Pretrained
+from rolecall.runtime.quantising import TABLE_LEVELS, quantise_rows
+
+_FIRST_TENSOR = "embeddings.word_embeddings.weight"
+
+
+def write_adapter(encoder: PreTrainedModel, graph: Graph, folder: Path) -> Collection[str]:
+    """Return the names of the constants that the graph can then leave out, which may be none."""
+    layers = {name: m for name, m in encoder.named_modules() if isinstance(m, AdaptedLinear)}
+    if not layers or (found := _on_the_hub(encoder)) is None:
+        return ()
+    path, source = found
+    adapter: Constants = {}
+    for name, layer in layers.items():
+        up, down = layer.factors
+        for part, factor in (("up", up.T), ("down", down)):  # Each [rank, width]
+            rows, scales = quantise_rows(array(factor.contiguous()), TABLE_LEVELS)
+            adapter |= {f"{name}.{part}.int8": rows, f"{name}.{part}.scale": scales}
+        adapter[f"{name}.input_scale"] = graph.value_of(f"{files.GRAPH_PREFIX}{name}.input_scale")
+    (folder / files.ADAPTER).write_bytes(save(adapter))
+    (folder / files.PRETRAINED).write_bytes(msgspec.json.format(msgspec.json.encode(source)))
+    return files.merged(path, source, adapter).keys()
+
+
+def _on_the_hub(encoder: PreTrainedModel) -> tuple[Path, Pretrained] | None:
+    """None for a folder, which may move, and for weights that NumPy cannot read from one file."""
+    name = encoder.name_or_path
+    if not name or Path(name).is_dir():
+        return None
+    if not isinstance(cached := try_to_load_from_cache(name, files.HUB_FILE), str):
+        return None
+    with safe_open(path := Path(cached), "pt") as file:
+        keys = file.keys()
+        key = next((key for key in keys if key.endswith(_FIRST_TENSOR)), None)
+        table = None if key is None else file.get_tensor(key)
+    own = encoder.get_parameter(_FIRST_TENSOR).cpu()
+    if (
+        key is None
+        or table is None
+        or table.dtype == torch.bfloat16
+        or not own.equal(table.float())
+    ):
+        return None
+    prefix = key.removesuffix(_FIRST_TENSOR)
+    return path, Pretrained(name, path.parent.name, checksum(path), prefix, first_position(encoder))

@@ -1,0 +1,41 @@
+"""What the role head should say: gold tags, a teacher's opinions, or a mixture."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rolecall.decoding import bio
+from rolecall.document import Frame, Sentence
+from rolecall.models.labels import IGNORED, frame_tags, numbered
+from rolecall.models.lessons import Lessons, opinion_key
+from rolecall.runtime.one_pass.network import Floats
+
+_TEACHERS_SHARE_BESIDE_GOLD = 0.5
+
+
+class RoleTargets:
+    def __init__(self, roles: Sequence[str], lessons: Lessons | None) -> None:
+        self._roles, self._tags = numbered(roles), 2 * len(roles) + 1
+        self._opinions = lessons.opinions if lessons else {}
+        ours = [
+            bio.OUTSIDE
+        ]  # For each of the teacher's tags. Those that we lack go in a spare column.
+        for role in lessons.roles if lessons else ():
+            known = role in self._roles
+            ours += [bio.begin_tag(self._roles[role]) + n if known else self._tags for n in (0, 1)]
+        self._ours = np.array(ours)
+
+    def __call__(self, frames: Sequence[tuple[Sentence, Frame]], width: int) -> Floats:
+        """Probabilities [frames, tokens, tags]. All are zero where nothing is to be learned."""
+        targets = np.zeros((len(frames), width, self._tags + 1), np.float32)
+        for own, (sentence, frame) in zip(targets, frames, strict=True):
+            tokens, share = np.arange(len(sentence.tokens)), 0.0
+            opinion = self._opinions.get(opinion_key(sentence, frame.predicate.index))
+            # A partial sentence's frames are in another style than the teacher's.
+            if opinion and not sentence.partial and len(opinion.arrays().tags) == len(tokens):
+                share = _TEACHERS_SHARE_BESIDE_GOLD if opinion.beside_gold else 1.0
+                tags, probabilities = opinion.arrays()
+                np.add.at(own, (tokens[:, None], self._ours[tags]), share * probabilities)
+            gold = np.array(frame_tags(frame, self._roles, len(tokens)))
+            own[tokens, np.where(gold == IGNORED, self._tags, gold)] += 1 - share
+        return targets[:, :, :-1]
