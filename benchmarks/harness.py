@@ -82,10 +82,11 @@ def measure(*arguments: object) -> Run:
     return Run(time.perf_counter() - started, first_output, usage.ru_maxrss * unit / 1e6)
 
 
-def command_line_rate(texts: Sequence[str], scratch: Path) -> float:
+def command_line_rate(texts: Sequence[str], scratch: Path, model: object = "small") -> float:
     """Sentences a second for the whole command, from raw lines to records."""
     lines = write_lines(scratch / "lines.txt", texts)
-    return len(texts) / measure("label", lines, "--from", "lines", "--to", "jsonl", "-q").seconds
+    run = measure("label", lines, "--from", "lines", "--to", "jsonl", "-q", "--model", model)
+    return len(texts) / run.seconds
 
 
 def report(name: str, value: str) -> None:

@@ -23,12 +23,16 @@ def throughput(archives: Path | None, scratch: Path) -> None:
     baseline = float(subprocess.check_output([sys.executable, script, train]))
     report("bert-base-uncased, once a verb", f"{baseline:.1f} sentences/s")
     report("Ratio", f"{ours / baseline:.1f}")
+    accurate = harness.command_line_rate(harness.training_texts(archives)[::3], scratch, "base")
+    report("base, on every third", f"{accurate:.0f} sentences/s, ratio {accurate / baseline:.1f}")
 
 
 def startup(archives: Path | None, scratch: Path) -> None:
     text = "Alice gave Bob's mom a book yesterday."
     seconds = statistics.median(measure("label", "--text", text).first_output for _ in range(7))
     report("First result, median of 7", f"{seconds:.2f} s")
+    run = min(measure("label", "--text", text, "--model", "base") for _ in range(3))
+    report("The same from base, best of 3", f"{run.first_output:.2f} s, {run.megabytes:.0f} MB")
     files = (path for path in Path(rolecall.__file__).parent.rglob("*") if path.is_file())
     report("The package on disk", f"{sum(path.stat().st_size for path in files) / 1e6:.1f} MB")
 

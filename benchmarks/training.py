@@ -3,7 +3,6 @@
 import resource
 import sys
 import tempfile
-import time
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -11,28 +10,25 @@ import harness
 from harness import report
 
 SYSTEMS = ("dependency-lstm", "highway", "lisa", "features")
-STEPS = {"cpu": 60, "paper": 10}
+STEPS = {"cpu": 30, "paper": 4}
 
 
 def measure(system: str, preset: str, corpus: Path) -> None:
     from rolecall.training.batches import epoch_batches
     from rolecall.training.data import DataPlan
     from rolecall.training.recipe import load_recipe
+    from rolecall.training.timing import time_steps
     from rolecall.training.trainer import Trainer
 
     with tempfile.TemporaryDirectory() as out:
         trainer = Trainer(load_recipe(system, preset), DataPlan([corpus]), Path(out))
         batches = epoch_batches(trainer.data, trainer.recipe, 0, trainer.system)
-        # The batch of the longest sentences sets the peak of memory, and warms the kernels up.
+        # The batch of the longest sentences sets the peak of memory.
         trainer._step(max(batches, key=lambda batch: sum(len(s.tokens) for s in batch)), 0.5)
-        started = time.perf_counter()
-        for batch in batches[: STEPS[preset]]:
-            trainer._step(batch, 0.5)
-        seconds = time.perf_counter() - started
-    tokens = sum(len(sentence.tokens) for batch in batches[: STEPS[preset]] for sentence in batch)
+        speed = time_steps(trainer, STEPS[preset]).tokens_a_second
     unit = 1 if sys.platform == "darwin" else 1024
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
-    report(f"{system}, {preset} preset", f"{tokens / seconds:,.0f} tokens/s, {megabytes:,.0f} MB")
+    report(f"{system}, {preset} preset", f"{speed:,.0f} tokens/s, {megabytes:,.0f} MB")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from rolecall import InputError
 from rolecall.corpora import archives as pinned
 from rolecall.corpora import ewt, frames
 from rolecall.corpora.corpus import fingerprint, sentences_of
+from rolecall.corpora.prepare import prepare
 from rolecall.evaluation import evaluate
 from rolecall.formats import jsonl
 
@@ -135,7 +136,7 @@ def test_the_real_corpora_have_their_known_sizes(prepared, corpus, split, counts
     assert [found["sentences"], found["tokens"], found["predicates"]] == counts
 
 
-def test_no_real_example_repeats_dev_or_test_data(prepared):
+def test_no_real_example_or_unlabelled_sentence_repeats_dev_or_test_data(prepared, archives):
     def marks(*files):
         for file in files:
             for sentence in sentences_of(jsonl.load(prepared / f"{file}.jsonl")):
@@ -143,7 +144,10 @@ def test_no_real_example_repeats_dev_or_test_data(prepared):
                 yield fingerprint(sentence)
                 yield from (tuple(words[i : i + 8]) for i in range(len(words) - 7))
 
-    assert set(marks("ewt/dev", "ewt/test", "masc/test")).isdisjoint(marks("ewt/examples"))
+    report = prepare("masc-text", archives, prepared / "masc-text", print)
+    assert report.splits["train"].tokens > 300_000
+    held_out = set(marks("ewt/dev", "ewt/test", "masc/test"))
+    assert held_out.isdisjoint(marks("ewt/examples", "masc-text/train"))
 
 
 def test_the_bundled_model_and_the_tokeniser_keep_their_accuracy_on_dev(labeler, prepared):

@@ -1,9 +1,10 @@
 import json
 import shutil
+from pathlib import Path
 
 import onnxruntime
 import pytest
-from helpers import assert_refused, run
+from helpers import assert_refused, frame_of, roles, run
 
 import rolecall
 from rolecall.runtime.folder import BUNDLED
@@ -25,10 +26,30 @@ def test_a_folder_labels_like_the_bundled_name(labeler, folder):
     assert rolecall.load(folder)("Dogs bark.") == labeler("Dogs bark.")
 
 
+@pytest.mark.parametrize("system", ["one-pass", "lisa"])
+def test_a_folder_of_format_version_1_labels_as_it_did(system):
+    kept = Path(__file__).parent / "format-1"
+    expected = json.loads((kept / f"{system}.json").read_text("utf-8"))
+    texts = [record["text"] for record in expected]
+    for record, document in zip(expected, rolecall.load(kept / system).pipe(texts), strict=True):
+        assert [[f.predicate.roleset, roles(f)] for f in document.frames] == record["frames"]
+
+
+def test_a_folder_of_format_version_1_can_be_fine_tuned(toy_recipe, toy_data, tmp_path):
+    start = Path(__file__).parent / "format-1/one-pass"
+    changes = ("--set=training.epochs=1", "--set=training.rate_scale=0.01")
+    done = run(
+        "train", toy_recipe, "--init", start, "--data", toy_data, "--out", tmp_path, *changes
+    )
+    assert done.returncode == 0, done.stderr
+    frame = frame_of(rolecall.load(tmp_path)("Kim fed the goat."), "fed")
+    assert roles(frame) == {"ARG0": "Kim", "ARG1": "the goat"}
+
+
 def test_an_unknown_format_version_names_both(folder):
     edit_config(folder, format_version=99, system=None)
     done = run("label", "--text", "Hi", "--model", folder)
-    assert_refused(done, "config.json", "format version 99", "reads version 1")
+    assert_refused(done, "config.json", "format version 99", "reads versions up to 2")
 
 
 @pytest.mark.parametrize(
@@ -56,7 +77,7 @@ def test_a_bad_configuration_is_explained(folder, changes, cause):
 
 
 def test_an_unknown_name_lists_the_bundled_models():
-    with pytest.raises(rolecall.ModelError, match=r"bundled model \(small\)"):
+    with pytest.raises(rolecall.ModelError, match=r"bundled model \(base, small\)"):
         rolecall.load("smol")
 
 

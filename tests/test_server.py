@@ -1,14 +1,20 @@
 """The HTTP API and the viewer, against a real `rolecall serve` on the loopback address."""
 
+import json
 import re
 import subprocess
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 
 import httpx
 import pytest
 from helpers import COMMAND, assert_refused, run
 from playwright.sync_api import expect
+
+from rolecall.web.app import _label_bodies
+from rolecall.web.pooling import Pooling
 
 MARKUP = "<img src=x onerror=\"document.title='x'\"> Mia sold <b>it</b>."
 
@@ -47,6 +53,22 @@ def test_concurrent_clients_get_their_own_answers(server, labeler):
     with ThreadPoolExecutor(32) as pool:
         answers = pool.map(lambda text: server.post("/label", json={"text": text}).json(), texts)
         assert list(answers) == [document.to_dict() for document in labeler.pipe(texts)]
+
+
+def test_a_bad_request_among_waiting_ones_fails_alone(labeler):
+    bodies = [b'{"text": "Mia sold it."}', b"{", b'[{"text": "Go."}, {"text": "Stop."}]', b"[]"]
+    for waiting in (bodies, [bodies[0], *bodies[2:]]):
+        with ThreadPoolExecutor(1) as worker:
+            worker.submit((gate := threading.Event()).wait)
+            futures = list(map(Pooling(worker, partial(_label_bodies, labeler)).submit, waiting))
+            gate.set()
+        if b"{" in waiting:
+            assert futures.pop(1).exception().status_code == 400
+        assert [json.loads(future.result()) for future in futures] == [
+            labeler("Mia sold it.").to_dict(),
+            [labeler("Go.").to_dict(), labeler("Stop.").to_dict()],
+            [],
+        ]
 
 
 @pytest.mark.parametrize(

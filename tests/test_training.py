@@ -45,7 +45,7 @@ def test_train_save_load_label(trained):
 
 def test_the_int8_graphs_agree_with_pytorch(trained):
     system, exported = trained[0].system, OnnxNetwork(ModelFolder.find(trained[1]), "cpu")
-    sentences = ["Kim picked the goat up .", "Mia fed her cats ."]  # Each is six pieces.
+    sentences = ["Kim picked the goat up .", "Mia fed her bike ."]
     words = [list(map(system.words, sentence.split())) for sentence in sentences]
     batch = EncoderInput.of(words, system.words.special)
     pick = system.vocabulary.inventory.candidates(["pick"])
@@ -59,6 +59,15 @@ def test_the_int8_graphs_agree_with_pytorch(trained):
 
     for expected, found in zip(outputs(system), outputs(exported), strict=True):
         assert np.linalg.norm(found - expected) < 0.05 * np.linalg.norm(expected)
+
+
+def test_packed_sentences_get_exactly_the_states_that_they_get_alone(trained):
+    system, exported = trained[0].system, OnnxNetwork(ModelFolder.find(trained[1]), "cpu")
+    words = [list(map(system.words, d.sentences[0].words)) for d in toy_corpus(30, seed=3)]
+    batches = [EncoderInput.of(some, system.words.special) for some in (words, *zip(words))]
+    together, *alone = (exported.encode(batch).states for batch in batches)
+    assert 4 < len(batches[0].packed()["groups"]) < 30
+    np.testing.assert_array_equal(together, np.concatenate(alone))
 
 
 def test_a_run_that_is_stopped_resumes_to_the_same_weights(
@@ -136,10 +145,11 @@ def test_a_bad_recipe_is_explained(toy_recipe, tmp_path, old, new, cause):
         load_recipe(str(tmp_path / "bad.toml"))
 
 
-def test_the_bundled_recipe_is_the_one_that_made_the_bundled_model():
-    recipe = load_recipe("small")
+@pytest.mark.parametrize(("model", "name"), [("small", "distilled"), ("base", "base")])
+def test_a_bundled_recipe_is_the_one_that_made_each_bundled_model(model, name):
+    recipe = load_recipe(name)
     recipe.model = msgspec.to_builtins(recipe.settings())
-    shipped = json.loads((ModelFolder.find("small").path / "recipe.json").read_text("utf-8"))
+    shipped = json.loads((ModelFolder.find(model).path / "recipe.json").read_text("utf-8"))
     assert msgspec.to_builtins(recipe) == shipped
 
 

@@ -16,7 +16,9 @@ app = typer.Typer(help="Prepare the open corpora.", no_args_is_help=True)
 def prepare(
     name: Annotated[
         str,
-        typer.Argument(help="ewt, masc, masc-text, frames, or your own conll05, conll09 or conll12."),
+        typer.Argument(
+            help="ewt, masc, masc-text, frames, or your own conll05, conll09 or conll12."
+        ),
     ],
     archives: Annotated[
         Path | None, typer.Option("--from", help="A folder to read, in place of downloads.")

@@ -32,12 +32,18 @@ def experiment(
     vectors: Annotated[
         Path | None, typer.Option(help="A GloVe or word2vec text file, of 100 values a word.")
     ] = None,
-    changes: options.Changes = None,
+    changes: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set", help="Change every recipe, as in seed=1, or one, as in lisa:model.layers=8."
+        ),
+    ] = None,
     threads: options.Threads = None,
     device: options.DeviceOption = options.DeviceName.cpu,
 ) -> None:
     """Test published findings: train, label and write a table. It resumes where it stopped."""
     from rolecall.experiments.catalogue import EXPERIMENTS, Labelling
+    from rolecall.experiments.comparing import compare
     from rolecall.experiments.results import Result
     from rolecall.experiments.tables import Outcome, table
 
@@ -45,7 +51,8 @@ def experiment(
     if unknown := [name for name in chosen if name not in EXPERIMENTS]:
         raise InputError(f"no experiment {unknown[0]!r}; choose from {', '.join(EXPERIMENTS)}")
     folder = data or data_folder()
-    corpora = {row.labelling.corpus for name in chosen for row in EXPERIMENTS[name].rows}
+    rows = [row for name in chosen for row in EXPERIMENTS[name].rows]
+    corpora = {labelling.corpus for row in rows for labelling in row.labellings}
     for corpus in sorted(corpora):
         if not (path := folder / f"{corpus}.jsonl").is_file():
             raise InputError(f"{path} is missing; run `rolecall data prepare {path.parent.name}`")
@@ -76,6 +83,10 @@ def experiment(
     for made in (results, runs):
         made.mkdir(parents=True, exist_ok=True)
     for name in chosen:
-        text = table(EXPERIMENTS[name], [outcome(row.labelling) for row in EXPERIMENTS[name].rows])
+        one = EXPERIMENTS[name]
+        outcomes = {labelling: outcome(labelling) for r in one.rows for labelling in r.labellings}
+        text = table(one, outcomes)
+        if "errors" in one.columns:
+            text += "\n" + compare(one, outcomes, folder, runs / name)
         (runs / f"{name}.md").write_text(text, "utf-8")
         print(f"{name}\n\n{text}", flush=True)

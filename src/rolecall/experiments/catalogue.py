@@ -8,10 +8,13 @@ from msgspec.structs import replace
 
 from rolecall.evaluation import Predicates
 
+Trees = Literal["own", "gold", "bundled", "chart"]
+
 
 class Run(Struct, frozen=True):
     name: str
-    recipe: str
+    recipe: str | None
+    """None for a bundled model, which is not trained again."""
     changes: tuple[str, ...] = ()
     limit: int | None = None
 
@@ -23,12 +26,18 @@ class Labelling(Struct, frozen=True):
     corpus: str = "ewt/dev"
     predicates: Predicates = "given"
     constraints: tuple[tuple[str, float], ...] = ()
+    trees: Trees | None = None
+    """Whose it uses: the default model has dependencies, and the chart parser constituents."""
+    program: bool = True
+    """Whether `features` solves its integer program."""
+    timed: bool = False
 
     @property
     def name(self) -> str:
         parts = ["+".join(run.name for run in self.runs), self.corpus.replace("/", "-")]
         parts += [self.predicates, *(f"{name}={value:g}" for name, value in self.constraints)]
-        return ".".join(parts)
+        parts += [f"{self.trees}-trees"] if self.trees else []
+        return ".".join(parts + ["no-program"] * (not self.program) + ["timed"] * self.timed)
 
 
 class Row(Struct, frozen=True):
@@ -36,17 +45,36 @@ class Row(Struct, frozen=True):
     labelling: Labelling
     inside: bool = False
     """Count a head as right anywhere inside a gold span of its role."""
+    beside: Labelling | None = None
+    """The same system on another corpus."""
+
+    @property
+    def labellings(self) -> list[Labelling]:
+        return [self.labelling, *filter(None, [self.beside])]
 
 
 class Experiment(Struct, frozen=True):
     rows: tuple[Row, ...]
-    columns: tuple[Literal["change", "curve", "structure"], ...] = ()
+    columns: tuple[Literal["change", "curve", "structure", "errors"], ...] = ()
     """What the table has besides scores. A change is against the first row."""
 
 
 _DEPENDENCY, _HIGHWAY = Run("dependency-lstm", "dependency-lstm"), Run("highway", "highway")
 _SECOND_HIGHWAY = Run("highway-seed-1", "highway", ("seed=1",))
 _SHORT_SCHEDULE, _SHORT_SENTENCES = ("training.epochs=5", "training.decay_epochs=3"), 3000
+
+
+_FEATURES_TREES: tuple[tuple[str, Trees], ...] = (
+    ("Gold trees", "gold"),
+    ("Predicted trees", "own"),
+)
+CHART_PARSER = _FEATURES = Run("features", "features")
+_CONTEXTUAL = (
+    "model.encoder=intfloat/e5-small-v2",
+    "training.epochs=10",
+    "training.decay_epochs=8",
+)
+_LISA, _CONTEXTUAL_LISA = Run("lisa", "lisa"), Run("lisa-contextual", "lisa", _CONTEXTUAL)
 
 
 def _ablations(recipe: str, changes: dict[str, str]) -> tuple[Row, ...]:
@@ -60,6 +88,28 @@ def _ablations(recipe: str, changes: dict[str, str]) -> tuple[Row, ...]:
 
 def _decoded(title: str, **penalties: float) -> Row:
     return Row(title, Labelling((_HIGHWAY,), constraints=tuple(penalties.items())))
+
+
+def _with_chart(penalty: float) -> Row:
+    labelling = Labelling((_HIGHWAY,), constraints=(("syntax", penalty),), trees="chart")
+    return Row(f"Predicted trees, penalty {penalty:,}", labelling)
+
+
+def _syntax(sa: Run, lisa: Run) -> Experiment:
+    own = Labelling((lisa,), "ewt/test", "predicted", trees="own")
+    rows = (
+        Row("SA", Labelling((sa,), "ewt/test", "predicted")),
+        Row("LISA", own),
+        Row("LISA, the default model's trees", replace(own, trees="bundled")),
+        Row("LISA, gold trees", replace(own, trees="gold")),
+    )
+    return Experiment(rows, ("change",))
+
+
+def _system(title: str, run: Run) -> Row:
+    ewt = Labelling((run,), "ewt/test", trees="own" if run == _FEATURES else None)
+    masc = replace(ewt, corpus="masc/test")
+    return Row(title, replace(ewt, timed=True), inside=run == _DEPENDENCY, beside=masc)
 
 
 EXPERIMENTS = {
@@ -104,5 +154,36 @@ EXPERIMENTS = {
             _decoded("BIO and gold syntax", syntax=10_000),
         ),
         ("change", "structure"),
+    ),
+    "highway-syntax": Experiment(
+        (
+            _decoded("No trees", bio=math.inf),
+            *map(_with_chart, (1, 3, 10_000)),
+            _decoded("Gold trees, penalty 10,000", syntax=10_000),
+        ),
+        ("change",),
+    ),
+    "lisa-static": _syntax(Run("sa", "sa"), _LISA),
+    "lisa-contextual": _syntax(Run("sa-contextual", "sa", _CONTEXTUAL), _CONTEXTUAL_LISA),
+    "features-inference": Experiment(
+        tuple(
+            Row(title + rest, Labelling((_FEATURES,), "ewt/test", trees=trees, program=program))
+            for title, trees in _FEATURES_TREES
+            for rest, program in (("", True), (", no program", False))
+        ),
+        ("change", "structure"),
+    ),
+    "systems": Experiment(
+        (
+            _system("`small`", Run("small", None)),
+            _system("`base`", Run("base", None)),
+            _system("`lisa`, frozen encoder", _CONTEXTUAL_LISA),
+            _system("`lisa`", _LISA),
+            _system("`sa`", Run("sa", "sa")),
+            _system("`highway`", _HIGHWAY),
+            _system("`features`", _FEATURES),
+            _system("`dependency-lstm`, heads", _DEPENDENCY),
+        ),
+        ("errors",),
     ),
 }

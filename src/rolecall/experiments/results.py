@@ -32,6 +32,13 @@ class Decoding(Struct):
     stray_inside_tags: int
 
 
+class Cost(Struct):
+    sentences_a_second: float
+    megabytes: float
+    core_minutes: float
+    """Of training."""
+
+
 class Result(Struct):
     trainings: list[Training]
     corpus_sha256: str
@@ -39,6 +46,9 @@ class Result(Struct):
     frames: list[list[BareFrame]]
     """For each sentence."""
     decoding: Decoding | None = None
+    cost: Cost | None = None
+    trees: dict[str, float] = {}
+    """Scores of the trees that the system used, by name."""
 
     @classmethod
     def of(

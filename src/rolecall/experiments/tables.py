@@ -1,13 +1,13 @@
 """An experiment's table, in Markdown."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from rolecall.analysis.errors import Structure, ordered_pieces, phrases_of
 from rolecall.corpora.corpus import sentences_of
 from rolecall.document import Document, Sentence
-from rolecall.experiments.catalogue import Experiment
+from rolecall.experiments.catalogue import Experiment, Labelling
 from rolecall.experiments.results import Result
 from rolecall.scoring.offsets import TextScores
 from rolecall.scoring.significance import bootstrap_interval
@@ -22,9 +22,10 @@ class Outcome(NamedTuple):
     result: Result
 
 
-def table(experiment: Experiment, outcomes: Sequence[Outcome]) -> str:
+def table(experiment: Experiment, outcomes: Mapping[Labelling, Outcome]) -> str:
     rows: list[dict[str, str]] = []
-    for row, outcome in zip(experiment.rows, outcomes, strict=True):
+    for row in experiment.rows:
+        outcome = outcomes[row.labelling]
         tallies = list(_tallies(outcome, inside=row.inside))
         counts = [n for tally in tallies for n in (tally.correct, tally.excess, tally.missed)]
         total = sum(tallies, Tally())
@@ -37,20 +38,42 @@ def table(experiment: Experiment, outcomes: Sequence[Outcome]) -> str:
             low, high = bootstrap_interval(counts, _SAMPLES, _SEED, minus=first_counts)
             change = f"{total.f1 - first_f1:+.1f} ({low:+.1f} to {high:+.1f})"
             cells["Change"] = change.replace("-", "−") if rows else ""
-        if "curve" in experiment.columns:
-            curve = outcome.result.trainings[0].dev_f1
-            cells["F1 after each epoch"] = ", ".join(f"{f1:.0f}" for f1 in curve)
-        if decoding := outcome.result.decoding:
-            predicates = sum(map(len, outcome.result.frames))
-            cells["BIO"] = str(decoding.stray_inside_tags)
-            cells |= _structure(outcome.predicted)
-            cells["ms a predicate"] = f"{1000 * decoding.seconds / predicates:.2f}"
-        rows.append(cells)
+        if row.beside:
+            name = row.beside.corpus.partition("/")[0].upper()
+            cells[f"{name} F1"] = f"{f1_of(outcomes[row.beside], inside=row.inside):.1f}"
+        rows.append(cells | _further_cells(experiment, outcome))
     if "structure" in experiment.columns:
-        rows.append({"": "Gold", **_structure(outcomes[0].gold)})
-    columns = list(rows[0])
+        rows.append({"": "Gold", **_structure(outcome.gold)})
+    return markdown(rows)
+
+
+def _further_cells(experiment: Experiment, outcome: Outcome) -> dict[str, str]:
+    result = outcome.result
+    cells = {name: f"{score:.1f}" for name, score in result.trees.items()}
+    if "curve" in experiment.columns:
+        cells["F1 after each epoch"] = ", ".join(f"{f1:.0f}" for f1 in result.trainings[0].dev_f1)
+    if "structure" in experiment.columns:
+        if result.decoding:
+            cells["BIO"] = str(result.decoding.stray_inside_tags)
+        cells |= _structure(outcome.predicted)
+        if result.decoding:
+            predicates = sum(map(len, result.frames))
+            cells["ms a predicate"] = f"{1000 * result.decoding.seconds / predicates:.2f}"
+    if cost := result.cost:
+        cells["Sentences a second"] = f"{cost.sentences_a_second:,.0f}"
+        cells["MB"] = f"{cost.megabytes:,.0f}"
+        cells["Training, core-minutes"] = f"{cost.core_minutes:,.0f}"
+    return cells
+
+
+def markdown(rows: Sequence[Mapping[str, str]]) -> str:
+    columns = list(dict.fromkeys(column for row in rows for column in row))
     lines = [columns, ["---"] * len(columns), *([r.get(c, "") for c in columns] for r in rows)]
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def f1_of(outcome: Outcome, *, inside: bool) -> float:
+    return sum(_tallies(outcome, inside=inside), Tally()).f1
 
 
 def _tallies(outcome: Outcome, *, inside: bool) -> Iterator[Tally]:

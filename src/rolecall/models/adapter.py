@@ -42,7 +42,7 @@ class AdaptedLinear(nn.Module):
         rows, (up, down) = inputs.flatten(0, -2).to(weight.dtype), self.factors
         outputs = nn.functional.linear(rows, weight, self.bias)
         outputs.addmm_((rows @ down.T).to(weight.dtype), up.T.to(weight.dtype))
-        return outputs.unflatten(0, inputs.shape[:-1])
+        return outputs.view(*inputs.shape[:-1], -1)
 
 
 def add_adapters(encoder: nn.Module, rank: int) -> None:

@@ -90,10 +90,16 @@ def padded(rows: Iterable[Sequence[int]], device: torch.device, fill: int = 0) -
     return torch.tensor([[*row, *[fill] * (width - len(row))] for row in rows], device=device)
 
 
-def token_loss(scores: Tensor, targets: Iterable[Sequence[int]]) -> Tensor:
-    """Cross-entropy summed over tokens, for `scores` [rows, tokens, labels]."""
-    wanted = padded(targets, scores.device, IGNORED).flatten()
-    return nn.functional.cross_entropy(scores.flatten(0, 1).float(), wanted, reduction="sum")
+def token_loss(
+    scores: Tensor, targets: Iterable[Sequence[int]], smoothing: float = 0, *, mean: bool = False
+) -> Tensor:
+    """Cross-entropy over tokens, summed unless `mean`, for `scores` [rows, tokens, labels]."""
+    wanted = padded(targets, scores.device, IGNORED)
+    flat = scores[:, : wanted.shape[1]].flatten(0, 1).float()
+    total = nn.functional.cross_entropy(
+        flat, wanted.flatten(), reduction="sum", label_smoothing=smoothing
+    )
+    return total / (wanted != IGNORED).sum().clamp(min=1) if mean else total
 
 
 class PublishedSystem(System):

@@ -5,6 +5,7 @@ These heads are syntactic: "to" in "to the plumber". `constituents.py` finds con
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from rolecall.document import Sentence
 from rolecall.errors import InputError
@@ -89,12 +90,17 @@ def leaves_of(sentence: Sentence) -> list[Node]:
     return leaves
 
 
+@lru_cache(maxsize=256)
+def _searches(label: str) -> tuple[int, list[tuple[int, list[str]]]]:
+    """The end whose child is the head if all else fails, and each search in turn."""
+    if label in ("NP", "NML", "NX"):
+        return _FROM_RIGHT, [(way, labels.split()) for way, labels in _NOUN_RULES]
+    direction, labels = _RULES.get(label, (_FROM_LEFT, ""))
+    return direction, [(direction, [wanted]) for wanted in labels.split()]
+
+
 def _head_child(node: Node) -> Node:
-    if node.label in ("NP", "NML", "NX"):
-        direction, searches = _FROM_RIGHT, [(way, labels.split()) for way, labels in _NOUN_RULES]
-    else:
-        direction, labels = _RULES.get(node.label, (_FROM_LEFT, ""))
-        searches = [(direction, [label]) for label in labels.split()]
+    direction, searches = _searches(node.label)
     for way, wanted in searches:
         for child in node.children[::way]:
             if child.label in wanted:

@@ -14,6 +14,7 @@ from rolecall.corpora.corpus import EXAMPLES, HeldOut, fingerprint, first_senten
 from rolecall.document import Document, Sentence
 from rolecall.errors import InputError
 from rolecall.formats.inputs import Inputs
+from rolecall.formats.registry import READERS
 from rolecall.lexicon import rolesets
 from rolecall.models.system import TrainingData
 from rolecall.text.sentences import segment
@@ -74,7 +75,7 @@ class DataPlan:
         tests = [self._read(path, "test") for path in self.data if _has(path, "test")]
         held_out = HeldOut(sentences_of(chain(dev, *tests)))
         paths = [p / "train.jsonl" if _has(p, "train") else p for p in self.unlabelled]
-        documents = Inputs(paths, None, encoding=self.encoding)
+        documents = Inputs(paths, None, "text", readers=READERS, encoding=self.encoding)
         found = [s for d in documents for s in d.sentences or segment(d.text) if s.tokens]
         kept = [sentence for sentence in found if sentence not in held_out]
         if dropped := len(found) - len(kept):

@@ -4,13 +4,26 @@ import tempfile
 from pathlib import Path
 
 import msgspec
+import torch
 
 from rolecall.evaluation import Evaluation, evaluate
 from rolecall.labeler import load
 from rolecall.runtime.folder import CARD, CONFIG, FORMAT_VERSION, Config, checksum
 from rolecall.training.trainer import Trainer
 
-RECIPE = "recipe.json"
+RECIPE, HISTORY = "recipe.json", "history.json"
+
+
+class History(msgspec.Struct):
+    minutes: float
+    threads: int
+    dev_f1: list[float]
+    """After each epoch."""
+
+    @classmethod
+    def of(cls, trainer: Trainer) -> "History":
+        scores = [round(score.f1, 2) for score in trainer.state.history]
+        return cls(round(trainer.state.seconds / 60, 1), torch.get_num_threads(), scores)
 
 
 def publish(trainer: Trainer, out: Path) -> Evaluation:
@@ -25,7 +38,8 @@ def publish(trainer: Trainer, out: Path) -> Evaluation:
             FORMAT_VERSION, recipe.system, recipe.name, recipe.version, settings, checksums
         )
         whole_recipe = msgspec.structs.replace(recipe, model=msgspec.to_builtins(recipe.settings()))
-        for file, content in ((CONFIG, config), (RECIPE, whole_recipe)):
+        described = {CONFIG: config, RECIPE: whole_recipe, HISTORY: History.of(trainer)}
+        for file, content in described.items():
             (staged / file).write_bytes(msgspec.json.format(msgspec.json.encode(content)) + b"\n")
         scores = evaluate(load(staged), trainer.data.dev)
         (staged / CARD).write_text(_card(trainer, scores), "utf-8")
@@ -38,6 +52,8 @@ def _card(trainer: Trainer, evaluation: Evaluation) -> str:
     recipe, data, scores = trainer.recipe, trainer.data, evaluation.scores
     best = max(reversed(trainer.state.history), key=lambda score: score.f1)
     examples = f" and {len(data.examples):,} further examples" if data.examples else ""
+    if data.lessons:
+        examples += f", with {len(data.lessons.sentences):,} sentences model-labelled by a teacher"
     sections = {
         f"# {recipe.name}, version {recipe.version}": recipe.card.summary
         or "A semantic role labeller for rolecall. Load it with `rolecall.load(FOLDER)`.",

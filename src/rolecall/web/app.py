@@ -1,8 +1,10 @@
 """The server's routes, and the limits that keep it up under load."""
 
 import asyncio
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +17,10 @@ import rolecall
 from rolecall.document import Document, record_fields
 from rolecall.errors import InputError
 from rolecall.formats import html
-from rolecall.labeler import Labeler
+from rolecall.labeler import Labeler, unlabelled
 from rolecall.pages import template
 from rolecall.web import schema
+from rolecall.web.pooling import Body, Pooling
 
 _PAGE_HEADERS = {
     "Content-Security-Policy": (
@@ -33,21 +36,20 @@ class _View(msgspec.Struct):
     kinds: list[str] | None = None
 
 
-class _Workers:
-    """Runs requests on as many threads as there are cores, with a bounded queue before them."""
+class _Queue:
+    """Bounds the size of a request, and the number that are unanswered."""
 
-    def __init__(self, threads: int, max_bytes: int, max_queue: int) -> None:
-        self._pool = ThreadPoolExecutor(threads, "rolecall-request")
+    def __init__(self, max_bytes: int, max_queue: int) -> None:
         self._max_bytes, self._max_queue = max_bytes, max_queue
         self.pending = 0  # Only the event loop's thread touches it.
 
-    async def run(self, request: Request, work: Callable[[Any], bytes]) -> bytes:
+    async def run(self, request: Request, submit: Callable[[Body], Future[bytes]]) -> bytes:
         self._check_room()
         body = await self._read(request)
         self._check_room()  # Places are taken only now, so that a slow upload holds none.
         self.pending += 1
         try:
-            return await asyncio.wrap_future(self._pool.submit(lambda: work(_parse(body))))
+            return await asyncio.wrap_future(submit(body))
         except (InputError, msgspec.ValidationError) as error:
             raise HTTPException(422, str(error)) from None
         finally:
@@ -73,45 +75,59 @@ class _Workers:
             raise HTTPException(413, f"the body is over the limit of {self._max_bytes:,} bytes")
 
 
-def _parse(body: bytearray) -> Any:
+def _parse(body: Body) -> Any:
     try:
         return msgspec.json.decode(body.decode("utf-8-sig"))
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise HTTPException(400, f"the body is not JSON in UTF-8: {error}") from None
 
 
+def _documents(content: Any) -> list[Document]:
+    if not isinstance(content, list):
+        return [unlabelled(Document.from_dict(content))]
+    documents = []
+    for position, record in enumerate(content):
+        try:
+            documents.append(unlabelled(Document.from_dict(record)))
+        except InputError as error:
+            raise InputError(f"item {position}: {error}") from None
+    return documents
+
+
+def _label_bodies(labeler: Labeler, bodies: Sequence[Body]) -> list[bytes]:
+    contents = list(map(_parse, bodies))
+    groups = list(map(_documents, contents))
+    records = map(record_fields, labeler._stream(chain(*groups)))
+    return [
+        msgspec.json.encode(
+            list(islice(records, len(group))) if isinstance(content, list) else next(records)
+        )
+        for content, group in zip(contents, groups, strict=True)
+    ]
+
+
 def create_app(labeler: Labeler, threads: int, max_bytes: int, max_queue: int) -> FastAPI:
     # The interactive documentation pages are off because they load scripts from elsewhere.
     app = FastAPI(title="rolecall", version=rolecall.__version__, docs_url=None, redoc_url=None)
-    workers = _Workers(threads, max_bytes, max_queue)
+    queue, workers = _Queue(max_bytes, max_queue), ThreadPoolExecutor(threads, "rolecall-request")
+    pooling = Pooling(workers, partial(_label_bodies, labeler))
     page = template("viewer.html").render(model=labeler.model, max_bytes=max_bytes)
     script = Path(__file__).with_name("viewer.js").read_bytes()
 
-    def label_records(content: Any) -> bytes:
-        if not isinstance(content, list):
-            return msgspec.json.encode(record_fields(labeler(Document.from_dict(content))))
-        documents = []
-        for position, record in enumerate(content):
-            try:
-                documents.append(Document.from_dict(record))
-            except InputError as error:
-                raise InputError(f"item {position}: {error}") from None
-        return msgspec.json.encode(list(map(record_fields, labeler.pipe(documents))))
-
-    def draw(content: Any) -> bytes:
-        wanted = msgspec.convert(content, _View)
+    def draw(body: Body) -> bytes:
+        wanted = msgspec.convert(_parse(body), _View)
         return html.fragment(labeler(wanted.text, kinds=wanted.kinds)).encode()
 
     @app.post("/label", openapi_extra=schema.LABEL_OPERATION)
     async def label(request: Request) -> Response:
         """Find the predicates, senses and arguments of one record or a list."""
-        return Response(await workers.run(request, label_records), media_type="application/json")
+        return Response(await queue.run(request, pooling.submit), media_type="application/json")
 
     @app.get("/health")
     async def health() -> dict[str, Any]:
         """Answers even while the queue is full. `pending` counts requests waiting or running."""
         model = msgspec.to_builtins(labeler.model)
-        return {"status": "ok", "model": model, "pending": workers.pending}
+        return {"status": "ok", "model": model, "pending": queue.pending}
 
     @app.get("/", include_in_schema=False)
     async def viewer() -> Response:
@@ -123,7 +139,8 @@ def create_app(labeler: Labeler, threads: int, max_bytes: int, max_queue: int) -
 
     @app.post("/view", include_in_schema=False)
     async def view(request: Request) -> Response:
-        return HTMLResponse(await workers.run(request, draw), headers=_PAGE_HEADERS)
+        drawn = await queue.run(request, lambda body: workers.submit(draw, body))
+        return HTMLResponse(drawn, headers=_PAGE_HEADERS)
 
     description = app.openapi()  # FastAPI keeps this very object, and serves it.
     description.setdefault("components", {}).setdefault("schemas", {}).update(schema.COMPONENTS)

@@ -29,14 +29,18 @@ class DependencyAnnotator(PublishedAnnotator):
         self._tagger = None if self.reads_tags else Tagger(settings.tagger)
 
     def annotate(self, sentences: Sequence[tuple[str, Sentence]], options: Options) -> None:
-        tagged = self._tagger(sentences) if self._tagger else None
-        for number, (text, sentence) in enumerate(sentences):
-            sentence.heads_only = True
-            if predicted := with_predicted_tags(sentence):
-                sentence.tokens = predicted
-            elif tagged:
-                for token, own in zip(sentence.tokens, tagged[number].tokens, strict=True):
+        predicted = [with_predicted_tags(sentence) for _, sentence in sentences]
+        lacking = [
+            pair
+            for pair, tokens in zip(sentences, predicted, strict=True)
+            if not tokens or pair[1].predicates is None
+        ]
+        if self._tagger:
+            for (_, sentence), tagged in zip(lacking, self._tagger(lacking), strict=True):
+                for token, own in zip(sentence.tokens, tagged.tokens, strict=True):
                     token.pos, token.lemma = own.pos, own.lemma
+        for (text, sentence), tokens in zip(sentences, predicted, strict=True):
+            sentence.heads_only, sentence.tokens = True, tokens or sentence.tokens
             if not self._tagger:
                 _check_is_tagged(text, sentence)
         for queries in batches(queries_of(sentences)):

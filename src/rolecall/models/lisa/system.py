@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from rolecall.document import Sentence
 from rolecall.errors import InputError
@@ -16,7 +16,7 @@ from rolecall.models.labels import IGNORED, commonest, frame_tags, numbered, spa
 from rolecall.models.lisa.annotator import LisaAnnotator
 from rolecall.models.lisa.inputs import StaticInput
 from rolecall.models.lisa.network import Network, Settings, Vocabulary, given_heads
-from rolecall.models.published import Passage, PublishedSystem, padded
+from rolecall.models.published import Passage, PublishedSystem, token_loss
 from rolecall.models.senses import usual_senses
 from rolecall.models.system import TrainingData
 from rolecall.models.vectors import keeping_odds, read_vectors, word_key, word_list
@@ -76,22 +76,22 @@ class LisaSystem(PublishedSystem):
         heads = given_heads(passages, network.transitions.device) if network.parser else None
         encoded = network(passages, heads)
         tags = ([self._tags.get(tag, IGNORED) for tag in _joint_tags(s)] for s in sentences)
-        loss = _mean_loss(encoded.tags, tags)
+        loss = token_loss(encoded.tags, tags, mean=True)
         if network.parser and heads is not None:
             rows = zip(sentences, heads.tolist(), strict=True)
             arcs = (row[: len(sentence.tokens)] for sentence, row in rows)
-            loss = loss + self._own.arc_weight * _mean_loss(encoded.arcs, arcs)
+            loss = loss + self._own.arc_weight * token_loss(encoded.arcs, arcs, mean=True)
             scores = network.parser.relation_scores(encoded.parser_states, heads)
             wanted = (
                 [self._relations.get(t.relation, IGNORED) for t in s.tokens] for s in sentences
             )
-            loss = loss + self._own.relation_weight * _mean_loss(scores, wanted)
+            loss = loss + self._own.relation_weight * token_loss(scores, wanted, mean=True)
         if frames := [(row, frame) for row, s in enumerate(sentences) for frame in s.frames]:
             scores = network.role_scores(
                 encoded.states, [(n, f.predicate.index) for n, f in frames]
             )
             wanted = (frame_tags(f, self._roles, len(sentences[n].tokens)) for n, f in frames)
-            loss = loss + _mean_loss(scores, wanted, self._own.label_smoothing)
+            loss = loss + token_loss(scores, wanted, self._own.label_smoothing, mean=True)
         return loss * sum(len(sentence.tokens) for sentence in sentences)
 
     def annotator(self) -> LisaAnnotator:
@@ -104,12 +104,3 @@ def _joint_tags(sentence: Sentence) -> list[tuple[str | None, bool] | None]:
         None if sentence.partial and index not in predicates else (token.pos, index in predicates)
         for index, token in enumerate(sentence.tokens)
     ]
-
-
-def _mean_loss(scores: Tensor, targets: Iterable[Sequence[int]], smoothing: float = 0) -> Tensor:
-    wanted = padded(targets, scores.device, IGNORED)
-    flat = scores[:, : wanted.shape[1]].flatten(0, 1).float()
-    total = nn.functional.cross_entropy(
-        flat, wanted.flatten(), reduction="sum", label_smoothing=smoothing
-    )
-    return total / (wanted != IGNORED).sum().clamp(min=1)

@@ -1,0 +1,55 @@
+"""Giving a system another's trees, and measuring the trees that it used."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from rolecall.corpora.corpus import sentences_of
+from rolecall.document import Document, Sentence
+from rolecall.evaluation import Evaluation, hide_answers
+from rolecall.labeler import load
+from rolecall.models.features.candidates import prune
+from rolecall.scoring.tallies import Accuracy, Tally
+from rolecall.syntax.phrases import leaves_of
+
+
+def _pairs(
+    first: Sequence[Document], second: Sequence[Document]
+) -> Iterator[tuple[Sentence, Sentence]]:
+    return zip(sentences_of(first), sentences_of(second), strict=True)
+
+
+def give_dependencies(documents: Sequence[Document], model: str, threads: int | None) -> None:
+    parser = load(model, trees=True, threads=threads)
+    parsed = list(parser._stream([hide_answers(parser, one, "given") for one in documents]))
+    for sentence, own in _pairs(documents, parsed):
+        for token, source in zip(sentence.tokens, own.tokens, strict=True):
+            token.head, token.relation = source.head, source.relation
+
+
+def give_constituents(documents: Sequence[Document], model: Path, threads: int | None) -> None:
+    parser = load(model, syntax="own", threads=threads)
+    parsed = list(parser._stream([hide_answers(parser, one, "given") for one in documents]))
+    for sentence, own in _pairs(documents, parsed):
+        sentence.constituents = own.constituents
+
+
+def attachment(gold: Sequence[Document], used: Sequence[Document]) -> dict[str, float]:
+    scores = Evaluation("given", "tokens")
+    for truth, guess in zip(gold, used, strict=True):
+        scores.add(truth, guess)
+    found = {"UAS": scores.unlabelled_attachment, "LAS": scores.labelled_attachment}
+    return {name: accuracy.value for name, accuracy in found.items() if accuracy.total}
+
+
+def bracketing(gold: Sequence[Document], used: Sequence[Document]) -> dict[str, float]:
+    """The F1 of labelled brackets, and the share of gold spans that pruning keeps."""
+    brackets, kept = Tally(), Accuracy()
+    for truth, guess in _pairs(gold, used):
+        wanted, found = ({(c.label, *c.tokens) for c in s.constituents} for s in (truth, guess))
+        brackets.add(len(wanted & found), len(wanted), len(found))
+        leaves = leaves_of(guess)
+        for frame in truth.frames:
+            candidates = {(node.first, node.stop) for node in prune(leaves[frame.predicate.index])}
+            for argument in frame.arguments:
+                kept.add(tuple(argument.tokens) in candidates)
+    return {"Brackets": brackets.f1, "Pruning recall": kept.value}

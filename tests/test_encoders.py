@@ -1,0 +1,169 @@
+"""Adapters, encoders of other kinds, and the bundled `base`."""
+
+import http.server
+import json
+import shutil
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+
+import huggingface_hub
+import numpy as np
+import pytest
+import torch
+import transformers
+from helpers import assert_refused, frame_of, records, roles, run, toy_corpus, write_recipe
+
+import rolecall
+from rolecall.models.adapter import add_adapters, merge_adapters
+from rolecall.runtime.folder import BUNDLED, ModelFolder
+from rolecall.runtime.one_pass.network import EncoderInput
+from rolecall.runtime.one_pass.onnx_network import OnnxNetwork
+from rolecall.training.data import DataPlan
+from rolecall.training.publish import publish
+from rolecall.training.recipe import load_recipe
+from rolecall.training.trainer import Trainer
+
+COMMIT = "c" * 40
+SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
+
+
+def encoder_of(kind, toy_encoder, folder, **sizes):
+    shutil.copytree(toy_encoder, folder)
+    pieces = json.loads((folder / "config.json").read_text())["vocab_size"]
+    config = transformers.AutoConfig.for_model(kind, vocab_size=pieces, **SIZES, **sizes)
+    config.tokenizer_class = "BertTokenizer"
+    torch.manual_seed(0)
+    transformers.AutoModelForMaskedLM.from_config(config).save_pretrained(folder)
+    return folder
+
+
+def fitted(encoder, data, out, *changes, epochs=30, init=None):
+    out.mkdir(exist_ok=True)
+    recipe = load_recipe(str(write_recipe(out / "toy.toml", encoder, epochs)), changes=changes)
+    trainer = Trainer(recipe, DataPlan([data]), out, init=init)
+    trainer.fit()
+    publish(trainer, out)
+    return trainer.system
+
+
+def assert_exported_faithfully(system, folder):
+    words = [list(map(system.words, d.sentences[0].words[:5])) for d in toy_corpus(9, seed=3)]
+    exported = OnnxNetwork(ModelFolder.find(folder), "cpu")
+    for some in (words[:1], [w for w in words if all(len(word.pieces) == 1 for word in w)]):
+        batch = EncoderInput.of(some, system.words.special)
+        expected, found = system.encode(batch).states, exported.encode(batch).states
+        assert np.linalg.norm(found - expected) < 0.05 * np.linalg.norm(expected)
+
+
+def test_an_adapter_starts_as_no_change_and_merges_to_the_same_outputs():
+    torch.manual_seed(0)
+    network, inputs = torch.nn.Sequential(torch.nn.Linear(5, 3)), torch.randn(2, 4, 5)
+    before = network(inputs)
+    add_adapters(network, rank=2)
+    torch.testing.assert_close(network(inputs), before)
+    assert {name for name, w in network.named_parameters() if w.requires_grad} == {"0.up", "0.down"}
+    torch.nn.init.normal_(network[0].up)
+    adapted = network(inputs)
+    assert not torch.allclose(adapted, before)
+    merge_adapters(network)
+    assert type(network[0]) is torch.nn.Linear
+    torch.testing.assert_close(network(inputs), adapted)
+
+
+def test_an_adapter_over_the_hubs_encoder_is_saved_alone(
+    toy_encoder, toy_data, tmp_path, monkeypatch
+):
+    cached = tmp_path / "hub/models--someone--tiny"
+    snapshot = cached / "snapshots" / COMMIT
+    encoder_of("roberta", toy_encoder, snapshot, intermediate_size=64)
+    (cached / "refs").mkdir()
+    (cached / "refs/main").write_text(COMMIT)
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+
+    system = fitted("someone/tiny", toy_data, out := tmp_path / "out", "model.adapter_rank=4")
+    assert json.loads((out / "pretrained.json").read_text())["revision"] == COMMIT
+    assert_exported_faithfully(system, out)
+
+    gentle = ("model.adapter_rank=2", "training.rate_scale=0.01")
+    fitted("unused", toy_data, tuned := tmp_path / "tuned", *gentle, epochs=1, init=str(out))
+    weights = snapshot / "model.safetensors"
+    weights.write_bytes(weights.read_bytes()[:-100])
+    with pytest.raises(rolecall.ModelError, match=r"model\.safetensors: damaged or cut short"):
+        rolecall.load(out)
+    frame = frame_of(rolecall.load(tuned)("Kim fed the goat."), "fed")  # It has its own weights.
+    assert roles(frame) == {"ARG0": "Kim", "ARG1": "the goat"}
+
+
+@pytest.mark.parametrize(
+    ("kind", "sizes"),
+    [
+        ("xlm-roberta", {"intermediate_size": 64}),
+        ("distilbert", {"hidden_dim": 64}),
+        ("electra", {"intermediate_size": 64, "embedding_size": 16}),
+    ],
+)
+def test_any_encoder_trains_and_labels_without_its_source(
+    toy_encoder, toy_data, tmp_path, kind, sizes
+):
+    encoder = encoder_of(kind, toy_encoder, tmp_path / "encoder", **sizes)
+    system = fitted(encoder, toy_data, out := tmp_path / "out", "model.adapter_rank=4", epochs=15)
+    shutil.rmtree(encoder)
+    assert_exported_faithfully(system, out)
+    short, long = rolecall.load(out).pipe(["Kim fed the goat.", "Mia sold her bike today."])
+    assert roles(frame_of(short, "fed")) == {"ARG0": "Kim", "ARG1": "the goat"}
+    assert roles(frame_of(long, "sold"))["ARGM-TMP"] == "today"
+
+
+def test_base_labels_without_pytorch_and_the_same_in_any_batch():
+    texts = ["Mia sold her bike yesterday.", "The board's approval of the plan surprised us all."]
+    program = "import sys; sys.modules['torch'] = None; from rolecall.cli import main; main()"
+    command = ["label", "--model", "base", "--from", "lines", "--to", "jsonl"]
+    done = subprocess.run(
+        [sys.executable, "-c", program, *command],
+        input="\n".join(texts),
+        capture_output=True,
+        text=True,
+    )
+    alone = list(map(rolecall.load("base"), texts))
+    assert [r["sentences"] for r in records(done)] == [d.to_dict()["sentences"] for d in alone]
+    expected = {"ARG0": "Mia", "ARG1": "her bike", "ARGM-TMP": "yesterday"}
+    assert roles(frame_of(alone[0], "sold")) == expected
+
+
+@contextmanager
+def hub_that_cuts_downloads_short():
+    source = json.loads((BUNDLED / "base/pretrained.json").read_text())
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_response(200)
+            self.send_header("X-Repo-Commit", source["revision"])
+            self.send_header("ETag", source["sha256"])
+            self.send_header("Content-Length", "1000")
+            self.end_headers()
+
+        def do_GET(self):
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(b"only this much")
+
+        def log_message(self, *_):
+            pass
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def test_base_offline_or_with_its_download_cut_short_says_so(tmp_path, monkeypatch):
+    command = ("label", "--model", "base", "--text", "Hi.")
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+    with hub_that_cuts_downloads_short() as address:
+        monkeypatch.setenv("HF_ENDPOINT", address)
+        assert_refused(run(*command), "FacebookAI/roberta-base", "cut short", "run it again")
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    assert_refused(run(*command), "one download of FacebookAI/roberta-base", "default model")
