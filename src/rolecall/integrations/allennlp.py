@@ -49,7 +49,7 @@ def load_archive(archive_file: str | PathLike[str], cuda_device: int = -1, **_: 
     model = archive_file
     if _PUBLISHED.fullmatch(name):
         model = DEFAULT_MODEL
-        message = f"rolecall's bundled model stands in for AllenNLP's {name}; labels will differ"
+        message = f"rolecall's default model stands in for AllenNLP's {name}; labels will differ"
         warnings.warn(message, stacklevel=3)
     elif name.endswith(".tar.gz"):
         raise ModelError(

@@ -45,10 +45,12 @@ class ArgumentDecoder:
             spans = bio.spans_of(greedy[row][:length])
             if spans is None or bio.first_repeat(spans, self._core):
                 spans = bio.decode(scores[row, :length], self._core)
-            own, kept = probabilities[row, :length], []
+            own, kept, orphaned = probabilities[row, :length], [], set()
             for span in spans:
                 label, first, stop = span
-                if (confidence := bio.confidence(own, span)) >= self._settings.argument_threshold:
+                if (confidence := bio.confidence(own, span)) < self._settings.argument_threshold:
+                    orphaned.add(f"C-{self._roles[label]}")  # The rest of an argument goes with it.
+                elif self._roles[label] not in orphaned:
                     head = max(range(first, stop), key=heads[row].__getitem__)
                     kept.append(ScoredSpan(self._roles[label], first, stop, head, confidence))
             yield kept
