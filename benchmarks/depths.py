@@ -12,7 +12,7 @@ from harness import ROLECALL, report
 START, RUNS = Path("runs/first"), Path("runs/depths")
 """`rolecall train small --out runs/first` makes the first. Runs found in the second are kept."""
 
-SHAPES = ((12, 1536), (9, 1536), (6, 1536), (12, 768), (9, 768))
+SHAPES = ((12, 1536), (9, 1536), (8, 1536), (7, 1536), (6, 1536), (12, 768))
 SCHEDULE = ("epochs=1", "warmup_epochs=0.1", "decay_epochs=0.9", "batch_size=750", "rate_scale=0.5")
 
 

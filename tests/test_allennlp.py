@@ -20,7 +20,7 @@ SOLD = {
 
 @pytest.fixture(scope="module")
 def predictor():
-    with pytest.warns(UserWarning, match="bundled model stands in"):
+    with pytest.warns(UserWarning, match="default model stands in"):
         return Predictor.from_path(
             f"https://example.org/models/{ARCHIVE}", language="en_core_web_md"
         )

@@ -29,6 +29,7 @@ class RunState(msgspec.Struct):
     """From 0 to 1."""
     scored_at: float = 0.0
     seconds: float = 0.0
+    threads: int = 1
     history: list[DevScore] = []
 
 

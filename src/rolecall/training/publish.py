@@ -4,7 +4,6 @@ import tempfile
 from pathlib import Path
 
 import msgspec
-import torch
 
 from rolecall.evaluation import Evaluation, evaluate
 from rolecall.labeler import load
@@ -23,7 +22,7 @@ class History(msgspec.Struct):
     @classmethod
     def of(cls, trainer: Trainer) -> "History":
         scores = [round(score.f1, 2) for score in trainer.state.history]
-        return cls(round(trainer.state.seconds / 60, 1), torch.get_num_threads(), scores)
+        return cls(round(trainer.state.seconds / 60, 1), trainer.state.threads, scores)
 
 
 def publish(trainer: Trainer, out: Path) -> Evaluation:

@@ -26,7 +26,8 @@ class Teacher:
     """One BIO model or an ensemble."""
 
     def __init__(self, models: Sequence[str], threads: int | None, device: str) -> None:
-        self.checksums = [ModelFolder.find(model).config.sha256 for model in models]
+        configs = [ModelFolder.find(model).config for model in models]
+        self.identity = [[config.sha256, config.settings] for config in configs]
         self._labeler = load(models, threads=threads, device="cuda" if device == "cuda" else "cpu")
         if not self._labeler._annotator.bio_roles:
             raise ModelError(f"{models[0]} gives no BIO tags, which a teacher must")
@@ -44,7 +45,7 @@ class Teacher:
         lessons = Lessons(list(self._labeler._annotator.bio_roles), [], {})
         for first in range(0, len(asked), _SENTENCES_A_PART):
             part = asked[first : first + _SENTENCES_A_PART]
-            name = hashlib.sha256(msgspec.json.encode([self.checksums, part])).hexdigest()[:16]
+            name = hashlib.sha256(msgspec.json.encode([self.identity, part])).hexdigest()[:16]
             if not (path := cache / f"lessons-{name}.msgpack").is_file():
                 say(f"The teacher has read {first:,} of {len(asked):,} sentences.")
                 cache.mkdir(parents=True, exist_ok=True)

@@ -108,7 +108,7 @@ class Trainer:
             "training": msgspec.to_builtins(self.recipe.training),
             "--data": digest(self.data),
             "--init": self.start and self.start.config.sha256,
-            "--teacher": self._teacher and self._teacher.checksums,
+            "--teacher": self._teacher and self._teacher.identity,
             "teaching": msgspec.to_builtins(self.recipe.teaching),
             "--limit": limit,
             "--max-minutes": max_minutes,
@@ -228,6 +228,7 @@ class Trainer:
 
     def _save(self) -> None:
         self.state.seconds = time.monotonic() - self._started
+        self.state.threads = torch.get_num_threads()
         self._checkpoints.save(self.state)
         self._saved_at = time.monotonic()
 
