@@ -60,6 +60,17 @@ def test_a_teacher_and_a_recipe_for_one_need_each_other(toy_recipe, toy_data, tm
         start(load_recipe(str(toy_recipe), changes=["model.layers=1"]))
 
 
+def test_an_ensemble_of_one_model_twice_teaches_what_that_model_does(toy_data, tmp_path):
+    data = DataPlan([toy_data], limit=5).load(print)
+    one, two = (
+        Teacher(["small"] * count, 1, "cpu").teach(data, tmp_path, print).lessons.opinions
+        for count in (1, 2)
+    )
+    assert one.keys() == two.keys() == {opinion_key(sentence, 1) for sentence in data.train}
+    for key, opinion in one.items():
+        np.testing.assert_allclose(opinion.arrays()[1], two[key].arrays()[1], atol=2e-3)
+
+
 def test_unlabelled_text_loses_the_test_sets_sentences(toy_data, tmp_path):
     for split in ("train", "dev"):
         (tmp_path / f"{split}.jsonl").write_bytes((toy_data / f"{split}.jsonl").read_bytes())

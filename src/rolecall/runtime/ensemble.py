@@ -24,21 +24,22 @@ class Ensemble(Annotator):
     def __init__(self, members: Sequence[tuple[str, Annotator]], penalties: Penalties) -> None:
         """`members` come with the names that messages give them."""
         self._members = [member for _, member in members]
-        self._roles = self._members[0].bio_roles
+        self.bio_roles = self._members[0].bio_roles
+        self.gives_trees = self._members[0].gives_trees
         self._columns = []  # For each member, where it has each of the first member's tags.
         for name, member in members:
             if not member.bio_roles:
                 raise ModelError(f"{name} gives no BIO tags, which constraints and ensembles need")
-            if odd := sorted(set(member.bio_roles) ^ set(self._roles)):
+            if odd := sorted(set(member.bio_roles) ^ set(self.bio_roles)):
                 raise ModelError(
                     f"{members[0][0]} and {name} have different labels, so they cannot form an "
                     f"ensemble; only one has {', '.join(odd[:5])}"
                 )
-            begins = [bio.begin_tag(member.bio_roles.index(role)) for role in self._roles]
+            begins = [bio.begin_tag(member.bio_roles.index(role)) for role in self.bio_roles]
             self._columns.append([bio.OUTSIDE, *(tag + i for tag in begins for i in (0, 1))])
         self.reads_heads = any(member.reads_heads for member in self._members)
         self._needs_phrases = penalties.syntax > 0
-        self._decode = ConstrainedDecoder(self._roles, penalties)
+        self._decode = ConstrainedDecoder(self.bio_roles, penalties)
 
     def plan(self, sentences: Sequence[tuple[str, Sentence]], options: Options) -> list[Job]:
         for text, sentence in sentences:
@@ -68,8 +69,10 @@ class Ensemble(Annotator):
         for place, (text, sentence) in enumerate(sentences):
             for frame in sentence.frames:
                 scores = _product(opinions[place, frame.predicate.index])
+                if options.on_tags:
+                    options.on_tags(sentence, frame.predicate.index, scores)
                 spans = self._decode(scores.tags, phrases_of(sentence, scores))
-                fill_frame(text, sentence, frame, scores, self._roles, spans)
+                fill_frame(text, sentence, frame, scores, self.bio_roles, spans)
 
 
 def _with_predicates_given(sentence: Sentence) -> Sentence:
