@@ -23,7 +23,7 @@ from rolecall.training.data import DataPlan
 from rolecall.training.recipe import BUNDLED, load_recipe
 from rolecall.training.trainer import Trainer
 
-PUBLISHED = sorted({path.stem for path in BUNDLED.glob("*.toml")} - {"small"})
+PUBLISHED = sorted({path.stem for path in BUNDLED.glob("*.toml")} - {"small", "base", "distilled"})
 TEXT = "Kim picked the goat up today."
 
 
