@@ -26,6 +26,8 @@ def plot(points: Sequence[Point]) -> str:
     def down(f1: float) -> float:
         return round(_TOP + (_BOTTOM - _TOP) * (best - f1) / (best - worst))
 
+    places = [(across(point.speed), down(point.f1)) for point in points]
+    crowded = [any(0 < x2 - x < 60 and abs(y2 - y) < 12 for x2, y2 in places) for x, y in places]
     ticks = (digit * 10**power for power in range(7) for digit in (1, 2, 5))
     return template("plot.svg").render(
         left=_LEFT,
@@ -34,5 +36,5 @@ def plot(points: Sequence[Point]) -> str:
         bottom=_BOTTOM,
         speeds=[(tick, across(tick)) for tick in ticks if slowest <= math.log10(tick) <= fastest],
         scores=[(tick, down(tick)) for tick in range(worst, best + 1, 5)],
-        points=[(p.title.replace("`", ""), across(p.speed), down(p.f1)) for p in points],
+        points=zip((p.title.replace("`", "") for p in points), places, crowded, strict=True),
     )
