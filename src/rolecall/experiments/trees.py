@@ -6,7 +6,7 @@ from pathlib import Path
 from rolecall.corpora.corpus import sentences_of
 from rolecall.document import Document, Sentence
 from rolecall.evaluation import Evaluation, hide_answers
-from rolecall.labeler import load
+from rolecall.labeler import Labeler, load
 from rolecall.models.features.candidates import prune
 from rolecall.scoring.tallies import Accuracy, Tally
 from rolecall.syntax.phrases import leaves_of
@@ -18,18 +18,21 @@ def _pairs(
     return zip(sentences_of(first), sentences_of(second), strict=True)
 
 
+def _with_parses(
+    documents: Sequence[Document], parser: Labeler
+) -> Iterator[tuple[Sentence, Sentence]]:
+    parsed = parser._stream([hide_answers(parser, one, "given") for one in documents])
+    return _pairs(documents, list(parsed))
+
+
 def give_dependencies(documents: Sequence[Document], model: str, threads: int | None) -> None:
-    parser = load(model, trees=True, threads=threads)
-    parsed = list(parser._stream([hide_answers(parser, one, "given") for one in documents]))
-    for sentence, own in _pairs(documents, parsed):
+    for sentence, own in _with_parses(documents, load(model, trees=True, threads=threads)):
         for token, source in zip(sentence.tokens, own.tokens, strict=True):
             token.head, token.relation = source.head, source.relation
 
 
 def give_constituents(documents: Sequence[Document], model: Path, threads: int | None) -> None:
-    parser = load(model, syntax="own", threads=threads)
-    parsed = list(parser._stream([hide_answers(parser, one, "given") for one in documents]))
-    for sentence, own in _pairs(documents, parsed):
+    for sentence, own in _with_parses(documents, load(model, syntax="own", threads=threads)):
         sentence.constituents = own.constituents
 
 

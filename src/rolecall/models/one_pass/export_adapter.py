@@ -48,15 +48,11 @@ def _on_the_hub(encoder: PreTrainedModel) -> tuple[Path, Pretrained] | None:
         return None
     with safe_open(path := Path(cached), "pt") as file:
         keys = file.keys()
-        key = next((key for key in keys if key.endswith(_FIRST_TENSOR)), None)
-        table = None if key is None else file.get_tensor(key)
+        if (key := next((key for key in keys if key.endswith(_FIRST_TENSOR)), None)) is None:
+            return None
+        table = file.get_tensor(key)
     own = encoder.get_parameter(_FIRST_TENSOR).cpu()
-    if (
-        key is None
-        or table is None
-        or table.dtype == torch.bfloat16
-        or not own.equal(table.float())
-    ):
+    if table.dtype == torch.bfloat16 or not own.equal(table.float()):
         return None
     prefix = key.removesuffix(_FIRST_TENSOR)
     return path, Pretrained(name, path.parent.name, checksum(path), prefix, first_position(encoder))

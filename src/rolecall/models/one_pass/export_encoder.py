@@ -69,8 +69,7 @@ def _bert(graph: Graph, system: "OnePassSystem") -> list[str]:
         hidden = graph.layer_norm(graph.sum(narrowed, hidden), layer.output.LayerNorm)
 
     states = graph.op("Gather", graph.reshape(hidden, -1, system.encoder.width), word_starts)
-    taggers: Any = system.taggers
-    return [states, *graph.flat_linear(states, system.detector, taggers["pos"], taggers["lemma"])]
+    return [states, *graph.flat_linear(states, *system.word_heads)]
 
 
 def _attend(graph: Graph, projected: list[str], groups: str, config: Any) -> str:
@@ -108,9 +107,7 @@ class _Unpadded(nn.Module):
     def __init__(self, system: "OnePassSystem") -> None:
         super().__init__()
         self.encoder = system.encoder
-        self.heads = nn.ModuleList(
-            [system.detector, system.taggers["pos"], system.taggers["lemma"]]
-        )
+        self.heads = nn.ModuleList(system.word_heads)
 
     def forward(self, pieces: Tensor, traits: Tensor, word_starts: Tensor) -> tuple[Tensor, ...]:
         states = self.encoder(pieces, traits, word_starts)

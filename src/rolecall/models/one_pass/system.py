@@ -247,11 +247,15 @@ class OnePassSystem(System):
         device = self.detector.weight.device
         return {name: torch.from_numpy(array).to(device) for name, array in arrays.items()}
 
+    @property
+    def word_heads(self) -> list[Any]:
+        """The layers whose scores follow the states in an `EncoderOutput`."""
+        return [self.detector, self.taggers["pos"], self.taggers["lemma"]]
+
     @torch.no_grad()
     def encode(self, batch: EncoderInput) -> EncoderOutput:
         states = self.encoder(**self._tensors(batch._asdict()))
-        heads = (self.detector, self.taggers["pos"], self.taggers["lemma"])
-        return EncoderOutput(_array(states), *(_array(head(states)) for head in heads))
+        return EncoderOutput(_array(states), *(_array(head(states)) for head in self.word_heads))
 
     @torch.no_grad()
     def label(self, states: Floats, batch: RoleInput) -> RoleOutput:

@@ -17,9 +17,8 @@ class RoleTargets:
     def __init__(self, roles: Sequence[str], lessons: Lessons | None) -> None:
         self._roles, self._tags = numbered(roles), 2 * len(roles) + 1
         self._opinions = lessons.opinions if lessons else {}
-        ours = [
-            bio.OUTSIDE
-        ]  # For each of the teacher's tags. Those that we lack go in a spare column.
+        # For each of the teacher's tags. Those that we lack go in a spare column.
+        ours = [bio.OUTSIDE]
         for role in lessons.roles if lessons else ():
             known = role in self._roles
             ours += [bio.begin_tag(self._roles[role]) + n if known else self._tags for n in (0, 1)]
@@ -32,10 +31,11 @@ class RoleTargets:
             tokens, share = np.arange(len(sentence.tokens)), 0.0
             opinion = self._opinions.get(opinion_key(sentence, frame.predicate.index))
             # A partial sentence's frames are in another style than the teacher's.
-            if opinion and not sentence.partial and len(opinion.arrays().tags) == len(tokens):
-                share = _TEACHERS_SHARE_BESIDE_GOLD if opinion.beside_gold else 1.0
+            if opinion and not sentence.partial:
                 tags, probabilities = opinion.arrays()
-                np.add.at(own, (tokens[:, None], self._ours[tags]), share * probabilities)
+                if len(tags) == len(tokens):
+                    share = _TEACHERS_SHARE_BESIDE_GOLD if opinion.beside_gold else 1.0
+                    np.add.at(own, (tokens[:, None], self._ours[tags]), share * probabilities)
             gold = np.array(frame_tags(frame, self._roles, len(tokens)))
             own[tokens, np.where(gold == IGNORED, self._tags, gold)] += 1 - share
         return targets[:, :, :-1]
