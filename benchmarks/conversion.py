@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from rolecall.corpora.archives import Archive
 from rolecall.document import Sentence
-from rolecall.formats import jsonl
+from rolecall.evaluation.scoring.tallies import Accuracy
+from rolecall.formats.documents import jsonl
 from rolecall.formats.inputs import Inputs
-from rolecall.scoring.tallies import Accuracy
 from rolecall.syntax.conversion import as_heads, as_spans
 
 UP = Archive("UniversalPropositions", "UP-1.0", "b955f2aa8295834fcd0256c131de641116a8443a")

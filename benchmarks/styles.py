@@ -8,8 +8,8 @@ from harness import report
 import rolecall
 from rolecall.corpora.corpus import sentences_of
 from rolecall.document import Document
-from rolecall.evaluation import evaluate
-from rolecall.formats import jsonl
+from rolecall.evaluation.labelling import evaluate
+from rolecall.formats.documents import jsonl
 from rolecall.training.noise import add_noise, rewrite
 from rolecall.training.recipe import Noise
 

@@ -8,7 +8,7 @@ from hypothesis import settings
 
 import rolecall
 from rolecall.corpora.prepare import prepare
-from rolecall.formats import jsonl
+from rolecall.formats.documents import jsonl
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

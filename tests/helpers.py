@@ -4,7 +4,7 @@ import sys
 from random import Random
 
 from rolecall.document import ROOT, Constituent, document_of_words
-from rolecall.formats.brackets import frame_of_spans
+from rolecall.formats.corpora.brackets import frame_of_spans
 
 COMMAND = [sys.executable, "-m", "rolecall"]
 

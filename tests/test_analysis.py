@@ -3,10 +3,10 @@ import json
 import pytest
 from helpers import annotated, assert_refused, run, toy_corpus
 
-from rolecall.analysis.comparison import analyse
-from rolecall.analysis.errors import violations
-from rolecall.formats import jsonl
-from rolecall.scoring.pairing import Side
+from rolecall.evaluation.analysis.comparison import analyse
+from rolecall.evaluation.analysis.errors import violations
+from rolecall.evaluation.scoring.pairing import Side
+from rolecall.formats.documents import jsonl
 
 WORDS = "p a b c d e f g h i j k"
 

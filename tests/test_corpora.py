@@ -15,8 +15,8 @@ from rolecall.corpora import archives as pinned
 from rolecall.corpora import ewt, frames
 from rolecall.corpora.corpus import fingerprint, sentences_of
 from rolecall.corpora.prepare import prepare
-from rolecall.evaluation import evaluate
-from rolecall.formats import jsonl
+from rolecall.evaluation.labelling import evaluate
+from rolecall.formats.documents import jsonl
 
 SKELETON = """d 0 0 [WORD] NNP (TOP(S(NP*) - - (ARG0*)
 d 0 1 [WORD] VBZ (VP* do do.02 (V*)

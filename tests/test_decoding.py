@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from rolecall.decoding import bio
-from rolecall.decoding.trees import best_tree
+from rolecall.decoding.mst import best_tree
 from rolecall.document import ROOT
-from rolecall.runtime.one_pass.arguments import ArgumentDecoder
-from rolecall.runtime.one_pass.network import Query, RoleInput, RoleOutput
-from rolecall.runtime.one_pass.vocabulary import Decoding
+from rolecall.systems.one_pass.arguments import ArgumentDecoder
+from rolecall.systems.one_pass.network import Query, RoleInput, RoleOutput
+from rolecall.systems.one_pass.vocabulary import Decoding
 
 
 def is_well_formed(tags):

@@ -10,11 +10,11 @@ from transformers import BertConfig, BertModel
 import rolecall
 from rolecall.corpora.corpus import HeldOut
 from rolecall.document import document_of_words
-from rolecall.formats import jsonl
-from rolecall.models.lessons import Lessons, Opinion, opinion_key
-from rolecall.models.one_pass.pruning import keep_layers, keep_neurons
-from rolecall.models.one_pass.targets import RoleTargets
+from rolecall.formats.documents import jsonl
 from rolecall.runtime.annotator import TagScores
+from rolecall.systems.one_pass.train.lessons import Lessons, Opinion, opinion_key
+from rolecall.systems.one_pass.train.pruning import keep_layers, keep_neurons
+from rolecall.systems.one_pass.train.targets import RoleTargets
 from rolecall.training.data import DataPlan
 from rolecall.training.recipe import load_recipe
 from rolecall.training.teaching import Teacher

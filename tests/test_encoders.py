@@ -16,10 +16,10 @@ import transformers
 from helpers import assert_refused, frame_of, records, roles, run, toy_corpus, write_recipe
 
 import rolecall
-from rolecall.models.adapter import add_adapters, merge_adapters
 from rolecall.runtime.folder import BUNDLED, ModelFolder
-from rolecall.runtime.one_pass.network import EncoderInput
-from rolecall.runtime.one_pass.onnx_network import OnnxNetwork
+from rolecall.systems.one_pass.network import EncoderInput
+from rolecall.systems.one_pass.onnx_network import OnnxNetwork
+from rolecall.systems.one_pass.train.adapter import add_adapters, merge_adapters
 from rolecall.training.data import DataPlan
 from rolecall.training.publish import publish
 from rolecall.training.recipe import load_recipe

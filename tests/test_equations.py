@@ -3,9 +3,9 @@
 import pytest
 import torch
 
-from rolecall.models.dependency_lstm import network as dependency
-from rolecall.models.highway import network as highway
-from rolecall.models.highway.cell import HighwayLayer
+from rolecall.systems.published.dependency_lstm import network as dependency
+from rolecall.systems.published.highway import network as highway
+from rolecall.systems.published.highway.cell import HighwayLayer
 
 
 def plain_highway(layer, inputs, mask, gated):

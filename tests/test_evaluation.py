@@ -2,10 +2,10 @@ import json
 
 from helpers import annotated, assert_refused, run
 
-from rolecall.evaluation import evaluate
-from rolecall.formats import jsonl
-from rolecall.scoring.offsets import TextScores
-from rolecall.scoring.tallies import Tally
+from rolecall.evaluation.labelling import evaluate
+from rolecall.evaluation.scoring.offsets import TextScores
+from rolecall.evaluation.scoring.tallies import Tally
+from rolecall.formats.documents import jsonl
 
 WORDS = "a b c d e f"
 

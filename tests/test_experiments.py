@@ -7,12 +7,12 @@ from helpers import annotated, assert_refused, run, toy_corpus
 from tiny import SIZES
 
 import rolecall
+from rolecall.evaluation.scoring.tallies import Tally
 from rolecall.experiments.catalogue import EXPERIMENTS
 from rolecall.experiments.results import Result
 from rolecall.experiments.tables import heads_inside_spans
-from rolecall.formats import jsonl
+from rolecall.formats.documents import jsonl
 from rolecall.formats.inputs import Inputs
-from rolecall.scoring.tallies import Tally
 
 PROJECT = Path(__file__).parent.parent
 

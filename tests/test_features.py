@@ -6,10 +6,10 @@ from helpers import annotated, run, toy_corpus
 
 import rolecall
 from rolecall.decoding.chart import best_brackets
-from rolecall.decoding.program import NULL, RoleProgram
+from rolecall.decoding.ilp import NULL, RoleProgram
 from rolecall.document import Constituent
-from rolecall.models.features.candidates import Features
 from rolecall.syntax.phrases import leaves_of
+from rolecall.systems.published.features.candidates import Features
 
 ROLES = ["ARG0", "ARG1", "ARGM-TMP", "C-ARG1", "R-ARG0"]
 SPANS = [(0, 2), (2, 5), (3, 5), (6, 7)]

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from rolecall import InputError, score
 from rolecall.document import check_document
-from rolecall.formats import jsonl, registry
+from rolecall.formats import registry
+from rolecall.formats.documents import jsonl
 from rolecall.formats.inputs import Inputs
 from rolecall.syntax.conversion import as_heads, as_spans
 

@@ -7,7 +7,7 @@ from helpers import roles
 
 from rolecall import InputError
 from rolecall.corpora.prepare import prepare
-from rolecall.formats import jsonl
+from rolecall.formats.documents import jsonl
 
 
 def put(path, text):

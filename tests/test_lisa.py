@@ -6,8 +6,8 @@ from helpers import assert_refused, frame_of, records, roles, run, toy_corpus
 from tiny import save, train, trainer_of
 
 import rolecall
-from rolecall.models.lisa.network import Bilinear, given_heads
-from rolecall.models.published import Passage
+from rolecall.systems.published.base import Passage
+from rolecall.systems.published.lisa.network import Bilinear, given_heads
 from rolecall.training.recipe import Schedule
 from rolecall.training.trainer import rate_factor
 

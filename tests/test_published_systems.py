@@ -15,10 +15,10 @@ from tiny import save, train, trainer_of
 import rolecall
 from rolecall.decoding import bio
 from rolecall.document import check_document
-from rolecall.formats import jsonl
-from rolecall.models.published import Query
+from rolecall.formats.documents import jsonl
 from rolecall.runtime import annotator
 from rolecall.runtime.annotator import Options
+from rolecall.systems.published.base import Query
 from rolecall.training.data import DataPlan
 from rolecall.training.recipe import BUNDLED, load_recipe
 from rolecall.training.trainer import Trainer

@@ -6,9 +6,9 @@ import pytest
 from helpers import annotated, assert_refused, run
 
 import rolecall
-from rolecall.formats import jsonl
-from rolecall.scoring.significance import bootstrap_interval, paired_test
-from rolecall.scoring.tallies import Tally
+from rolecall.evaluation.scoring.tallies import Tally
+from rolecall.evaluation.significance import bootstrap_interval, paired_test
+from rolecall.formats.documents import jsonl
 
 PROPS = "- (A0*)\nrun (V*)\n- (A1*\n- *)\n\n-\n-\n\n"
 

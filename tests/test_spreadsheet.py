@@ -4,8 +4,8 @@ import pytest
 from helpers import assert_refused, run
 
 from rolecall import InputError
-from rolecall.formats import spreadsheet
 from rolecall.formats.source import Source
+from rolecall.formats.tables import spreadsheet
 
 CLEAN = 'id,Review,stars\n1,"Mia sold it; then, ""sadly"",\nleft.",5\n2,,4\n'
 

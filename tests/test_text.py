@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from rolecall.lexicon.inventory import stems
 from rolecall.lexicon.lemmas import LemmaRule
+from rolecall.text.english.sentences import segment
+from rolecall.text.english.tokens import tokenise
 from rolecall.text.pieces import normalise
-from rolecall.text.sentences import segment
-from rolecall.text.tokens import tokenise
 from rolecall.text.windows import windows
 
 

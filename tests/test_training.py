@@ -12,10 +12,10 @@ from helpers import assert_refused, frame_of, roles, run, toy_corpus, write_reci
 
 import rolecall
 from rolecall.document import Document, check_document
-from rolecall.models.layers import PaddedBiLSTM
 from rolecall.runtime.folder import ModelFolder
-from rolecall.runtime.one_pass.network import EncoderInput, Query, RoleInput
-from rolecall.runtime.one_pass.onnx_network import OnnxNetwork
+from rolecall.systems.common.layers import PaddedBiLSTM
+from rolecall.systems.one_pass.network import EncoderInput, Query, RoleInput
+from rolecall.systems.one_pass.onnx_network import OnnxNetwork
 from rolecall.training import trainer as trainer_module
 from rolecall.training.data import DataPlan
 from rolecall.training.noise import add_noise, rewrite

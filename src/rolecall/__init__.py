@@ -10,10 +10,10 @@ The names in `__all__` are the public interface. The modules beneath may change.
 
 from rolecall.document import Argument, Document, Frame, Particle, Predicate, Sentence, Token
 from rolecall.errors import InputError, ModelError, RolecallError
+from rolecall.evaluation.scoring.report import score
+from rolecall.events.rows import argument_rows, event_rows
+from rolecall.events.selection import select
 from rolecall.labeler import Labeler, load
-from rolecall.rows import argument_rows, event_rows
-from rolecall.scoring.report import score
-from rolecall.selection import select
 
 __version__ = "0.1.0"
 

@@ -151,7 +151,7 @@ class Document(Struct):
 
     def _repr_html_(self) -> str:
         """How a notebook shows the document."""
-        from rolecall.formats.html import notebook_view  # Late, since it imports this module.
+        from rolecall.views.html import notebook_view  # Late, since it imports this module.
 
         return notebook_view(self)
 

@@ -24,8 +24,8 @@ from rolecall.runtime.annotator import Annotator, Options, Syntax
 from rolecall.runtime.ensemble import Ensemble
 from rolecall.runtime.folder import DEFAULT_MODEL, ModelFolder, bundled_names
 from rolecall.runtime.pipeline import Pause, annotate
-from rolecall.runtime.systems import open_annotator
-from rolecall.text.sentences import segment
+from rolecall.systems.table import open_annotator
+from rolecall.text.english.sentences import segment
 
 Input = str | Mapping[str, Any] | Document
 Device = Literal["cpu", "cuda"]

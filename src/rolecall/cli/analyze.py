@@ -10,7 +10,7 @@ from rolecall.cli import options
 from rolecall.cli.console import say
 from rolecall.cli.streams import open_output
 from rolecall.errors import InputError
-from rolecall.scoring.pairing import Side
+from rolecall.evaluation.scoring.pairing import Side
 
 
 def analyze(
@@ -27,8 +27,8 @@ def analyze(
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """Show where systems go wrong, with charts and real sentences."""
-    from rolecall.analysis.comparison import analyse
-    from rolecall.analysis.report import render
+    from rolecall.evaluation.analysis.comparison import analyse
+    from rolecall.evaluation.analysis.report import render
 
     if output is None and not as_json:
         raise InputError("give -o REPORT.html for the report, or --json for its figures")

@@ -6,7 +6,7 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
 from rolecall.document import Sentence
-from rolecall.terminal import printable
+from rolecall.views.terminal import printable
 
 if TYPE_CHECKING:
     import rich.progress

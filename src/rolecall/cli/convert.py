@@ -10,12 +10,12 @@ from rolecall.cli.console import Progress
 from rolecall.cli.streams import Losses, open_output, selected
 from rolecall.document import Document, Sentence
 from rolecall.errors import InputError
+from rolecall.evaluation.scoring.matching import Unit
 from rolecall.formats import registry
+from rolecall.formats.corpora.losses import SPANS, growth_loss
 from rolecall.formats.inputs import STANDARD_STREAM, Inputs
-from rolecall.formats.losses import SPANS, growth_loss
 from rolecall.formats.source import Note
 from rolecall.labeler import Labeler, load
-from rolecall.scoring.matching import Unit
 from rolecall.syntax.conversion import as_heads, as_spans
 from rolecall.syntax.dependencies import has_tree
 

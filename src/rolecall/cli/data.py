@@ -7,7 +7,7 @@ import typer
 
 from rolecall.cli.console import say
 from rolecall.files import data_folder
-from rolecall.terminal import printable
+from rolecall.views.terminal import printable
 
 app = typer.Typer(help="Prepare the open corpora.", no_args_is_help=True)
 

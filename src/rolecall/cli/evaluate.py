@@ -7,18 +7,18 @@ from typing import Annotated, Any
 
 import typer
 
-from rolecall import evaluation
 from rolecall.cli import options
 from rolecall.cli.console import Progress
 from rolecall.cli.figures import percentage_lines, tally_lines
 from rolecall.corpora.corpus import first_sentences
 from rolecall.document import Document
 from rolecall.errors import InputError
+from rolecall.evaluation import labelling
+from rolecall.evaluation.parses import Parses
 from rolecall.formats.inputs import Inputs
-from rolecall.formats.parses import Parses
 from rolecall.labeler import load
 from rolecall.runtime.folder import DEFAULT_MODEL
-from rolecall.terminal import printable
+from rolecall.views.terminal import printable
 
 
 class Start(StrEnum):
@@ -82,7 +82,7 @@ def evaluate(
     )
     parses = Parses(parse_file, encoding) if parse_file else None
     with Progress() as progress:
-        result = evaluation.evaluate(
+        result = labelling.evaluate(
             labeler,
             gold(),
             "given" if given else "predicted",

@@ -12,7 +12,7 @@ from rolecall.cli.train import pytorch_needed
 from rolecall.document import Document
 from rolecall.errors import InputError
 from rolecall.files import data_folder
-from rolecall.formats import jsonl
+from rolecall.formats.documents import jsonl
 from rolecall.formats.inputs import Inputs
 
 

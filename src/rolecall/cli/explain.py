@@ -7,7 +7,7 @@ import typer
 from rolecall.errors import ModelError, missing_extra
 from rolecall.formats.source import check_is_text
 from rolecall.labeler import load
-from rolecall.terminal import printable
+from rolecall.views.terminal import printable
 
 
 def explain(
@@ -18,7 +18,7 @@ def explain(
     """Show which features decided each label of the feature-based system."""
     check_is_text(text, "the text")
     try:
-        from rolecall.models.features.annotator import FeatureAnnotator
+        from rolecall.systems.published.features.annotator import FeatureAnnotator
     except ModuleNotFoundError as error:
         raise missing_extra("train", error) from None
     labeler = load(model)

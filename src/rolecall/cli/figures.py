@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from rolecall.terminal import printable
+from rolecall.views.terminal import printable
 
 _NAME_WIDTH = 22
 

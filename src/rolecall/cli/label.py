@@ -14,11 +14,12 @@ from rolecall.cli.console import Progress, say
 from rolecall.cli.streams import Losses, flushed, open_output, selected, with_pauses
 from rolecall.document import Document
 from rolecall.errors import InputError
-from rolecall.formats import registry, spreadsheet
+from rolecall.evaluation.parses import Parses
+from rolecall.formats import registry
 from rolecall.formats.inputs import STANDARD_STREAM, Inputs
-from rolecall.formats.parses import Parses
 from rolecall.formats.source import check_is_text, stop
-from rolecall.formats.spreadsheet import DEFAULT_COLUMN
+from rolecall.formats.tables import spreadsheet
+from rolecall.formats.tables.spreadsheet import DEFAULT_COLUMN
 from rolecall.labeler import load, unlabelled
 from rolecall.runtime.folder import DEFAULT_MODEL
 from rolecall.runtime.pipeline import Pause

@@ -9,9 +9,9 @@ from typing import Annotated
 import typer
 
 from rolecall.errors import InputError
+from rolecall.events.selection import Selection
 from rolecall.formats import registry
 from rolecall.runtime.annotator import Syntax
-from rolecall.selection import Selection
 
 
 class DeviceName(StrEnum):

@@ -9,7 +9,7 @@ import typer
 
 from rolecall.cli import options
 from rolecall.cli.figures import percentage_lines, tally_lines
-from rolecall.scoring import report
+from rolecall.evaluation.scoring import report
 
 
 def score(

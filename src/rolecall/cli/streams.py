@@ -13,12 +13,12 @@ from typing import BinaryIO, Self, TextIO
 from rolecall.cli.console import say
 from rolecall.document import Document
 from rolecall.errors import InputError
-from rolecall.events import as_events
+from rolecall.events.events import as_events
+from rolecall.events.selection import Selection
 from rolecall.files import replacing
 from rolecall.formats.inputs import STANDARD_STREAM
 from rolecall.formats.source import Source
 from rolecall.runtime.pipeline import Pause
-from rolecall.selection import Selection
 
 _SECONDS_TO_PAUSE = 0.05
 _READ_AHEAD_CHARACTERS = 100_000

@@ -7,7 +7,7 @@ from rolecall.corpora.corpus import SPLITS, Corpus
 from rolecall.corpora.skeletons import Rows, blocks, read_skeleton
 from rolecall.document import Document, Sentence, Token
 from rolecall.errors import InputError
-from rolecall.formats.conll12 import read_labels
+from rolecall.formats.corpora.conll12 import read_labels
 from rolecall.syntax.dependencies import depths, span_head
 
 

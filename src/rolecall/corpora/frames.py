@@ -11,7 +11,7 @@ from rolecall.corpora.archives import FRAMES
 from rolecall.corpora.corpus import PENN_BRACKETS, Corpus, fingerprint
 from rolecall.document import Document, document_of_words
 from rolecall.errors import InputError
-from rolecall.formats.brackets import Span, frame_of_spans
+from rolecall.formats.corpora.brackets import Span, frame_of_spans
 from rolecall.lexicon.inventory import alias_key, stems
 from rolecall.lexicon.rolesets import Alias, Role, Roleset
 

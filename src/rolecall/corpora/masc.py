@@ -8,7 +8,7 @@ from rolecall.corpora.corpus import PENN_BRACKETS, Corpus
 from rolecall.corpora.skeletons import read_skeleton
 from rolecall.document import document_of_words
 from rolecall.errors import InputError
-from rolecall.formats.conll12 import read_labels
+from rolecall.formats.corpora.conll12 import read_labels
 
 # Named, so that the whole repositories give the same test set as an excerpt of them.
 DOCUMENTS = (

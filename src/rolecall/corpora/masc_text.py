@@ -7,7 +7,7 @@ from rolecall.corpora import ewt, frames, masc
 from rolecall.corpora.archives import MASC
 from rolecall.corpora.corpus import Corpus, HeldOut, sentences_of
 from rolecall.document import document_of_words
-from rolecall.text.sentences import segment
+from rolecall.text.english.sentences import segment
 
 
 def build(folder: Path | None) -> Corpus:

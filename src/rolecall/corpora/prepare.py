@@ -9,7 +9,7 @@ from rolecall.corpora import ewt, frames, licensed, masc, masc_text
 from rolecall.corpora.corpus import EXAMPLES, Corpus, sentences_of
 from rolecall.errors import InputError
 from rolecall.files import replacing
-from rolecall.formats import jsonl
+from rolecall.formats.documents import jsonl
 from rolecall.lexicon import rolesets
 
 FORMAT_VERSION = 1

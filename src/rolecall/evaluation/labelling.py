@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from rolecall.document import Document, Sentence, Token
-from rolecall.formats.parses import Parses
+from rolecall.evaluation.parses import Parses
+from rolecall.evaluation.scoring.offsets import TextScores
+from rolecall.evaluation.scoring.signature import signature
+from rolecall.evaluation.scoring.tallies import Accuracy, Tally
 from rolecall.labeler import Labeler, unlabelled
-from rolecall.scoring.offsets import TextScores
-from rolecall.scoring.signature import signature
-from rolecall.scoring.tallies import Accuracy, Tally
-from rolecall.text.sentences import segment
+from rolecall.text.english.sentences import segment
 
 Predicates = Literal["given", "predicted"]
 Start = Literal["tokens", "sentences", "documents"]

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rolecall.document import Document, Sentence
+from rolecall.evaluation.scoring.pairing import mismatch
 from rolecall.formats.inputs import Inputs
-from rolecall.scoring.pairing import mismatch
 from rolecall.syntax.dependencies import has_tree
 
 

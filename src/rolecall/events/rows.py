@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from rolecall.document import Document, Frame, Sentence
-from rolecall.events import as_events
+from rolecall.events.events import as_events
+from rolecall.events.selection import Names, Selection
 from rolecall.lexicon.descriptions import Descriptions
-from rolecall.selection import Names, Selection
 
 Row = dict[str, Any]
 

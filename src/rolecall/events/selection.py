@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rolecall.document import Document, Frame
 from rolecall.errors import InputError
-from rolecall.formats.roles import long_role
+from rolecall.roles import long_role
 
 Names = str | Iterable[str] | None
 

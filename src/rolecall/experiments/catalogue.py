@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rolecall.evaluation import Predicates
+from rolecall.evaluation.labelling import Predicates
 
 Trees = Literal["own", "gold", "bundled", "chart"]
 

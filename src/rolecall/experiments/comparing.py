@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from rolecall.analysis.comparison import analyse
-from rolecall.analysis.report import render
+from rolecall.evaluation.analysis.comparison import analyse
+from rolecall.evaluation.analysis.report import render
+from rolecall.evaluation.scoring.pairing import Side
 from rolecall.experiments.catalogue import Experiment, Labelling
 from rolecall.experiments.plot import Point, plot
 from rolecall.experiments.tables import Outcome, f1_of, markdown
-from rolecall.scoring.pairing import Side
 
 
 def compare(

@@ -11,7 +11,7 @@ from huggingface_hub import try_to_load_from_cache
 from rolecall.document import Document
 from rolecall.labeler import Labeler
 from rolecall.runtime.folder import ModelFolder
-from rolecall.runtime.one_pass.adapter import HUB_FILE, PRETRAINED, Pretrained
+from rolecall.systems.one_pass.adapter import HUB_FILE, PRETRAINED, Pretrained
 from rolecall.training.timing import time_steps
 from rolecall.training.trainer import Trainer
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rolecall.pages import template
+from rolecall.views.pages import template
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 60, 620, 20, 330
 

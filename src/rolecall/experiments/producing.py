@@ -12,7 +12,7 @@ import msgspec
 
 from rolecall.decoding.astar import ConstrainedDecoder, Penalties
 from rolecall.document import Document, Sentence
-from rolecall.evaluation import hide_answers
+from rolecall.evaluation.labelling import hide_answers
 from rolecall.experiments import costs, trees
 from rolecall.experiments.catalogue import CHART_PARSER, Labelling, Run
 from rolecall.experiments.results import Cost, Decoding, Result, Training

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from rolecall.analysis.errors import Structure, ordered_pieces, phrases_of
 from rolecall.corpora.corpus import sentences_of
 from rolecall.document import Document, Sentence
+from rolecall.evaluation.analysis.errors import Structure, ordered_pieces, phrases_of
+from rolecall.evaluation.scoring.offsets import TextScores
+from rolecall.evaluation.scoring.tallies import Tally
+from rolecall.evaluation.significance import bootstrap_interval
 from rolecall.experiments.catalogue import Experiment, Labelling
 from rolecall.experiments.results import Result
-from rolecall.scoring.offsets import TextScores
-from rolecall.scoring.significance import bootstrap_interval
-from rolecall.scoring.tallies import Tally
 
 _SAMPLES, _SEED = 1000, 0
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from rolecall.corpora.corpus import sentences_of
 from rolecall.document import Document, Sentence
-from rolecall.evaluation import Evaluation, hide_answers
+from rolecall.evaluation.labelling import Evaluation, hide_answers
+from rolecall.evaluation.scoring.tallies import Accuracy, Tally
 from rolecall.labeler import Labeler, load
-from rolecall.models.features.candidates import prune
-from rolecall.scoring.tallies import Accuracy, Tally
 from rolecall.syntax.phrases import leaves_of
+from rolecall.systems.published.features.candidates import prune
 
 
 def _pairs(

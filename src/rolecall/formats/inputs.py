@@ -6,7 +6,7 @@ from pathlib import Path
 from rolecall.document import Document
 from rolecall.errors import InputError
 from rolecall.formats import registry
-from rolecall.formats.dialect import NO_WORD
+from rolecall.formats.corpora.dialect import NO_WORD
 from rolecall.formats.source import ErrorHandler, Source, stop
 
 STANDARD_STREAM = Path("-")

@@ -7,14 +7,16 @@ from typing import BinaryIO
 
 from rolecall.document import Document
 from rolecall.errors import InputError
-from rolecall.formats import html, jsonl, plain, pretty, spreadsheet
-from rolecall.formats.bio import Bio
-from rolecall.formats.conll05 import Conll05
-from rolecall.formats.conll09 import Conll09
-from rolecall.formats.conll12 import Conll12
-from rolecall.formats.conllu import Conllu
+from rolecall.formats.corpora.bio import Bio
+from rolecall.formats.corpora.columns import TableFormat
+from rolecall.formats.corpora.conll05 import Conll05
+from rolecall.formats.corpora.conll09 import Conll09
+from rolecall.formats.corpora.conll12 import Conll12
+from rolecall.formats.corpora.conllu import Conllu
+from rolecall.formats.documents import jsonl, plain
 from rolecall.formats.source import Note, Source
-from rolecall.formats.tables import TableFormat
+from rolecall.formats.tables import spreadsheet
+from rolecall.views import html, pretty
 
 Reader = Callable[[Source], Iterator[Document]]
 Writer = Callable[[Iterable[Document], BinaryIO, Note], None]

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from rolecall.document import Document, Frame
 from rolecall.errors import InputError, ModelError
-from rolecall.formats.bio import tags_of
+from rolecall.formats.corpora.bio import tags_of
 from rolecall.formats.source import ignore
 from rolecall.labeler import Labeler, load
 from rolecall.runtime.folder import DEFAULT_MODEL

@@ -11,7 +11,7 @@ from rolecall import document as ours
 from rolecall.errors import missing_extra
 from rolecall.labeler import Labeler, load
 from rolecall.runtime.folder import DEFAULT_MODEL
-from rolecall.text.sentences import group_sentences
+from rolecall.text.english.sentences import group_sentences
 
 try:
     from spacy.language import Language

@@ -1,1 +1,1 @@
-"""Trainable systems, a module each. Needs the `train` extra."""
+"""The table of systems, and a folder for each."""

@@ -12,9 +12,9 @@ import torch
 
 from rolecall.document import Document, Sentence
 from rolecall.lexicon.rolesets import Roleset
-from rolecall.models.lessons import Lessons
 from rolecall.runtime.annotator import Annotator
 from rolecall.runtime.folder import ModelFolder
+from rolecall.systems.one_pass.train.lessons import Lessons
 
 Width = Annotated[int, msgspec.Meta(ge=1)]
 Rate = Annotated[float, msgspec.Meta(ge=0, lt=1)]

@@ -8,11 +8,11 @@ from rolecall.runtime.folder import CONFIG, ModelFolder
 
 # The module with each system's `load_annotator`. By name, since some need heavy imports.
 _RUNTIMES = {
-    "one-pass": "rolecall.runtime.one_pass.onnx_network",
-    "highway": "rolecall.models.highway.annotator",
-    "dependency-lstm": "rolecall.models.dependency_lstm.annotator",
-    "lisa": "rolecall.models.lisa.annotator",
-    "features": "rolecall.models.features.annotator",
+    "one-pass": "rolecall.systems.one_pass.onnx_network",
+    "highway": "rolecall.systems.published.highway.annotator",
+    "dependency-lstm": "rolecall.systems.published.dependency_lstm.annotator",
+    "lisa": "rolecall.systems.published.lisa.annotator",
+    "features": "rolecall.systems.published.features.annotator",
 }
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from rolecall.document import Sentence
-from rolecall.models.system import System, TrainingData
+from rolecall.systems.system import System, TrainingData
 from rolecall.training.noise import add_noise
 from rolecall.training.recipe import Recipe
 

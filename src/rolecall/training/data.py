@@ -16,8 +16,8 @@ from rolecall.errors import InputError
 from rolecall.formats.inputs import Inputs
 from rolecall.formats.registry import READERS
 from rolecall.lexicon import rolesets
-from rolecall.models.system import TrainingData
-from rolecall.text.sentences import segment
+from rolecall.systems.system import TrainingData
+from rolecall.text.english.sentences import segment
 
 _HELD_OUT_PARTS = 10
 _FEWEST_TO_HOLD_OUT = 50

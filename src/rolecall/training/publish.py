@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from rolecall.evaluation import Evaluation, evaluate
+from rolecall.evaluation.labelling import Evaluation, evaluate
 from rolecall.labeler import load
 from rolecall.runtime.folder import CARD, CONFIG, FORMAT_VERSION, Config, checksum
 from rolecall.training.trainer import Trainer

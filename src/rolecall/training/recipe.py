@@ -12,17 +12,17 @@ from msgspec import Meta, Struct, field
 
 from rolecall.errors import InputError
 from rolecall.formats.source import Source
-from rolecall.models.system import System
+from rolecall.systems.system import System
 
 BUNDLED = Path(__file__).parent / "recipes"
 
 # By name, so that training one system does not import the libraries of all.
 _SYSTEMS = {
-    "one-pass": ("rolecall.models.one_pass.system", "OnePassSystem"),
-    "highway": ("rolecall.models.highway.system", "HighwaySystem"),
-    "dependency-lstm": ("rolecall.models.dependency_lstm.system", "DependencySystem"),
-    "lisa": ("rolecall.models.lisa.system", "LisaSystem"),
-    "features": ("rolecall.models.features.system", "FeatureSystem"),
+    "one-pass": ("rolecall.systems.one_pass.train.system", "OnePassSystem"),
+    "highway": ("rolecall.systems.published.highway.system", "HighwaySystem"),
+    "dependency-lstm": ("rolecall.systems.published.dependency_lstm.system", "DependencySystem"),
+    "lisa": ("rolecall.systems.published.lisa.system", "LisaSystem"),
+    "features": ("rolecall.systems.published.features.system", "FeatureSystem"),
 }
 DEFAULT_PRESET = "cpu"
 

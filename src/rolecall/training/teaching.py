@@ -12,11 +12,11 @@ from rolecall.document import Document, Sentence, document_of_words
 from rolecall.errors import ModelError
 from rolecall.files import replacing
 from rolecall.labeler import load
-from rolecall.models.lessons import Lessons, Opinion, opinion_key
-from rolecall.models.system import TrainingData
 from rolecall.runtime.annotator import Options, TagScores
 from rolecall.runtime.folder import ModelFolder
 from rolecall.runtime.pipeline import annotate
+from rolecall.systems.one_pass.train.lessons import Lessons, Opinion, opinion_key
+from rolecall.systems.system import TrainingData
 
 _SENTENCES_A_PART = 4000
 _TAUGHT_TOKENS = range(3, 71)  # Longer ones are mostly lists, and cost their length squared.

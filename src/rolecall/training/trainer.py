@@ -13,9 +13,9 @@ import torch
 
 from rolecall.document import Sentence
 from rolecall.errors import InputError, RolecallError
+from rolecall.evaluation.scoring.offsets import TextScores
 from rolecall.runtime.annotator import Annotator, Options, run
 from rolecall.runtime.folder import ModelFolder
-from rolecall.scoring.offsets import TextScores
 from rolecall.training.batches import epoch_batches
 from rolecall.training.checkpoint import Checkpoints, DevScore, RunState
 from rolecall.training.data import DataPlan, digest

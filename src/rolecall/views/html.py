@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import BinaryIO, NamedTuple
 
 from rolecall.document import Argument, Document, Frame, Sentence
+from rolecall.events.rows import predicate_words
 from rolecall.formats.source import Note
-from rolecall.pages import template
-from rolecall.rows import predicate_words
+from rolecall.views.pages import template
 
 _CONTEXT_TOKENS = 6
 _LONGEST_GAP_SHOWN = 3

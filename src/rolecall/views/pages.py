@@ -3,7 +3,7 @@
 from functools import cache
 from typing import TYPE_CHECKING
 
-from rolecall.terminal import printable
+from rolecall.views.terminal import printable
 
 if TYPE_CHECKING:
     import jinja2
@@ -28,7 +28,7 @@ def template(name: str) -> "jinja2.Template":
     import jinja2
 
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("rolecall"),
+        loader=jinja2.PackageLoader("rolecall.views"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

@@ -13,7 +13,7 @@ from rich.style import Style
 
 from rolecall.document import Document, Frame, Sentence
 from rolecall.formats.source import Note, ignore
-from rolecall.terminal import printable
+from rolecall.views.terminal import printable
 
 _SPACES = re.compile(r"[ \t\r\n]+")
 _ROLE_COLOURS = {"ARG0": "blue", "ARG1": "green", "ARG2": "magenta", "ARGM": "yellow"}

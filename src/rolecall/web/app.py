@@ -16,9 +16,9 @@ from starlette.requests import ClientDisconnect
 import rolecall
 from rolecall.document import Document, record_fields
 from rolecall.errors import InputError
-from rolecall.formats import html
 from rolecall.labeler import Labeler, unlabelled
-from rolecall.pages import template
+from rolecall.views import html
+from rolecall.views.pages import template
 from rolecall.web import schema
 from rolecall.web.pooling import Body, Pooling
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rolecall.analysis.errors import Analysis, Structure, ordered_pieces, phrases_of
-from rolecall.scoring.matching import Unit
-from rolecall.scoring.pairing import Side, pairs
+from rolecall.evaluation.analysis.errors import Analysis, Structure, ordered_pieces, phrases_of
+from rolecall.evaluation.scoring.matching import Unit
+from rolecall.evaluation.scoring.pairing import Side, pairs
 
 
 def analyse(gold: Side, systems: Sequence[Side], unit: Unit | None = None) -> dict[str, Any]:

@@ -5,11 +5,11 @@ from collections import Counter, defaultdict
 from random import Random
 from typing import Any
 
-from rolecall.analysis.oracle import CORE_ROLES, CORRECTIONS, Pieces
 from rolecall.document import Frame, Sentence
-from rolecall.scoring.matching import Key, Unit, argument_keys, by_tokens
-from rolecall.scoring.official import Scorer
-from rolecall.scoring.tallies import Accuracy, Tally
+from rolecall.evaluation.analysis.oracle import CORE_ROLES, CORRECTIONS, Pieces
+from rolecall.evaluation.scoring.matching import Key, Unit, argument_keys, by_tokens
+from rolecall.evaluation.scoring.official import Scorer
+from rolecall.evaluation.scoring.tallies import Accuracy, Tally
 
 DISTANCES = {0: "0", 1: "1–2", 3: "3–6", 7: "7+"}
 LENGTHS = {0: "1–10", 11: "11–20", 21: "21–30", 31: "31–40", 41: "41+"}

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from rolecall.analysis import errors
-from rolecall.analysis.oracle import CORRECTIONS
-from rolecall.pages import template
+from rolecall.evaluation.analysis import errors
+from rolecall.evaluation.analysis.oracle import CORRECTIONS
+from rolecall.views.pages import template
 
 _ROLES_IN_MATRIX = 10
 _CONTEXT_WORDS = 8

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from rolecall.document import Frame, Sentence
-from rolecall.scoring.matching import Key, Unit, argument_keys, by_tokens, sense_of
-from rolecall.scoring.signature import signature
-from rolecall.scoring.tallies import Accuracy, Tally
+from rolecall.evaluation.scoring.matching import Key, Unit, argument_keys, by_tokens, sense_of
+from rolecall.evaluation.scoring.signature import signature
+from rolecall.evaluation.scoring.tallies import Accuracy, Tally
 
 
 class Scorer:

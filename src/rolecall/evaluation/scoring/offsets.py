@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from rolecall.document import Argument, Frame, Sentence
-from rolecall.scoring.matching import Unit, argument_keys, by_characters
-from rolecall.scoring.tallies import Accuracy, Tally
+from rolecall.evaluation.scoring.matching import Unit, argument_keys, by_characters
+from rolecall.evaluation.scoring.tallies import Accuracy, Tally
 from rolecall.syntax.conversion import as_heads
 
 

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from rolecall.document import Document, Sentence
 from rolecall.errors import InputError
+from rolecall.evaluation.scoring.matching import Unit
 from rolecall.formats import registry
-from rolecall.formats.conll09 import Conll09
-from rolecall.formats.dialect import NO_WORD
+from rolecall.formats.corpora.columns import TableFormat
+from rolecall.formats.corpora.conll09 import Conll09
+from rolecall.formats.corpora.dialect import NO_WORD
 from rolecall.formats.inputs import Inputs
-from rolecall.formats.tables import TableFormat
-from rolecall.scoring.matching import Unit
 from rolecall.syntax.conversion import as_heads
 from rolecall.text.pieces import normalise
 

@@ -3,10 +3,10 @@
 from typing import Any
 
 from rolecall.errors import InputError
-from rolecall.scoring.matching import Unit
-from rolecall.scoring.official import Scorer
-from rolecall.scoring.pairing import Corpus, Side, pairs
-from rolecall.scoring.significance import bootstrap_interval, paired_test
+from rolecall.evaluation.scoring.matching import Unit
+from rolecall.evaluation.scoring.official import Scorer
+from rolecall.evaluation.scoring.pairing import Corpus, Side, pairs
+from rolecall.evaluation.significance import bootstrap_interval, paired_test
 
 _COMPARISON_SAMPLES = 10_000
 

@@ -1,7 +1,7 @@
 """A line that says how a score was computed, so that two scores can be known to be comparable."""
 
 import rolecall
-from rolecall.scoring.matching import Unit
+from rolecall.evaluation.scoring.matching import Unit
 
 
 def signature(unit: Unit, *, senses: bool, false_predicates: bool, **more: object) -> str:

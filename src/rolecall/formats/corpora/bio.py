@@ -14,9 +14,18 @@ import msgspec
 
 from rolecall.document import Frame, document_of_words
 from rolecall.errors import RowError
-from rolecall.formats import losses
-from rolecall.formats.brackets import Span, frame_of_spans, spans_of_frame
-from rolecall.formats.dialect import Dialect, Draft, Lines, Parsed, Row, cell, columns_of, rows_of
+from rolecall.formats.corpora import losses
+from rolecall.formats.corpora.brackets import Span, frame_of_spans, spans_of_frame
+from rolecall.formats.corpora.dialect import (
+    Dialect,
+    Draft,
+    Lines,
+    Parsed,
+    Row,
+    cell,
+    columns_of,
+    rows_of,
+)
 from rolecall.formats.source import Note
 
 _TAG = re.compile(r"O|[BI]-\S+", re.IGNORECASE)

@@ -14,10 +14,10 @@ from msgspec.structs import replace
 
 from rolecall.document import MAX_CHARACTERS, Document, Frame, Sentence, Table
 from rolecall.errors import RowError
-from rolecall.formats.dialect import Dialect, Draft, Lines, Row
-from rolecall.formats.losses import note_losses
-from rolecall.formats.roles import long_role, short_role
+from rolecall.formats.corpora.dialect import Dialect, Draft, Lines, Row
+from rolecall.formats.corpora.losses import note_losses
 from rolecall.formats.source import Note, Source, ignore
+from rolecall.roles import long_role, short_role
 from rolecall.syntax.conversion import as_heads, as_spans
 
 _SENTENCES_TO_LEARN_STYLE = 50

@@ -6,8 +6,8 @@ from typing import ClassVar
 
 from rolecall.document import Frame, document_of_words
 from rolecall.errors import RowError
-from rolecall.formats import losses
-from rolecall.formats.brackets import (
+from rolecall.formats.corpora import losses
+from rolecall.formats.corpora.brackets import (
     frame_of_spans,
     is_bracket_cell,
     read_spans,
@@ -16,7 +16,7 @@ from rolecall.formats.brackets import (
     write_spans,
     write_tree,
 )
-from rolecall.formats.dialect import (
+from rolecall.formats.corpora.dialect import (
     NO_WORD,
     Dialect,
     Draft,

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from rolecall.document import Sentence, Token, document_of_words
 from rolecall.errors import RowError
-from rolecall.formats import heads, losses
-from rolecall.formats.dialect import (
+from rolecall.formats.corpora import heads, losses
+from rolecall.formats.corpora.dialect import (
     Dialect,
     Draft,
     Parsed,

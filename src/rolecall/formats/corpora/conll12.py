@@ -6,8 +6,8 @@ from typing import ClassVar
 
 from rolecall.document import Sentence, document_of_words
 from rolecall.errors import RowError
-from rolecall.formats import losses
-from rolecall.formats.brackets import (
+from rolecall.formats.corpora import losses
+from rolecall.formats.corpora.brackets import (
     frame_of_spans,
     read_spans,
     read_tree,
@@ -15,8 +15,8 @@ from rolecall.formats.brackets import (
     write_spans,
     write_tree,
 )
-from rolecall.formats.conll05 import lemma_and_sense
-from rolecall.formats.dialect import (
+from rolecall.formats.corpora.conll05 import lemma_and_sense
+from rolecall.formats.corpora.dialect import (
     Dialect,
     Draft,
     Parsed,

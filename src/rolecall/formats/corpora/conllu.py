@@ -10,8 +10,8 @@ from typing import ClassVar
 
 from rolecall.document import Document, Sentence, Token, document_of_words, kind_of
 from rolecall.errors import RowError
-from rolecall.formats import heads, losses
-from rolecall.formats.dialect import (
+from rolecall.formats.corpora import heads, losses
+from rolecall.formats.corpora.dialect import (
     Dialect,
     Draft,
     Parsed,

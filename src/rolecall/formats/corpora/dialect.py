@@ -1,4 +1,4 @@
-"""What a format with a row a token must define. `tables.py` does the reading and writing."""
+"""What a format with a row a token must define. `columns.py` does the reading and writing."""
 
 import re
 from abc import ABC, abstractmethod
@@ -53,7 +53,7 @@ class Dialect(ABC):
 
     @abstractmethod
     def holds(self, layout: str) -> set[str]:
-        """Which of the things that `tables.py` looks for the layout can store."""
+        """Which of the things that `columns.py` looks for the layout can store."""
 
     @abstractmethod
     def parse(self, rows: list[Row], comments: list[str], layout: str | None) -> Parsed:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rolecall.document import ROOT, Frame, Sentence, Token, make_argument, make_predicate
 from rolecall.errors import RowError
-from rolecall.formats.dialect import cell, check_column_count, known
+from rolecall.formats.corpora.dialect import cell, check_column_count, known
 from rolecall.formats.source import Note
 from rolecall.syntax.dependencies import depths
 

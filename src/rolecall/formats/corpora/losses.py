@@ -1,7 +1,7 @@
 """Finding what a sentence has that a format cannot hold."""
 
 from rolecall.document import Document, Sentence
-from rolecall.formats.dialect import NO_WORD
+from rolecall.formats.corpora.dialect import NO_WORD
 from rolecall.formats.source import Note
 from rolecall.syntax.dependencies import has_tree
 

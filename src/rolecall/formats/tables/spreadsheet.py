@@ -10,10 +10,10 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, BinaryIO
 
-from rolecall import rows
 from rolecall.document import MAX_CHARACTERS, Document
+from rolecall.events import rows
 from rolecall.formats.source import Note, Source, stop
-from rolecall.terminal import printable
+from rolecall.views.terminal import printable
 
 DEFAULT_COLUMN = "text"
 

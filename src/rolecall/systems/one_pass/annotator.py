@@ -7,7 +7,7 @@ from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from rolecall.decoding import bio
-from rolecall.decoding.trees import best_tree
+from rolecall.decoding.mst import best_tree
 from rolecall.document import (
     ROOT,
     Frame,
@@ -19,8 +19,8 @@ from rolecall.document import (
 )
 from rolecall.lexicon.inventory import UNKNOWN
 from rolecall.runtime.annotator import CONFIDENCE_DIGITS, Annotator, Job, Options, TagScores
-from rolecall.runtime.one_pass.arguments import ArgumentDecoder, ScoredSpan, best_of
-from rolecall.runtime.one_pass.network import (
+from rolecall.systems.one_pass.arguments import ArgumentDecoder, ScoredSpan, best_of
+from rolecall.systems.one_pass.network import (
     EncoderInput,
     EncoderOutput,
     Floats,
@@ -28,7 +28,7 @@ from rolecall.runtime.one_pass.network import (
     Query,
     RoleInput,
 )
-from rolecall.runtime.one_pass.vocabulary import Decoding, Vocabulary
+from rolecall.systems.one_pass.vocabulary import Decoding, Vocabulary
 from rolecall.text.pieces import Word, WordEncoder, normalise
 from rolecall.text.windows import Window, windows
 

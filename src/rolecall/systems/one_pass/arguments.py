@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rolecall.decoding import bio
-from rolecall.runtime.one_pass.network import RoleInput, RoleOutput
-from rolecall.runtime.one_pass.vocabulary import Decoding
+from rolecall.systems.one_pass.network import RoleInput, RoleOutput
+from rolecall.systems.one_pass.vocabulary import Decoding
 
 
 class ScoredSpan(NamedTuple):

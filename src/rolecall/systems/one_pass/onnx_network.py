@@ -4,9 +4,10 @@ from tokenizers import Tokenizer
 
 from rolecall.runtime.annotator import Options
 from rolecall.runtime.folder import ModelFolder
-from rolecall.runtime.one_pass.adapter import missing_constants
-from rolecall.runtime.one_pass.annotator import OnePassAnnotator
-from rolecall.runtime.one_pass.network import (
+from rolecall.runtime.sessions import open_session
+from rolecall.systems.one_pass.adapter import missing_constants
+from rolecall.systems.one_pass.annotator import OnePassAnnotator
+from rolecall.systems.one_pass.network import (
     EncoderInput,
     EncoderOutput,
     Floats,
@@ -14,7 +15,7 @@ from rolecall.runtime.one_pass.network import (
     RoleInput,
     RoleOutput,
 )
-from rolecall.runtime.one_pass.vocabulary import (
+from rolecall.systems.one_pass.vocabulary import (
     ENCODER,
     PARSER,
     ROLES,
@@ -23,7 +24,6 @@ from rolecall.runtime.one_pass.vocabulary import (
     Decoding,
     Vocabulary,
 )
-from rolecall.runtime.sessions import open_session
 from rolecall.text.pieces import WordEncoder
 
 

@@ -14,10 +14,10 @@ from torch import Tensor, nn
 
 from rolecall.document import Sentence, Token
 from rolecall.errors import InputError, ModelError
-from rolecall.models.labels import IGNORED
-from rolecall.models.system import System, TrainingData, Weight, Width
 from rolecall.runtime.annotator import Annotator, Job, Options, length_batches
 from rolecall.runtime.folder import ModelFolder
+from rolecall.systems.common.labels import IGNORED
+from rolecall.systems.system import System, TrainingData, Weight, Width
 from rolecall.text.windows import windows
 
 VOCABULARY, WEIGHTS = "vocabulary.json", "weights.safetensors"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from rolecall.document import Sentence
-from rolecall.models.published import PublishedSystem, Query, passages
+from rolecall.systems.published.base import PublishedSystem, Query, passages
 
 
 class PerPredicateSystem(PublishedSystem):

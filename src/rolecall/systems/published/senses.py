@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from rolecall.document import Frame, Kind, Sentence, make_predicate
-from rolecall.models.labels import commonest
-from rolecall.models.vectors import word_key
+from rolecall.systems.common.labels import commonest
+from rolecall.systems.published.vectors import word_key
 
 UsualSenses = dict[str, tuple[str | None, str | None, Kind | None]]
 """For each predicate word, its roleset, lemma and kind."""

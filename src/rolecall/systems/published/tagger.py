@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rolecall.document import Sentence
 from rolecall.runtime.annotator import Options, run
 from rolecall.runtime.folder import ModelFolder
-from rolecall.runtime.systems import open_annotator
+from rolecall.systems.table import open_annotator
 
 
 class Tagger:

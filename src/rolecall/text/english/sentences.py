@@ -3,7 +3,7 @@
 import re
 
 from rolecall.document import Sentence, Token
-from rolecall.text.tokens import TITLES, tokenise
+from rolecall.text.english.tokens import TITLES, tokenise
 
 _PARAGRAPH_BREAK = re.compile(r"(?>\r\n|[\n\r\x85\u2028])[^\n\r]*+[\n\r]|[\f\u2029]")
 _STOP = re.compile(r"[.!?…。！？]+")

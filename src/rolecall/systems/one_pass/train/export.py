@@ -11,10 +11,7 @@ import torch
 from safetensors.torch import save
 
 from rolecall.document import Sentence
-from rolecall.models.one_pass.export_encoder import write_encoder
-from rolecall.models.one_pass.network import IMPOSSIBLE
-from rolecall.models.onnx_graph import Graph, Ranges, array, recording_ranges
-from rolecall.runtime.one_pass.network import (
+from rolecall.systems.one_pass.network import (
     NO_CANDIDATE,
     EncoderInput,
     ParserOutput,
@@ -22,10 +19,13 @@ from rolecall.runtime.one_pass.network import (
     RoleInput,
     RoleOutput,
 )
-from rolecall.runtime.one_pass.vocabulary import PARSER, ROLES, TOKENIZER, VOCABULARY
+from rolecall.systems.one_pass.train.export_encoder import write_encoder
+from rolecall.systems.one_pass.train.network import IMPOSSIBLE
+from rolecall.systems.one_pass.train.onnx_graph import Graph, Ranges, array, recording_ranges
+from rolecall.systems.one_pass.vocabulary import PARSER, ROLES, TOKENIZER, VOCABULARY
 
 if TYPE_CHECKING:
-    from rolecall.models.one_pass.system import OnePassSystem
+    from rolecall.systems.one_pass.train.system import OnePassSystem
 
 RANGES = "ranges.safetensors"
 """Read only to fine-tune. A few new sentences alone would give ranges too narrow for other text."""

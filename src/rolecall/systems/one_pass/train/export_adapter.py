@@ -10,13 +10,13 @@ from safetensors import safe_open
 from safetensors.numpy import save
 from transformers import PreTrainedModel
 
-from rolecall.models.adapter import AdaptedLinear
-from rolecall.models.onnx_graph import Graph, array
-from rolecall.models.pretrained import first_position
 from rolecall.runtime.folder import checksum
-from rolecall.runtime.one_pass import adapter as files
-from rolecall.runtime.one_pass.adapter import Constants, Pretrained
 from rolecall.runtime.quantising import TABLE_LEVELS, quantise_rows
+from rolecall.systems.common.pretrained import first_position
+from rolecall.systems.one_pass import adapter as files
+from rolecall.systems.one_pass.adapter import Constants, Pretrained
+from rolecall.systems.one_pass.train.adapter import AdaptedLinear
+from rolecall.systems.one_pass.train.onnx_graph import Graph, array
 
 _FIRST_TENSOR = "embeddings.word_embeddings.weight"
 

@@ -11,15 +11,15 @@ import torch
 from torch import Tensor, nn
 
 from rolecall.errors import ModelError
-from rolecall.models.adapter import merge_adapters
-from rolecall.models.one_pass.export_adapter import write_adapter
-from rolecall.models.onnx_graph import Graph, array
-from rolecall.models.pretrained import first_position, is_bert, most_pieces
-from rolecall.runtime.one_pass.network import EncoderInput, EncoderOutput
-from rolecall.runtime.one_pass.vocabulary import ENCODER
+from rolecall.systems.common.pretrained import first_position, is_bert, most_pieces
+from rolecall.systems.one_pass.network import EncoderInput, EncoderOutput
+from rolecall.systems.one_pass.train.adapter import merge_adapters
+from rolecall.systems.one_pass.train.export_adapter import write_adapter
+from rolecall.systems.one_pass.train.onnx_graph import Graph, array
+from rolecall.systems.one_pass.vocabulary import ENCODER
 
 if TYPE_CHECKING:
-    from rolecall.models.one_pass.system import OnePassSystem
+    from rolecall.systems.one_pass.train.system import OnePassSystem
 
 ENCODER_CONFIG = "encoder.json"
 """Read only to fine-tune."""

@@ -6,9 +6,9 @@ from rolecall.document import Sentence, Token
 from rolecall.lexicon.inventory import Inventory, extend_inventory
 from rolecall.lexicon.lemmas import LemmaRule
 from rolecall.lexicon.rolesets import Roleset
-from rolecall.models.labels import commonest
-from rolecall.models.system import TrainingData
-from rolecall.runtime.one_pass.vocabulary import Vocabulary
+from rolecall.systems.common.labels import commonest
+from rolecall.systems.one_pass.vocabulary import Vocabulary
+from rolecall.systems.system import TrainingData
 from rolecall.text.pieces import SpecialPieces, normalise
 
 

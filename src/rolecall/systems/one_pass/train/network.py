@@ -8,10 +8,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import PreTrainedModel
 
-from rolecall.models.layers import PaddedBiLSTM, PooledDropout, RoundedLinear, take
-from rolecall.models.one_pass.settings import Settings
-from rolecall.models.pretrained import is_bert
-from rolecall.runtime.one_pass.network import MAX_DISTANCE, NO_CANDIDATE, NO_PIECE
+from rolecall.systems.common.layers import PaddedBiLSTM, PooledDropout, RoundedLinear, take
+from rolecall.systems.common.pretrained import is_bert
+from rolecall.systems.one_pass.network import MAX_DISTANCE, NO_CANDIDATE, NO_PIECE
+from rolecall.systems.one_pass.train.settings import Settings
 from rolecall.text.pieces import TRAITS
 
 IMPOSSIBLE = -1e4

@@ -14,8 +14,8 @@ from numpy.typing import ArrayLike, NDArray
 from onnx import TensorProto, external_data_helper, helper, numpy_helper
 from torch import Tensor, nn
 
-from rolecall.models.adapter import AdaptedLinear
 from rolecall.runtime.quantising import TABLE_LEVELS, WEIGHT_LEVELS, quantise_rows
+from rolecall.systems.one_pass.train.adapter import AdaptedLinear
 
 _OPSET, _IR_VERSION = 17, 8
 

@@ -11,17 +11,17 @@ from torch.nn.utils import parametrize
 from transformers import BertConfig, BertModel, PreTrainedModel
 
 from rolecall.errors import InputError
-from rolecall.models.one_pass.export import RANGES
-from rolecall.models.one_pass.export_encoder import ENCODER_CONFIG
-from rolecall.models.one_pass.settings import Settings
-from rolecall.models.onnx_weights import StoredWeights
 from rolecall.runtime.folder import ModelFolder
-from rolecall.runtime.one_pass import vocabulary as files
-from rolecall.runtime.one_pass.adapter import missing_constants
-from rolecall.runtime.one_pass.vocabulary import Decoding, Vocabulary
+from rolecall.systems.one_pass import vocabulary as files
+from rolecall.systems.one_pass.adapter import missing_constants
+from rolecall.systems.one_pass.train.export import RANGES
+from rolecall.systems.one_pass.train.export_encoder import ENCODER_CONFIG
+from rolecall.systems.one_pass.train.onnx_weights import StoredWeights
+from rolecall.systems.one_pass.train.settings import Settings
+from rolecall.systems.one_pass.vocabulary import Decoding, Vocabulary
 
 if TYPE_CHECKING:
-    from rolecall.models.one_pass.system import OnePassSystem
+    from rolecall.systems.one_pass.train.system import OnePassSystem
 
 # A new role must catch up with ones trained for hours, at a rate low enough not to harm them.
 _NEW_ROLE_GAIN = 40.0

@@ -2,8 +2,8 @@
 
 from msgspec import Struct, field
 
-from rolecall.models.system import Rate, Weight, Width
-from rolecall.runtime.one_pass.vocabulary import Decoding
+from rolecall.systems.one_pass.vocabulary import Decoding
+from rolecall.systems.system import Rate, Weight, Width
 
 
 class LossWeights(Struct, forbid_unknown_fields=True):

@@ -12,22 +12,14 @@ from torch.nn import functional
 
 from rolecall.document import ROOT, Frame, Sentence
 from rolecall.errors import InputError
-from rolecall.models.adapter import add_adapters
-from rolecall.models.labels import IGNORED, commonest, numbered
-from rolecall.models.layers import PooledDropout, RoundedLinear, take
-from rolecall.models.one_pass import labels
-from rolecall.models.one_pass.export import export
-from rolecall.models.one_pass.network import IMPOSSIBLE, Encoder, ParserHead, RoleHead, SenseHead
-from rolecall.models.one_pass.pruning import keep_layers, keep_neurons
-from rolecall.models.one_pass.restore import StartingModel
-from rolecall.models.one_pass.settings import Settings
-from rolecall.models.one_pass.targets import RoleTargets
-from rolecall.models.pretrained import load_pretrained, most_pieces
-from rolecall.models.system import System, TrainingData
 from rolecall.runtime.annotator import length_batches
 from rolecall.runtime.folder import ModelFolder
-from rolecall.runtime.one_pass.annotator import OnePassAnnotator
-from rolecall.runtime.one_pass.network import (
+from rolecall.syntax.conversion import as_spans
+from rolecall.systems.common.labels import IGNORED, commonest, numbered
+from rolecall.systems.common.layers import PooledDropout, RoundedLinear, take
+from rolecall.systems.common.pretrained import load_pretrained, most_pieces
+from rolecall.systems.one_pass.annotator import OnePassAnnotator
+from rolecall.systems.one_pass.network import (
     EncoderInput,
     EncoderOutput,
     Floats,
@@ -36,8 +28,22 @@ from rolecall.runtime.one_pass.network import (
     RoleInput,
     RoleOutput,
 )
-from rolecall.runtime.one_pass.vocabulary import Decoding
-from rolecall.syntax.conversion import as_spans
+from rolecall.systems.one_pass.train import labels
+from rolecall.systems.one_pass.train.adapter import add_adapters
+from rolecall.systems.one_pass.train.export import export
+from rolecall.systems.one_pass.train.network import (
+    IMPOSSIBLE,
+    Encoder,
+    ParserHead,
+    RoleHead,
+    SenseHead,
+)
+from rolecall.systems.one_pass.train.pruning import keep_layers, keep_neurons
+from rolecall.systems.one_pass.train.restore import StartingModel
+from rolecall.systems.one_pass.train.settings import Settings
+from rolecall.systems.one_pass.train.targets import RoleTargets
+from rolecall.systems.one_pass.vocabulary import Decoding
+from rolecall.systems.system import System, TrainingData
 from rolecall.text.pieces import Word, WordEncoder, without_uses
 
 _PRUNING_SENTENCES, _PRUNING_BATCH_PIECES = 500, 500

@@ -6,9 +6,9 @@ import numpy as np
 
 from rolecall.decoding import bio
 from rolecall.document import Frame, Sentence
-from rolecall.models.labels import IGNORED, frame_tags, numbered
-from rolecall.models.lessons import Lessons, opinion_key
-from rolecall.runtime.one_pass.network import Floats
+from rolecall.systems.common.labels import IGNORED, frame_tags, numbered
+from rolecall.systems.one_pass.network import Floats
+from rolecall.systems.one_pass.train.lessons import Lessons, opinion_key
 
 _TEACHERS_SHARE_BESIDE_GOLD = 0.5
 

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 
 from rolecall.document import Frame, Sentence, Token, make_argument, make_predicate
 from rolecall.errors import InputError
-from rolecall.formats.conll09 import with_predicted_tags
-from rolecall.models.dependency_lstm.network import (
+from rolecall.formats.corpora.conll09 import with_predicted_tags
+from rolecall.runtime.annotator import CONFIDENCE_DIGITS, Options
+from rolecall.runtime.folder import ModelFolder
+from rolecall.systems.published.base import VOCABULARY, PublishedAnnotator, Query, batches, restore
+from rolecall.systems.published.dependency_lstm.network import (
     FROM_INPUT,
     NO_ROLE,
     Network,
@@ -13,12 +16,9 @@ from rolecall.models.dependency_lstm.network import (
     Vocabulary,
     lemma_of,
 )
-from rolecall.models.per_predicate import queries_of
-from rolecall.models.published import VOCABULARY, PublishedAnnotator, Query, batches, restore
-from rolecall.models.tagger import Tagger
-from rolecall.models.vectors import UNKNOWN
-from rolecall.runtime.annotator import CONFIDENCE_DIGITS, Options
-from rolecall.runtime.folder import ModelFolder
+from rolecall.systems.published.per_predicate import queries_of
+from rolecall.systems.published.tagger import Tagger
+from rolecall.systems.published.vectors import UNKNOWN
 
 
 class DependencyAnnotator(PublishedAnnotator):

@@ -7,12 +7,12 @@ import torch
 from msgspec import Struct
 from torch import Tensor, nn
 
-from rolecall.models.labels import numbered
-from rolecall.models.layers import PaddedBiLSTM, PooledDropout
-from rolecall.models.published import Query, SharedSettings, padded, tokens_of
-from rolecall.models.system import Rate, Width
-from rolecall.models.vectors import UNKNOWN, WordTable, word_key
 from rolecall.runtime.folder import DEFAULT_MODEL
+from rolecall.systems.common.labels import numbered
+from rolecall.systems.common.layers import PaddedBiLSTM, PooledDropout
+from rolecall.systems.published.base import Query, SharedSettings, padded, tokens_of
+from rolecall.systems.published.vectors import UNKNOWN, WordTable, word_key
+from rolecall.systems.system import Rate, Width
 
 FROM_INPUT = "input"
 NO_ROLE = 0

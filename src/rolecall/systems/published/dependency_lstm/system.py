@@ -10,22 +10,22 @@ from torch import Tensor
 
 from rolecall.document import Sentence
 from rolecall.errors import InputError
-from rolecall.formats.conll09 import with_predicted_tags
-from rolecall.models.dependency_lstm.annotator import DependencyAnnotator, has_tags
-from rolecall.models.dependency_lstm.network import (
+from rolecall.formats.corpora.conll09 import with_predicted_tags
+from rolecall.runtime.folder import ModelFolder
+from rolecall.syntax.conversion import as_heads
+from rolecall.systems.common.labels import IGNORED, commonest, numbered
+from rolecall.systems.published.base import Query, token_loss
+from rolecall.systems.published.dependency_lstm.annotator import DependencyAnnotator, has_tags
+from rolecall.systems.published.dependency_lstm.network import (
     NO_ROLE,
     Network,
     Settings,
     Vocabulary,
     lemma_of,
 )
-from rolecall.models.labels import IGNORED, commonest, numbered
-from rolecall.models.per_predicate import PerPredicateSystem
-from rolecall.models.published import Query, token_loss
-from rolecall.models.system import TrainingData
-from rolecall.models.vectors import keeping_odds, read_vectors, word_key, word_list
-from rolecall.runtime.folder import ModelFolder
-from rolecall.syntax.conversion import as_heads
+from rolecall.systems.published.per_predicate import PerPredicateSystem
+from rolecall.systems.published.vectors import keeping_odds, read_vectors, word_key, word_list
+from rolecall.systems.system import TrainingData
 
 
 class DependencySystem(PerPredicateSystem):

@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rolecall.decoding import bio
-from rolecall.decoding.program import NULL, RoleProgram, without_overlaps
+from rolecall.decoding.ilp import NULL, RoleProgram, without_overlaps
 from rolecall.document import Argument, Constituent, Frame, Particle, Sentence, make_argument
 from rolecall.errors import InputError
-from rolecall.models.features.candidates import Features, lemma_key
-from rolecall.models.features.network import Network, Settings, Vocabulary
-from rolecall.models.published import (
+from rolecall.runtime.annotator import CONFIDENCE_DIGITS, Options, Syntax
+from rolecall.runtime.folder import ModelFolder
+from rolecall.syntax.phrases import Node, leaves_of
+from rolecall.systems.published.base import (
     VOCABULARY,
     Passage,
     PublishedAnnotator,
@@ -21,11 +22,10 @@ from rolecall.models.published import (
     restore,
     tokens_of,
 )
-from rolecall.models.senses import usual_frame
-from rolecall.models.tagger import Tagger
-from rolecall.runtime.annotator import CONFIDENCE_DIGITS, Options, Syntax
-from rolecall.runtime.folder import ModelFolder
-from rolecall.syntax.phrases import Node, leaves_of
+from rolecall.systems.published.features.candidates import Features, lemma_key
+from rolecall.systems.published.features.network import Network, Settings, Vocabulary
+from rolecall.systems.published.senses import usual_frame
+from rolecall.systems.published.tagger import Tagger
 
 
 class FeatureAnnotator(PublishedAnnotator):

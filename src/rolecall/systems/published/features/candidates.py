@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from rolecall.document import Token
-from rolecall.models.published import WINDOW_TOKENS
-from rolecall.models.vectors import word_key
 from rolecall.syntax.phrases import Node
+from rolecall.systems.published.base import WINDOW_TOKENS
+from rolecall.systems.published.vectors import word_key
 
 _PUNCTUATION = frozenset([",", ".", ":", "``", "''", "-LRB-", "-RRB-", "HYPH", "NFP"])
 _BE_OR_GET = frozenset(

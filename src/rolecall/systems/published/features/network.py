@@ -9,13 +9,13 @@ from msgspec import Meta, Struct, field
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from rolecall.models.features.parser import ChartParser
-from rolecall.models.labels import numbered
-from rolecall.models.published import SharedSettings
-from rolecall.models.senses import UsualSenses
-from rolecall.models.system import Rate, Weight, Width
-from rolecall.models.vectors import UNKNOWN, WordTable
 from rolecall.runtime.folder import DEFAULT_MODEL
+from rolecall.systems.common.labels import numbered
+from rolecall.systems.published.base import SharedSettings
+from rolecall.systems.published.features.parser import ChartParser
+from rolecall.systems.published.senses import UsualSenses
+from rolecall.systems.published.vectors import UNKNOWN, WordTable
+from rolecall.systems.system import Rate, Weight, Width
 
 
 class Decoding(Struct, forbid_unknown_fields=True):

@@ -7,10 +7,10 @@ from torch import Tensor, nn
 
 from rolecall.decoding.chart import best_brackets
 from rolecall.document import Constituent, Sentence, Token
-from rolecall.models.labels import IGNORED, numbered
-from rolecall.models.layers import PaddedBiLSTM, PooledDropout, RoundedLinear, take
-from rolecall.models.published import padded
-from rolecall.models.vectors import UNKNOWN, WordTable, word_key
+from rolecall.systems.common.labels import IGNORED, numbered
+from rolecall.systems.common.layers import PaddedBiLSTM, PooledDropout, RoundedLinear, take
+from rolecall.systems.published.base import padded
+from rolecall.systems.published.vectors import UNKNOWN, WordTable, word_key
 
 NO_PHRASE = 0
 

@@ -15,17 +15,17 @@ from rolecall.document import Sentence
 from rolecall.errors import InputError
 from rolecall.lexicon.inventory import alias_key
 from rolecall.lexicon.rolesets import Roleset
-from rolecall.models.features.annotator import FeatureAnnotator
-from rolecall.models.features.candidates import Features
-from rolecall.models.features.network import Network, Settings, Vocabulary
-from rolecall.models.features.parser import chains
-from rolecall.models.labels import commonest, numbered, span_roles
-from rolecall.models.published import PublishedSystem
-from rolecall.models.senses import usual_senses
-from rolecall.models.system import TrainingData
-from rolecall.models.vectors import keeping_odds, read_vectors, word_key, word_list
 from rolecall.runtime.folder import ModelFolder
 from rolecall.syntax.phrases import leaves_of
+from rolecall.systems.common.labels import commonest, numbered, span_roles
+from rolecall.systems.published.base import PublishedSystem
+from rolecall.systems.published.features.annotator import FeatureAnnotator
+from rolecall.systems.published.features.candidates import Features
+from rolecall.systems.published.features.network import Network, Settings, Vocabulary
+from rolecall.systems.published.features.parser import chains
+from rolecall.systems.published.senses import usual_senses
+from rolecall.systems.published.vectors import keeping_odds, read_vectors, word_key, word_list
+from rolecall.systems.system import TrainingData
 
 _MOST_PHRASE_CHAINS = 96
 

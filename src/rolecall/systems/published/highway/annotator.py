@@ -6,9 +6,10 @@ import numpy as np
 
 from rolecall.decoding import bio
 from rolecall.document import Sentence
-from rolecall.models.highway.network import Network, Settings, Vocabulary
-from rolecall.models.per_predicate import queries_of
-from rolecall.models.published import (
+from rolecall.runtime.annotator import Options, TagScores
+from rolecall.runtime.folder import ModelFolder
+from rolecall.runtime.tagging import fill_frame
+from rolecall.systems.published.base import (
     VOCABULARY,
     PublishedAnnotator,
     Query,
@@ -16,10 +17,9 @@ from rolecall.models.published import (
     passages,
     restore,
 )
-from rolecall.models.senses import usual_frame
-from rolecall.runtime.annotator import Options, TagScores
-from rolecall.runtime.folder import ModelFolder
-from rolecall.runtime.tagging import fill_frame
+from rolecall.systems.published.highway.network import Network, Settings, Vocabulary
+from rolecall.systems.published.per_predicate import queries_of
+from rolecall.systems.published.senses import usual_frame
 
 
 class HighwayAnnotator(PublishedAnnotator):

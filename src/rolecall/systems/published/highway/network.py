@@ -6,12 +6,12 @@ import torch
 from msgspec import Struct
 from torch import Tensor, nn
 
-from rolecall.models.highway.cell import HighwayLayer
-from rolecall.models.layers import mirrored
-from rolecall.models.published import Passage, Query, SharedSettings, padded, tokens_of
-from rolecall.models.senses import UsualSenses
-from rolecall.models.system import Rate, Width
-from rolecall.models.vectors import UNKNOWN, WordTable, word_key
+from rolecall.systems.common.layers import mirrored
+from rolecall.systems.published.base import Passage, Query, SharedSettings, padded, tokens_of
+from rolecall.systems.published.highway.cell import HighwayLayer
+from rolecall.systems.published.senses import UsualSenses
+from rolecall.systems.published.vectors import UNKNOWN, WordTable, word_key
+from rolecall.systems.system import Rate, Width
 
 
 class Settings(SharedSettings, kw_only=True):

@@ -8,16 +8,16 @@ from typing import Any
 from torch import Tensor
 
 from rolecall.document import Sentence
-from rolecall.models.highway.annotator import HighwayAnnotator
-from rolecall.models.highway.network import Network, Settings, Vocabulary
-from rolecall.models.labels import frame_tags, numbered, span_roles
-from rolecall.models.per_predicate import PerPredicateSystem
-from rolecall.models.published import Passage, Query, token_loss
-from rolecall.models.senses import usual_senses
-from rolecall.models.system import TrainingData
-from rolecall.models.vectors import keeping_odds, read_vectors, word_key, word_list
 from rolecall.runtime.folder import ModelFolder
 from rolecall.syntax.conversion import as_spans
+from rolecall.systems.common.labels import frame_tags, numbered, span_roles
+from rolecall.systems.published.base import Passage, Query, token_loss
+from rolecall.systems.published.highway.annotator import HighwayAnnotator
+from rolecall.systems.published.highway.network import Network, Settings, Vocabulary
+from rolecall.systems.published.per_predicate import PerPredicateSystem
+from rolecall.systems.published.senses import usual_senses
+from rolecall.systems.published.vectors import keeping_odds, read_vectors, word_key, word_list
+from rolecall.systems.system import TrainingData
 
 
 class HighwaySystem(PerPredicateSystem):

@@ -6,12 +6,15 @@ import numpy as np
 from torch import Tensor
 
 from rolecall.decoding import bio
-from rolecall.decoding.trees import best_tree
+from rolecall.decoding.mst import best_tree
 from rolecall.document import ROOT, Sentence
 from rolecall.errors import InputError
-from rolecall.models.labels import numbered
-from rolecall.models.lisa.network import Network, Parser, Settings, Vocabulary, given_heads
-from rolecall.models.published import (
+from rolecall.runtime.annotator import CONFIDENCE_DIGITS, Options, Syntax, TagScores
+from rolecall.runtime.folder import ModelFolder
+from rolecall.runtime.tagging import fill_frame
+from rolecall.syntax.dependencies import has_tree
+from rolecall.systems.common.labels import numbered
+from rolecall.systems.published.base import (
     VOCABULARY,
     Passage,
     PublishedAnnotator,
@@ -20,11 +23,14 @@ from rolecall.models.published import (
     passages,
     restore,
 )
-from rolecall.models.senses import usual_frame
-from rolecall.runtime.annotator import CONFIDENCE_DIGITS, Options, Syntax, TagScores
-from rolecall.runtime.folder import ModelFolder
-from rolecall.runtime.tagging import fill_frame
-from rolecall.syntax.dependencies import has_tree
+from rolecall.systems.published.lisa.network import (
+    Network,
+    Parser,
+    Settings,
+    Vocabulary,
+    given_heads,
+)
+from rolecall.systems.published.senses import usual_frame
 
 _PREDICATES_AT_ONCE = 128
 

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor, nn
 
 from rolecall.lexicon.inventory import Inventory
-from rolecall.models.labels import numbered
-from rolecall.models.published import padded
-from rolecall.models.vectors import UNKNOWN, WordTable, word_key
+from rolecall.systems.common.labels import numbered
+from rolecall.systems.published.base import padded
+from rolecall.systems.published.vectors import UNKNOWN, WordTable, word_key
 from rolecall.text.pieces import WordEncoder
 
 _MOST_KEPT_BYTES = 2_500_000_000
@@ -40,7 +40,7 @@ class ContextualInput(nn.Module):
     """A learned mix of the encoder's layers at each word's first piece, as in ELMo."""
 
     def __init__(self, name: str) -> None:
-        from rolecall.models import pretrained  # Slow, and often not needed.
+        from rolecall.systems.common import pretrained  # Slow, and often not needed.
 
         super().__init__()
         encoder, tokenizer, special = pretrained.load_pretrained(name)

@@ -9,11 +9,11 @@ from msgspec import Meta, Struct
 from torch import Tensor, nn
 
 from rolecall.document import ROOT
-from rolecall.models.layers import PooledDropout, RoundedLinear, take
-from rolecall.models.lisa.inputs import ContextualInput, StaticInput
-from rolecall.models.published import Passage, SharedSettings, padded, tokens_of
-from rolecall.models.senses import UsualSenses
-from rolecall.models.system import Rate, Weight, Width
+from rolecall.systems.common.layers import PooledDropout, RoundedLinear, take
+from rolecall.systems.published.base import Passage, SharedSettings, padded, tokens_of
+from rolecall.systems.published.lisa.inputs import ContextualInput, StaticInput
+from rolecall.systems.published.senses import UsualSenses
+from rolecall.systems.system import Rate, Weight, Width
 
 _SLOPE = 0.1
 _BIAS_GAIN = 10  # A bias must move by whole units, and Adam's steps are the size of a weight's.

@@ -12,17 +12,17 @@ from torch import Tensor
 
 from rolecall.document import Sentence
 from rolecall.errors import InputError
-from rolecall.models.labels import IGNORED, commonest, frame_tags, numbered, span_roles
-from rolecall.models.lisa.annotator import LisaAnnotator
-from rolecall.models.lisa.inputs import StaticInput
-from rolecall.models.lisa.network import Network, Settings, Vocabulary, given_heads
-from rolecall.models.published import Passage, PublishedSystem, token_loss
-from rolecall.models.senses import usual_senses
-from rolecall.models.system import TrainingData
-from rolecall.models.vectors import keeping_odds, read_vectors, word_key, word_list
 from rolecall.runtime.folder import ModelFolder
 from rolecall.syntax.conversion import as_spans
 from rolecall.syntax.dependencies import has_tree
+from rolecall.systems.common.labels import IGNORED, commonest, frame_tags, numbered, span_roles
+from rolecall.systems.published.base import Passage, PublishedSystem, token_loss
+from rolecall.systems.published.lisa.annotator import LisaAnnotator
+from rolecall.systems.published.lisa.inputs import StaticInput
+from rolecall.systems.published.lisa.network import Network, Settings, Vocabulary, given_heads
+from rolecall.systems.published.senses import usual_senses
+from rolecall.systems.published.vectors import keeping_odds, read_vectors, word_key, word_list
+from rolecall.systems.system import TrainingData
 
 
 class LisaSystem(PublishedSystem):

@@ -1,0 +1,1 @@
+"""Scoring, significance and error analysis."""

@@ -1,0 +1,1 @@
+"""From frames to events and rows, and choosing among them."""

@@ -1,0 +1,1 @@
+"""The formats of annotated corpora, most with a row a token."""

@@ -1,0 +1,1 @@
+"""Four published systems, and what they share. Needs the `train` extra."""

@@ -1,0 +1,1 @@
+"""English: its tokens, sentences and layout."""

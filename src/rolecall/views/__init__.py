@@ -1,0 +1,1 @@
+"""Frames for a person to read: in a terminal, and as HTML."""
