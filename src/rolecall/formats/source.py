@@ -1,19 +1,25 @@
-"""Reading a file or standard input as numbered lines of text, for every format."""
+"""Reading a file or standard input as bytes, text or numbered lines, for every format."""
 
+import gzip
 import io
 import re
 import sys
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO, cast
 
-from rolecall.errors import InputError
+from rolecall.errors import InputError, missing_extra
 
 ErrorHandler = Callable[[InputError], None]
 Note = Callable[[str], None]
 """Hears, once for each sentence, of each kind of thing that an output format cannot hold."""
+
+# Text packs to about a quarter of its size, and labelled records to about a tenth.
+_GZIP_GROWTH = 250
+_GZIP_FREE_BYTES = 20_000_000
 
 # Bytes that do not decode arrive as lone surrogates, so the error can name their line.
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
@@ -25,12 +31,25 @@ _SIGNATURES = {
 }
 
 
+class NoText(InputError):
+    """A table or record with no column of text, which in a mixed folder is not a fault."""
+
+
 def ignore(loss: str) -> None:
     pass
 
 
 def stop(error: InputError) -> None:
     raise error
+
+
+def is_gzip(path: Path | None) -> bool:
+    return path is not None and path.suffix.lower() == ".gz"
+
+
+def suffix_of(path: Path | None) -> str:
+    """The extension in lower case, less any `.gz`: ".tsv" for "A.TSV.gz"."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix if path else ""
 
 
 def check_is_text(argument: str, name: str) -> None:
@@ -49,10 +68,16 @@ class Source:
     """Called for each bad record. If it returns, reading goes on with the next."""
     line: int | None = None
     """Where the latest document began. Readers set it, for errors that are found later."""
+    data: bytes | None = None
+    """The file's bytes, if they are in memory. Then `path` is only its name."""
 
     @property
     def name(self) -> str:
         return "standard input" if self.path is None else str(self.path)
+
+    @property
+    def suffix(self) -> str:
+        return suffix_of(self.path)
 
     def error(self, line: int | None, cause: object) -> InputError:
         return InputError.at(self.name, line, cause)
@@ -63,8 +88,21 @@ class Source:
     def check_readable(self) -> None:
         # A pipe is left alone, since opening and closing it would cut off its writer.
         if self.path and (self.path.is_file() or self.path.is_dir() or not self.path.exists()):
-            with self._open(newline=None):
+            with self._open_raw():
                 pass
+
+    def is_text(self) -> bool:
+        """Whether the file begins as text does, rather than as a picture or a program."""
+        with self._open(newline=None) as stream:
+            start = stream.read(4096)
+        return "\0" not in start and not start.startswith(tuple(_SIGNATURES))
+
+    def read_bytes(self, limit: int) -> bytes:
+        with self.open_bytes() as stream:
+            data = stream.read(limit + 1)
+        if len(data) > limit:
+            raise self.error(None, f"the file is larger than the limit of {limit:,} bytes")
+        return data
 
     def read(self, limit: int) -> str:
         """Up to `limit` characters, with line endings as they are in the file."""
@@ -96,16 +134,59 @@ class Source:
                     line = stream.readline(1 << 20)
 
     @contextmanager
-    def _open(self, newline: str | None) -> Iterator[TextIO]:
+    def needing_extra(self) -> Iterator[None]:
+        """Around the import of a library that the plain install lacks."""
+        try:
+            yield
+        except ImportError as error:
+            raise self.error(None, missing_extra("documents", error)) from None
+
+    @contextmanager
+    def open_bytes(self) -> Iterator[BinaryIO]:
+        """The file's bytes, unpacked if its name ends in `.gz`."""
+        with self._open_raw() as raw:
+            if not is_gzip(self.path):
+                yield raw
+                return
+            try:
+                if raw.seekable():
+                    self._check_growth(raw)
+                with gzip.GzipFile(fileobj=raw) as stream:
+                    yield cast(BinaryIO, stream)
+            except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+                raise self.error(None, f"the gzip file is damaged or cut short ({error})") from None
+
+    def _check_growth(self, raw: BinaryIO) -> None:
+        """Unpack once to nowhere, so that a bad file is refused before any of it is labelled."""
+        with gzip.GzipFile(fileobj=raw) as stream:
+            while stream.read(1 << 20):
+                if stream.tell() > max(_GZIP_FREE_BYTES, _GZIP_GROWTH * raw.tell()):
+                    cause = f"the file unpacks beyond the limit of {_GZIP_GROWTH} times its size"
+                    raise self.error(None, cause)
+        raw.seek(0)
+
+    @contextmanager
+    def _open_raw(self) -> Iterator[BinaryIO]:
+        if self.data is not None:
+            yield io.BytesIO(self.data)
+            return
         try:
             # Standard input gets a buffer of its own: a thread still waiting on `sys.stdin`
             # would abort the interpreter as it exits.
             raw = io.FileIO(self.path or sys.stdin.fileno(), closefd=self.path is not None)
-            buffer = io.BufferedReader(raw)
-            with io.TextIOWrapper(buffer, self.encoding, "surrogateescape", newline) as stream:
+            with io.BufferedReader(raw) as stream:
                 yield stream
         except OSError as error:
             raise self.error(None, error.strerror) from None
+
+    @contextmanager
+    def _open(self, newline: str | None) -> Iterator[TextIO]:
+        try:
+            with (
+                self.open_bytes() as raw,
+                io.TextIOWrapper(raw, self.encoding, "surrogateescape", newline) as stream,
+            ):
+                yield stream
         except UnicodeError as error:
             raise self.error(None, f"not {self.encoding} text: {error}") from None
 
