@@ -18,9 +18,11 @@ class Block(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """Both lists are in text order, and the stretches of one list do not overlap."""
+    """Each list is in text order, and the stretches of one list do not overlap."""
 
     blocks: Sequence[Block]
     """Text outside the blocks gets no tokens."""
     skips: Sequence[tuple[int, int]] = ()
     """Stretches to read as if they were not there, such as markup and the times of a cue."""
+    literals: Sequence[tuple[int, int]] = ()
+    """Stretches that are one token each and never a predicate, such as code within a sentence."""

@@ -1,8 +1,10 @@
 """Grouping tokens into sentences. One newline does not end a sentence; a blank line does."""
 
 import re
+from collections.abc import Iterator
 
 from rolecall.document import Sentence, Token
+from rolecall.layout import Newlines
 from rolecall.text.english.tokens import TITLES, tokenise
 
 _PARAGRAPH_BREAK = re.compile(r"(?>\r\n|[\n\r\x85\u2028])[^\n\r]*+[\n\r]|[\f\u2029]")
@@ -16,6 +18,10 @@ _OPENERS = frozenset(
     "Now On Our Please She So Thank Thanks That The Their Then There These They This We "
     "What When Why You".split()
 )
+
+
+def split(text: str, newlines: Newlines) -> Iterator[list[Token]]:
+    return (sentence.tokens for sentence in segment(text))
 
 
 def segment(text: str) -> list[Sentence]:

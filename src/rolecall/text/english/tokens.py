@@ -29,6 +29,8 @@ _PREFIXES = (
 _SUFFIXES = "esque|ette|fest|fold|gate|itis|less|most|wise"
 _DOMAINS = "com|org|net|edu|gov|mil|info|biz|io|uk|ca|de|au"
 _FILE_TYPES = "docx?|xlsx?|pptx?|pdf|txt|html?|jpe?g|gif|png|zip|exe|csv|py"
+LITERAL = "\ufffc"
+"""A run of these stands in for a stretch that is one token, whatever it holds."""
 _LETTER = r"[\p{L}\p{M}\p{N}\u00ad\u2060]"
 
 # Every repeat that could scan ahead and then fail is bounded, so time is linear in length.
@@ -52,7 +54,8 @@ _TOKEN = regex.compile(
         {_LETTER}++ (?: (?: ['’´`_] | (?<=\b\p{{L}}{{1,2}}) & (?=\p{{L}}{{1,2}}\b) ) {_LETTER}++ )*+
         (?: - (?:{_SUFFIXES}) \b )?
       )
-    | [.!?…]++ | [-=]{{2,}}+ >? | `` | '' | [‘’]’ | (?P<symbol>[*_~+\#$<>/,—]) (?P=symbol)*+
+    | [.!?…]++ | [-=]{{2,}}+ >? | `` | '' | [‘’]’
+    | (?P<symbol>[*_~+\#$<>/,—{LITERAL}]) (?P=symbol)*+
     | \X
     """,
     regex.VERBOSE | regex.IGNORECASE,
