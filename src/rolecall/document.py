@@ -4,13 +4,14 @@
 tokens within the sentence. All ends are exclusive.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 from msgspec import Struct, field
 
 from rolecall.errors import InputError
+from rolecall.layout import Layout
 
 Kind = Literal["verb", "auxiliary", "noun", "adjective"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -22,7 +23,11 @@ ROOT = -1
 MAX_CHARACTERS = 10_000_000
 """The longest document that is labelled. A whole document is held in memory with its frames."""
 
+_DOCUMENT_TEXT = "_document_text"
+
 TokenRange = Annotated[list[int], msgspec.Meta(min_length=2, max_length=2)]
+Mention = Annotated[list[int], msgspec.Meta(min_length=2, max_length=2)]
+"""A `start` and an `end` in the document's text."""
 
 
 class Token(Struct, omit_defaults=True, gc=False):
@@ -58,6 +63,12 @@ class Predicate(Struct, omit_defaults=True):
     kind: Kind | None = None
     confidence: float | None = None
     particles: list[Particle] = []
+    factuality: float | None = None
+    """The model's score, from -3 (surely did not happen) to 3 (surely did)."""
+    verbnet: list[str] = []
+    """The VerbNet classes that PropBank links to the roleset."""
+    framenet: list[str] = []
+    """The FrameNet frames that PropBank links to the roleset."""
 
 
 class Argument(Struct, omit_defaults=True):
@@ -71,13 +82,19 @@ class Argument(Struct, omit_defaults=True):
     head: int | None = None
     description: str | None = None
     confidence: float | None = None
+    thematic: str | None = None
+    """Its VerbNet role, such as `Recipient`."""
 
 
-class Frame(Struct):
+class Frame(Struct, omit_defaults=True):
     """A predicate and its arguments, in text order."""
 
     predicate: Predicate
     arguments: list[Argument]
+    page: int | None = None
+    """In a PDF, the predicate's page, counted from 1."""
+    time: float | None = None
+    """In subtitles, the second at which the predicate's cue starts."""
 
 
 class Constituent(Struct):
@@ -97,7 +114,7 @@ class Table(Struct, omit_defaults=True):
     """Whether the file spells `ARG0` and `ARGM-TMP` as `A0` and `AM-TMP`."""
 
 
-class Sentence(Struct, omit_defaults=True):
+class Sentence(Struct, omit_defaults=True, dict=True):
     """A sentence's tokens and frames."""
 
     start: int
@@ -119,12 +136,35 @@ class Sentence(Struct, omit_defaults=True):
     def words(self) -> list[str]:
         return [token.text for token in self.tokens]
 
+    @property
+    def text(self) -> str:
+        """The document's text from `start` to `end`. It is no part of the record.
+
+        A sentence that no document has held has spaces for whatever lay between its tokens.
+        """
+        whole: str | None = self.__dict__.get(_DOCUMENT_TEXT)
+        if whole is not None:
+            return whole[self.start : self.end]
+        ends = [self.start, *(token.end for token in self.tokens)]
+        spaced = (t.text.rjust(t.end - end) for t, end in zip(self.tokens, ends, strict=False))
+        return "".join(spaced).ljust(self.end - self.start)
+
 
 class ModelInfo(Struct, frozen=True):
     """Which model labelled a document."""
 
     name: str
     version: str
+
+
+class ReadFrom(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """The file that a document came from, and where its pages or subtitle cues begin."""
+
+    file: str | None = None
+    pages: list[int] = []
+    """The offset at which each page of a PDF begins."""
+    times: list[tuple[int, float]] = []
+    """Each cue's offset, and the second at which it starts."""
 
 
 class Document(Struct):
@@ -135,6 +175,14 @@ class Document(Struct):
     id: Any = None
     model: ModelInfo | None = None
     extra: dict[str, Any] = {}
+    clusters: list[list[Mention]] | None = None
+    """Optional input: for each thing that the text names, its mentions."""
+    read_from: ReadFrom | None = None
+    layout: Layout | None = None
+    """What a reader knows of the text's shape, until it is split. It is no part of the record."""
+
+    def __post_init__(self) -> None:
+        link_sentences(self)
 
     @property
     def frames(self) -> list[Frame]:
@@ -144,8 +192,8 @@ class Document(Struct):
     def to_dict(self) -> dict[str, Any]:
         """The document as a record of plain values, which `from_dict` reads back."""
         record = record_fields(self)
-        for key in ("sentences", "model"):
-            if isinstance(record.get(key), list | ModelInfo):
+        for key in ("sentences", "model", "read_from"):
+            if isinstance(record.get(key), list | ModelInfo | ReadFrom):
                 record[key] = msgspec.to_builtins(record[key])
         return record
 
@@ -158,6 +206,8 @@ class Document(Struct):
     @classmethod
     def from_dict(cls, record: Mapping[str, Any]) -> "Document":
         """Read a full record, or a short one with `text`, or with `tokens` and `predicates`."""
+        if foreign := _foreign_keys(record):
+            record = {free_name(k, record) if k in foreign else k: v for k, v in record.items()}
         try:
             fields = msgspec.convert(record, _Record)
         except msgspec.ValidationError as error:
@@ -178,13 +228,14 @@ class Document(Struct):
             document = cls(fields.text, fields.sentences)
         document.id = record.get("id")
         document.extra = {k: v for k, v in record.items() if k not in _Record.__struct_fields__}
+        if fields.text not in (None, document.text):  # The tokens, joined, took its place.
+            document.extra[free_name("text", record)] = fields.text
         if document.id is not None:  # An explicit null stays among the extras, to be written back.
             del document.extra["id"]
-        try:
-            document.model = msgspec.convert(record["model"], _StrictModelInfo).plain()
-            del document.extra["model"]
-        except (KeyError, msgspec.ValidationError):
-            pass  # Absent, or the user's own key of that name, which stays among the extras.
+        if model := _claim(document.extra, "model", _StrictModelInfo):
+            document.model = ModelInfo(model.name, model.version)
+        document.clusters = _claim(document.extra, "clusters", list[list[Mention]])
+        document.read_from = _claim(document.extra, "read_from", ReadFrom)
         check_document(document)
         return document
 
@@ -197,19 +248,69 @@ class _Record(Struct):
 
 
 class _StrictModelInfo(ModelInfo, frozen=True, forbid_unknown_fields=True):
-    def plain(self) -> ModelInfo:
-        return ModelInfo(self.name, self.version)
+    pass
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    """The name under which a user's field is kept: its own, unless that is taken."""
+    while name in taken:
+        name = f"input_{name}"
+    return name
+
+
+def _foreign_keys(record: object) -> list[str]:
+    """The keys that have one of our names but the user's meaning, as a count of `tokens` has."""
+    if not isinstance(record, Mapping) or not isinstance(text := record.get("text"), str):
+        return []  # With no text to fall back on, a key of the wrong shape is an error.
+
+    def items(key: str) -> Sequence[Any]:
+        value = record.get(key)
+        return () if value is None else value if isinstance(value, list | tuple) else [None]
+
+    def is_sentence(item: object) -> bool:
+        is_record = isinstance(item, Mapping) and ("tokens" in item or "frames" in item)
+        return is_record or isinstance(item, Sentence)
+
+    tokens, sentences = items("tokens"), items("sentences")
+    has_tokens = bool(tokens) and all(isinstance(token, str) for token in tokens)
+    is_foreign = {
+        "tokens": not has_tokens and record.get("tokens") is not None and (tokens or text.strip()),
+        "predicates": not has_tokens and not all(isinstance(i, int) for i in items("predicates")),
+        "sentences": sentences and not any(map(is_sentence, sentences)),
+    }
+    return [key for key, verdict in is_foreign.items() if verdict]
+
+
+def _claim(extra: dict[str, Any], key: str, shape: Any) -> Any:
+    """Take a key out of the extras, if it has our shape. Otherwise it is the user's own."""
+    if key not in extra:
+        return None
+    try:
+        value = msgspec.convert(extra[key], shape)
+    except msgspec.ValidationError:
+        return None
+    del extra[key]
+    return value
+
+
+def link_sentences(document: Document) -> None:
+    """Let each sentence find its `text`."""
+    for sentence in document.sentences:
+        sentence.__dict__[_DOCUMENT_TEXT] = document.text
 
 
 def record_fields(document: Document) -> dict[str, Any]:
     """A record's keys in order, with sentences left as objects for a fast encoder."""
-    record: dict[str, Any] = {} if document.id is None else {"id": document.id}
-    record["text"] = document.text
-    record.update((key, value) for key, value in document.extra.items() if key not in record)
-    if document.model is not None:
-        record["model"] = document.model
-    record["sentences"] = document.sentences
-    return record
+    first: dict[str, Any] = {} if document.id is None else {"id": document.id}
+    first["text"] = document.text
+    optional = {key: getattr(document, key) for key in ("clusters", "read_from", "model")}
+    last = {key: value for key, value in optional.items() if value is not None}
+    last["sentences"] = document.sentences
+    for key, value in document.extra.items():
+        if key in first or key in last:
+            key = free_name(key, {*first, *last, *document.extra})
+        first[key] = value
+    return first | last
 
 
 def document_of_words(sentences: Iterable[Sequence[str]]) -> Document:
@@ -225,6 +326,15 @@ def document_of_words(sentences: Iterable[Sequence[str]]) -> Document:
         end = max(position - 1, 0)
         built.append(Sentence(min(start, end), end, tokens))
     return Document(" ".join(words), built)
+
+
+def kinds_named(kinds: Iterable[str]) -> frozenset[Kind]:
+    names = {kinds} if isinstance(kinds, str) else set(kinds)
+    if unknown := sorted(names.difference(KINDS), key=str):
+        raise InputError(
+            f"{unknown[0]!r} is not a kind of predicate; choose from {', '.join(KINDS)}"
+        )
+    return frozenset(kind for kind in KINDS if kind in names)
 
 
 def kind_of(roleset: str | None, pos: str | None) -> Kind | None:
@@ -271,6 +381,13 @@ def check_length(characters: int) -> None:
 
 def check_document(document: Document) -> None:
     """Raise `InputError` unless every offset and index points where it says."""
+    for cluster in document.clusters or ():
+        for start, end in cluster:
+            if not 0 <= start < end <= len(document.text):
+                raise InputError(
+                    f'the mention [{start}, {end}] in "clusters" is empty, or outside '
+                    f"the text's {len(document.text):,} characters"
+                )
     for number, sentence in enumerate(document.sentences, 1):
         try:
             _check_sentence(document.text, sentence)

@@ -4,30 +4,21 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from operator import index as as_index
-from typing import Any, Literal
+from typing import Literal
 
 from msgspec.structs import replace
 
 from rolecall.decoding.astar import Penalties
-from rolecall.document import (
-    KINDS,
-    Document,
-    Kind,
-    ModelInfo,
-    Sentence,
-    check_document,
-    check_length,
-)
+from rolecall.document import KINDS, Document, ModelInfo, check_length, kinds_named
 from rolecall.errors import InputError, ModelError
-from rolecall.lexicon.descriptions import Descriptions
+from rolecall.layout import NEWLINES, Newlines
 from rolecall.runtime.annotator import Annotator, Options, Syntax
+from rolecall.runtime.engine import Engine, Input, _document_of, _without_frames
 from rolecall.runtime.ensemble import Ensemble
-from rolecall.runtime.folder import DEFAULT_MODEL, ModelFolder, bundled_names
-from rolecall.runtime.pipeline import Pause, annotate
+from rolecall.runtime.folder import DEFAULT_LANGUAGE, DEFAULT_MODEL, ModelFolder, bundled_names
 from rolecall.systems.table import open_annotator
 from rolecall.text.english.sentences import segment
 
-Input = str | Mapping[str, Any] | Document
 Device = Literal["cpu", "cuda"]
 
 
@@ -40,6 +31,8 @@ def load(
     trees: bool = False,
     threads: int | None = None,
     device: Device = "cpu",
+    argument_threshold: float | None = None,
+    newlines: Newlines = "auto",
 ) -> "Labeler":
     """Load a labeller.
 
@@ -54,6 +47,10 @@ def load(
         trees: Also give each token its dependency head and relation.
         threads: How many cores to use. By default all that this process may run on.
         device: "cpu" or "cuda". There is no silent fallback from one to the other.
+        argument_threshold: The confidence, from 0 to 1, under which arguments are left out.
+            By default the model's own.
+        newlines: Whether a single newline ends a sentence: always ("break"), never ("join"),
+            or as the layout shows ("auto").
 
     Raises:
         ModelError: The model is missing, damaged, or cannot run on the device.
@@ -62,7 +59,12 @@ def load(
         raise InputError(f"threads must be at least 1, not {threads}")
     if syntax not in (None, "own", "input"):
         raise InputError(f"syntax must be own or input, not {syntax!r}")
-    options = Options(_check_kinds(KINDS if kinds is None else kinds), trees, syntax)
+    if argument_threshold is not None and not 0 <= argument_threshold <= 1:
+        raise InputError(f"the argument threshold must be from 0 to 1, not {argument_threshold}")
+    if newlines not in NEWLINES:
+        raise InputError(f"newlines must be one of {', '.join(NEWLINES)}, not {newlines!r}")
+    wanted = kinds_named(KINDS if kinds is None else kinds)
+    options = Options(wanted, trees, syntax, argument_threshold=argument_threshold)
     models = [model] if isinstance(model, str | os.PathLike) else list(model)
     if not models:
         raise InputError("an ensemble needs at least one model")
@@ -90,10 +92,13 @@ def load(
         trees=trees,
         threads=threads,
         device=device,
+        argument_threshold=argument_threshold,
+        newlines=newlines,
     )
     configs = [folder.config for folder in folders]
     info = ModelInfo("+".join(c.name for c in configs), "+".join(c.version for c in configs))
-    return Labeler(annotator, info, options, threads or usable_cores(), reload)
+    threads = threads or usable_cores()
+    return Labeler(annotator, info, options, threads, reload, configs[0].language, newlines)
 
 
 class Labeler:
@@ -109,39 +114,47 @@ class Labeler:
         options: Options,
         threads: int,
         reload: Callable[[], "Labeler"],
+        language: str = DEFAULT_LANGUAGE,
+        newlines: Newlines = "auto",
     ) -> None:
-        self._annotator = annotator
-        self._model = model
-        self._options = options
-        self._threads = threads
+        self.engine = Engine(annotator, model, options, threads, language, newlines)
+        """For the rest of this package. It is no part of the public interface."""
         self._reload = reload
-        self._descriptions = Descriptions.from_data_folder()
+        self._annotator, self._threads, self._stream = annotator, threads, self.engine.stream
 
     @property
     def model(self) -> ModelInfo:
         """The model's name and version, as labelled records give them."""
-        return self._model
+        return self.engine.model
 
     def __call__(self, text: Input, *, kinds: Iterable[str] | None = None) -> Document:
         """Label a text, a record or a `Document`. `kinds` overrides those given to `load`."""
-        (document,) = self._stream([unlabelled(text)], kinds)
+        (document,) = self.engine.stream([self.engine.prepare(text)], kinds)
         return document
 
     def pipe(
         self, texts: Iterable[Input], *, kinds: Iterable[str] | None = None
     ) -> Iterator[Document]:
-        """Label many inputs lazily, in batches and in order. Much faster than a call for each."""
+        """Label many inputs lazily, in batches and in order. Much faster than a call for each.
+
+        A missing value in a series gives an empty document, which keeps the others in place.
+        """
         if isinstance(texts, str | bytes | Mapping | Document):
             raise InputError("pipe takes many texts; to label one, call the labeller itself")
+        if hasattr(type(texts), "columns") and hasattr(texts, "dtypes"):
+            raise InputError(
+                'pipe takes texts, not a data frame; pass its column, such as frame["text"], '
+                'or its rows, with frame.to_dict("records")'
+            )
 
         def documents() -> Iterator[Document]:
-            for position, text in enumerate(texts):
+            for position, text in enumerate(_with_gaps_filled(texts)):
                 try:
-                    yield unlabelled(text)
+                    yield self.engine.prepare(text)
                 except InputError as error:
                     raise InputError(f"item {position}: {error}") from None
 
-        return self._stream(documents(), kinds)
+        return self.engine.stream(documents(), kinds)
 
     def label_tokens(
         self,
@@ -160,84 +173,27 @@ class Labeler:
         words = [str(token) if isinstance(token, str) else token for token in tokens]  # Of NumPy.
         return self({"tokens": words, "predicates": given}, kinds=kinds)
 
-    def _stream(
-        self,
-        documents: Iterable[Document | Pause],
-        kinds: Iterable[str] | None = None,
-        *,
-        trees: bool = False,
-        on_sentence: Callable[[Sentence], None] | None = None,
-    ) -> Iterator[Document]:
-        """Label, in place, documents that `unlabelled` made. For this package's own use."""
-        wanted = self._options.kinds if kinds is None else _check_kinds(kinds)
-        options = Options(wanted, trees or self._options.trees)
-
-        def finish(sentence: Sentence) -> None:
-            sentence.predicates = None
-            sentence.frames.sort(key=lambda frame: frame.predicate.index)
-            for frame in sentence.frames:
-                roleset = frame.predicate.roleset
-                for argument in frame.arguments:
-                    argument.description = self._descriptions.describe(roleset, argument.role)
-            if on_sentence:
-                on_sentence(sentence)
-
-        def sign(document: Document) -> Document:
-            document.model = self._model
-            document.extra.pop("model", None)
-            return document
-
-        return map(sign, annotate(self._annotator, options, documents, self._threads, finish))
-
     def __reduce__(self) -> tuple[Callable[[], "Labeler"], tuple[()]]:
         return self._reload, ()
 
     def __repr__(self) -> str:
-        return f"<Labeler {self._model.name} {self._model.version}>"
+        return f"<Labeler {self.model.name} {self.model.version}>"
+
+
+def _with_gaps_filled(texts: Iterable[Input]) -> Iterable[Input]:
+    """A pandas or Polars series with empty texts for its missing values. Others as they are."""
+    if find_missing := getattr(texts, "isna", None) or getattr(texts, "is_null", None):
+        return ("" if gap else text for text, gap in zip(texts, find_missing(), strict=True))
+    return texts
 
 
 def unlabelled(item: Input, *, keep_predicates: bool = False) -> Document:
-    """A new document with sentences and tokens but no frames. Given tokens are kept.
-
-    With `keep_predicates`, the predicates of the item's frames become the ones to label.
-    """
-    if isinstance(item, str):
-        document = Document(str(item))
-    elif isinstance(item, Mapping):
-        document = Document.from_dict(item)
-    elif isinstance(item, Document):
-        check_document(document := item)
-    else:
-        raise InputError(f"expected a string, a record or a Document, not {type(item).__name__}")
+    document = _document_of(item)
     check_length(len(document.text))
-    sentences = []
-    for sentence in document.sentences:
-        given = sentence.predicates
-        if keep_predicates and given is None:
-            given = [frame.predicate.index for frame in sentence.frames]
-        tokens = [replace(token) for token in sentence.tokens]
-        sentences.append(
-            replace(
-                sentence,
-                tokens=tokens,
-                frames=[],
-                predicates=given,
-                partial=False,
-                heads_only=False,
-            )
-        )
+    sentences = [_without_frames(s, keep_predicates) for s in document.sentences]
     return replace(
         document, sentences=sentences or segment(document.text), extra={**document.extra}
     )
-
-
-def _check_kinds(kinds: Iterable[str]) -> frozenset[Kind]:
-    names = {kinds} if isinstance(kinds, str) else set(kinds)
-    if unknown := sorted(names.difference(KINDS), key=str):
-        raise InputError(
-            f"{unknown[0]!r} is not a kind of predicate; choose from {', '.join(KINDS)}"
-        )
-    return frozenset(kind for kind in KINDS if kind in names)
 
 
 def usable_cores() -> int:

@@ -54,6 +54,8 @@ def evaluate(
             help="Give the model gold tokens, or the raw text of sentences or of documents.",
         ),
     ] = Start.tokens,
+    argument_threshold: options.ArgumentThreshold = None,
+    newlines: options.NewlinesOption = options.NewlinesName.auto,
     as_json: options.Json = False,
     encoding: options.Encoding = "utf-8",
     threads: options.Threads = None,
@@ -79,6 +81,8 @@ def evaluate(
         syntax=options.syntax(syntax, parse_file),
         threads=threads,
         device=device.value,
+        argument_threshold=argument_threshold,
+        newlines=newlines.value,
     )
     parses = Parses(parse_file, encoding) if parse_file else None
     with Progress() as progress:

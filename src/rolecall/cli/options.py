@@ -34,6 +34,12 @@ class SyntaxName(StrEnum):
     input = "input"
 
 
+class NewlinesName(StrEnum):
+    auto = "auto"
+    break_ = "break"
+    join_ = "join"
+
+
 def _text_encoding(name: str) -> str:
     try:
         "text".encode(name)
@@ -64,11 +70,24 @@ Constraints = Annotated[
 ]
 SyntaxOption = Annotated[
     SyntaxName | None,
-    typer.Option(case_sensitive=False, help="For lisa and features: whose trees to use."),
+    typer.Option(case_sensitive=False, help="For a system that reads trees: whose to use."),
 ]
 ParseFile = Annotated[
     Path | None,
-    typer.Option("--parses", help="For lisa: a CoNLL-U file with a tree for each input sentence."),
+    typer.Option("--parses", help="A CoNLL-U file with a tree for each input sentence."),
+]
+ArgumentThreshold = Annotated[
+    float | None,
+    typer.Option(
+        help="Leave out arguments less sure than this, from 0 to 1. By default the model's own."
+    ),
+]
+NewlinesOption = Annotated[
+    NewlinesName,
+    typer.Option(
+        case_sensitive=False,
+        help="Whether a single newline ends a sentence. With auto, the layout decides.",
+    ),
 ]
 Changes = Annotated[
     list[str] | None,

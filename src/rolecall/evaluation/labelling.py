@@ -10,8 +10,8 @@ from rolecall.evaluation.parses import Parses
 from rolecall.evaluation.scoring.offsets import TextScores
 from rolecall.evaluation.scoring.signature import signature
 from rolecall.evaluation.scoring.tallies import Accuracy, Tally
-from rolecall.labeler import Labeler, unlabelled
-from rolecall.text.english.sentences import segment
+from rolecall.labeler import Labeler
+from rolecall.runtime.annotator import Sources
 
 Predicates = Literal["given", "predicted"]
 Start = Literal["tokens", "sentences", "documents"]
@@ -29,6 +29,14 @@ class Evaluation:
     unlabelled_attachment: Accuracy = field(default_factory=Accuracy)
     labelled_attachment: Accuracy = field(default_factory=Accuracy)
     """Of every token, punctuation included, where both sides have trees over the same tokens."""
+    trees: set[str] = field(default_factory=set)
+    tags: set[str] = field(default_factory=set)
+    """Where the system got them. It can differ from sentence to sentence."""
+
+    def add_sources(self, sources: Sources, *, from_parses: bool) -> None:
+        given_trees = "parses" if from_parses else "gold"
+        self.trees.add(given_trees if sources.trees == "input" else sources.trees)
+        self.tags.add("gold" if sources.tags == "input" else sources.tags)
 
     def add(self, gold: Document, predicted: Document) -> None:
         self.sentence_count += len(gold.sentences)
@@ -66,6 +74,8 @@ class Evaluation:
                 false_predicates=True,
                 predicates=self.predicates,
                 input=self.start,
+                trees="+".join(sorted(self.trees)) or "none",
+                tags="+".join(sorted(self.tags)) or "none",
             ),
         }
 
@@ -79,15 +89,18 @@ def evaluate(
     parses: Parses | None = None,
 ) -> Evaluation:
     waiting: deque[Document] = deque()
+    evaluation = Evaluation(predicates, start)
 
     def inputs() -> Iterator[Document]:
         for gold in corpus:
             waiting.append(gold)
             document = hide_answers(labeler, gold, predicates, start)
-            yield parses.give(document) if parses else document
+            document = parses.give(document) if parses else document
+            for sources in set(map(labeler.engine.annotator.sources, document.sentences)):
+                evaluation.add_sources(sources, from_parses=parses is not None)
+            yield document
 
-    evaluation = Evaluation(predicates, start)
-    for predicted in labeler._stream(inputs(), on_sentence=on_sentence):
+    for predicted in labeler.engine.stream(inputs(), on_sentence=on_sentence):
         evaluation.add(waiting.popleft(), predicted)
     return evaluation
 
@@ -96,9 +109,9 @@ def hide_answers(
     labeler: Labeler, gold: Document, predicates: Predicates, start: Start = "tokens"
 ) -> Document:
     if start == "tokens":
-        document = unlabelled(gold, keep_predicates=predicates == "given")
+        document = labeler.engine.prepare(gold, keep_predicates=predicates == "given")
         for sentence in document.sentences:
-            sentence.tokens = labeler._annotator.unanswered(sentence.tokens)
+            sentence.tokens = labeler.engine.annotator.unanswered(sentence.tokens)
             if predicates == "predicted":
                 sentence.predicates = None
         return document if gold.sentences else Document(gold.text)
@@ -107,7 +120,7 @@ def hide_answers(
         spans = [(spans[0][0], spans[-1][1])]
     sentences = []
     for first, stop in spans:
-        for sentence in segment(gold.text[first:stop]):
+        for sentence in labeler.engine.segment(gold.text[first:stop]):
             items: list[Sentence | Token] = [sentence, *sentence.tokens]
             for item in items:
                 item.start, item.end = item.start + first, item.end + first

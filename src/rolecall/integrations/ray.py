@@ -28,6 +28,8 @@ _PREDICATE = pa.struct(
         *((name, pa.string()) for name in ("lemma", "roleset", "kind")),
         ("confidence", pa.float64()),
         ("particles", pa.list_(pa.struct([("index", pa.int32()), *_PLACE]))),
+        ("factuality", pa.float64()),
+        *((name, pa.list_(pa.string())) for name in ("verbnet", "framenet")),
     ]
 )
 _ARGUMENT = pa.struct(
@@ -39,6 +41,7 @@ _ARGUMENT = pa.struct(
         ("head_text", pa.string()),
         ("description", pa.string()),
         ("confidence", pa.float64()),
+        ("thematic", pa.string()),
     ]
 )
 FRAMES_TYPE = pa.list_(
@@ -117,7 +120,8 @@ def _frames(document: Document) -> list[dict[str, Any]]:
     frames = []
     for number, sentence in enumerate(document.sentences):
         for frame in msgspec.to_builtins(sentence.frames):
-            frame["predicate"].setdefault("particles", [])
+            for key in ("particles", "verbnet", "framenet"):
+                frame["predicate"].setdefault(key, [])
             for argument in frame["arguments"]:
                 head = argument.get("head")
                 argument["head_text"] = None if head is None else sentence.tokens[head].text

@@ -23,6 +23,13 @@ class TagScores(NamedTuple):
     heads: Scores | None = None  # [tokens]: how like the head of its span each token is
 
 
+class Sources(NamedTuple):
+    """Where a system gets a sentence's syntax: "input", "own", "none" or another model's name."""
+
+    trees: str
+    tags: str
+
+
 @dataclass(frozen=True)
 class Options:
     kinds: frozenset[Kind] = frozenset(KINDS)
@@ -33,6 +40,8 @@ class Options:
     """Whose trees a system that uses syntax reads. It is fixed when the model is loaded."""
     on_tags: Callable[[Sentence, int, TagScores], None] | None = None
     """Hears a BIO model's scores for each predicate, by its token."""
+    argument_threshold: float | None = None
+    """The confidence under which arguments are left out. None is the model's own."""
 
 
 class Annotator(ABC):
@@ -52,6 +61,11 @@ class Annotator(ABC):
         The sentences come with tokens and no frames. The jobs fill them in. They may run in
         any order and on any threads, so they may append a sentence's frames in any order.
         """
+
+    def sources(self, sentence: Sentence) -> Sources:
+        """What labelling this input sentence will rest on, for a score's signature."""
+        trees = "input" if self.reads_heads else "own" if self.uses_syntax else "none"
+        return Sources(trees, "input" if self.reads_tags else "own")
 
     def unanswered(self, gold: Iterable[Token]) -> list[Token]:
         """Gold tokens, with nothing that the system should work out for itself."""

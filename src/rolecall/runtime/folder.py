@@ -16,6 +16,7 @@ FORMAT_VERSION = 2
 CONFIG, CARD = "config.json", "README.md"
 BUNDLED = Path(__file__).parent.parent / "weights"
 DEFAULT_MODEL = "small"
+DEFAULT_LANGUAGE = "en"
 
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
@@ -31,6 +32,8 @@ class Config(msgspec.Struct):
     """The system's own."""
     sha256: dict[str, str]
     """Of each file. Damaged weights often still load, and would then label wrongly in silence."""
+    language: str = DEFAULT_LANGUAGE
+    """Chooses how raw text is split into sentences and tokens."""
 
 
 class _Version(msgspec.Struct):

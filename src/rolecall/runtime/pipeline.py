@@ -4,9 +4,10 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 
 from rolecall.document import Document, Sentence
-from rolecall.runtime.annotator import Annotator, Options
+from rolecall.runtime.annotator import Annotator, Job, Options
 
 # Chunks start small, for a quick first result, and grow so that more sentences share a length.
 _FIRST_CHUNK_TOKENS = 256
@@ -34,13 +35,16 @@ def annotate(
     documents: Iterable[Document | Pause],
     threads: int,
     on_sentence: Callable[[Sentence], None],
+    before_job: Callable[[], None] | None = None,
 ) -> Generator[Document, None, None]:
     """Label documents in place. One chunk runs while the next is read and the last is consumed."""
     pool = ThreadPoolExecutor(threads, "rolecall")
-    running: deque[tuple[_Chunk, list[Callable[[], None]]]] = deque()
+    running: deque[tuple[_Chunk, list[Job]]] = deque()
     try:
         for chunk in _chunks(documents):
             jobs = annotator.plan(chunk.sentences, options)
+            if before_job:
+                jobs = [partial(_in_turn, before_job, job) for job in jobs]
             if threads > 1 and (running or len(jobs) > 1):
                 jobs = [pool.submit(job).result for job in jobs]
             running.append((chunk, jobs))
@@ -55,6 +59,11 @@ def annotate(
                 raise chunk.error
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _in_turn(*jobs: Job) -> None:
+    for job in jobs:
+        job()
 
 
 def _chunks(documents: Iterable[Document | Pause]) -> Iterator[_Chunk]:

@@ -3,7 +3,6 @@
 import tomllib
 from collections.abc import Iterable
 from functools import reduce
-from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -12,18 +11,12 @@ from msgspec import Meta, Struct, field
 
 from rolecall.errors import InputError
 from rolecall.formats.source import Source
+from rolecall.runtime.folder import DEFAULT_LANGUAGE
+from rolecall.systems import table
 from rolecall.systems.system import System
 
 BUNDLED = Path(__file__).parent / "recipes"
 
-# By name, so that training one system does not import the libraries of all.
-_SYSTEMS = {
-    "one-pass": ("rolecall.systems.one_pass.train.system", "OnePassSystem"),
-    "highway": ("rolecall.systems.published.highway.system", "HighwaySystem"),
-    "dependency-lstm": ("rolecall.systems.published.dependency_lstm.system", "DependencySystem"),
-    "lisa": ("rolecall.systems.published.lisa.system", "LisaSystem"),
-    "features": ("rolecall.systems.published.features.system", "FeatureSystem"),
-}
 DEFAULT_PRESET = "cpu"
 
 Share = Annotated[float, Meta(ge=0, le=1)]
@@ -85,12 +78,10 @@ class Recipe(Struct, forbid_unknown_fields=True):
     teaching: Teaching | None = None
     """Makes it a recipe for distillation, which needs a teacher."""
     card: Card = field(default_factory=Card)
+    language: str = DEFAULT_LANGUAGE
 
     def system_class(self) -> type[System]:
-        if self.system not in _SYSTEMS:
-            raise InputError(f"there is no system {self.system!r}; choose from {list(_SYSTEMS)}")
-        module, name = _SYSTEMS[self.system]
-        found: type[System] = getattr(import_module(module), name)
+        found: type[System] = table.system_class(self.system)
         return found
 
     def settings(self) -> Struct:
@@ -105,6 +96,8 @@ def load_recipe(name: str, preset: str = DEFAULT_PRESET, changes: Iterable[str] 
     overrides = list(map(_change, changes))
     bundled = {path.stem: path for path in BUNDLED.glob("*.toml")}
     path = bundled.get(name, Path(name))
+    if not path.is_file() and (entry := table.find_system(name)) and entry.recipe:
+        path = entry.recipe
     if not path.is_file():
         names = ", ".join(sorted(bundled))
         raise InputError(f"{name} is neither a recipe file nor a bundled recipe ({names})")

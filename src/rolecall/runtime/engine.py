@@ -1,0 +1,138 @@
+"""The engine behind `Labeler`, the commands, the server and the integrations.
+
+`prepare` turns any input into sentences, and is where bad input is refused. `stream` labels what it
+made. They are apart so that a caller can handle one item's error, or change its sentences, between.
+"""
+
+import dataclasses
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from operator import itemgetter
+from typing import Any
+
+from msgspec.structs import replace
+
+from rolecall.document import (
+    Document,
+    ModelInfo,
+    Sentence,
+    check_document,
+    check_length,
+    kinds_named,
+    link_sentences,
+)
+from rolecall.errors import InputError
+from rolecall.layout import Layout, Newlines
+from rolecall.lexicon.descriptions import Descriptions
+from rolecall.runtime.annotator import Annotator, Options
+from rolecall.runtime.pipeline import Pause, annotate
+from rolecall.text.english.sentences import segment
+
+Input = str | Mapping[str, Any] | Document
+
+
+class Engine:
+    """A loaded model with its settings. One engine can serve many threads."""
+
+    def __init__(
+        self,
+        annotator: Annotator,
+        model: ModelInfo,
+        options: Options,
+        threads: int,
+        language: str,
+        newlines: Newlines,
+    ) -> None:
+        self.annotator = annotator
+        self.model = model
+        self.options = options
+        self.threads = threads
+        self.language = language
+        self.newlines = newlines
+        self._descriptions = Descriptions.from_data_folder()
+
+    def segment(self, text: str, layout: Layout | None = None) -> list[Sentence]:
+        """Split raw text into sentences and tokens, in the way of the model's language."""
+        return segment(text)
+
+    def prepare(self, item: Input, *, keep_predicates: bool = False) -> Document:
+        """A new document with sentences and tokens but no frames. Given tokens are kept.
+
+        With `keep_predicates`, the predicates of the item's frames become the ones to label.
+        """
+        document = _document_of(item)
+        check_length(len(document.text))
+        sentences = [_without_frames(s, keep_predicates) for s in document.sentences]
+        sentences = sentences or self.segment(document.text, document.layout)
+        return replace(document, sentences=sentences, extra={**document.extra}, layout=None)
+
+    def stream(
+        self,
+        documents: Iterable[Document | Pause],
+        kinds: Iterable[str] | None = None,
+        *,
+        trees: bool = False,
+        on_sentence: Callable[[Sentence], None] | None = None,
+        before_job: Callable[[], None] | None = None,
+    ) -> Iterator[Document]:
+        """Label documents that `prepare` made: in place, lazily and in order.
+
+        `before_job` is called before each batch, on any thread. It can raise to stop the work.
+        """
+        options = dataclasses.replace(
+            self.options,
+            kinds=self.options.kinds if kinds is None else kinds_named(kinds),
+            trees=trees or self.options.trees,
+        )
+
+        def finish(sentence: Sentence) -> None:
+            sentence.predicates = None
+            sentence.frames.sort(key=lambda frame: frame.predicate.index)
+            for frame in sentence.frames:
+                roleset = frame.predicate.roleset
+                for argument in frame.arguments:
+                    argument.description = self._descriptions.describe(roleset, argument.role)
+            if on_sentence:
+                on_sentence(sentence)
+
+        labelled = annotate(self.annotator, options, documents, self.threads, finish, before_job)
+        return map(self._sign, labelled)
+
+    def _sign(self, document: Document) -> Document:
+        document.model = self.model
+        link_sentences(document)
+        _place_frames(document)
+        return document
+
+
+def _document_of(item: Input) -> Document:
+    if isinstance(item, str):
+        return Document(str(item))
+    if isinstance(item, Mapping):
+        return Document.from_dict(item)
+    if not isinstance(item, Document):
+        raise InputError(f"expected a string, a record or a Document, not {type(item).__name__}")
+    check_document(item)
+    return item
+
+
+def _without_frames(sentence: Sentence, keep_predicates: bool) -> Sentence:
+    given = sentence.predicates
+    if keep_predicates and given is None:
+        given = [frame.predicate.index for frame in sentence.frames]
+    tokens = [replace(token) for token in sentence.tokens]
+    return replace(
+        sentence, tokens=tokens, frames=[], predicates=given, partial=False, heads_only=False
+    )
+
+
+def _place_frames(document: Document) -> None:
+    """Give each frame the page or the time at which its predicate stands."""
+    if document.read_from is None:
+        return
+    pages, times = document.read_from.pages, document.read_from.times
+    for frame in document.frames:
+        start = frame.predicate.start
+        frame.page = bisect_right(pages, start) or None
+        if cue := bisect_right(times, start, key=itemgetter(0)):
+            frame.time = times[cue - 1][1]
