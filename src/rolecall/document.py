@@ -179,7 +179,7 @@ class Document(Struct):
     """Optional input: for each thing that the text names, its mentions."""
     read_from: ReadFrom | None = None
     layout: Layout | None = None
-    """What a reader knows of the text's shape, until it is split. It is no part of the record."""
+    """What a reader knows of the text's shape, until it is labelled. No record has it."""
 
     def __post_init__(self) -> None:
         link_sentences(self)

@@ -17,7 +17,7 @@ from rolecall.runtime.engine import Engine, Input, _document_of, _without_frames
 from rolecall.runtime.ensemble import Ensemble
 from rolecall.runtime.folder import DEFAULT_LANGUAGE, DEFAULT_MODEL, ModelFolder, bundled_names
 from rolecall.systems.table import open_annotator
-from rolecall.text.english.sentences import segment
+from rolecall.text.languages import ENGLISH
 
 Device = Literal["cpu", "cuda"]
 
@@ -192,7 +192,7 @@ def unlabelled(item: Input, *, keep_predicates: bool = False) -> Document:
     check_length(len(document.text))
     sentences = [_without_frames(s, keep_predicates) for s in document.sentences]
     return replace(
-        document, sentences=sentences or segment(document.text), extra={**document.extra}
+        document, sentences=sentences or ENGLISH.segment(document.text), extra={**document.extra}
     )
 
 

@@ -5,6 +5,7 @@ made. They are apart so that a caller can handle one item's error, or change its
 """
 
 import dataclasses
+import warnings
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from operator import itemgetter
@@ -26,7 +27,7 @@ from rolecall.layout import Layout, Newlines
 from rolecall.lexicon.descriptions import Descriptions
 from rolecall.runtime.annotator import Annotator, Options
 from rolecall.runtime.pipeline import Pause, annotate
-from rolecall.text.english.sentences import segment
+from rolecall.text.languages import language_named
 
 Input = str | Mapping[str, Any] | Document
 
@@ -47,13 +48,18 @@ class Engine:
         self.model = model
         self.options = options
         self.threads = threads
-        self.language = language
+        self.language = language_named(language)
         self.newlines = newlines
         self._descriptions = Descriptions.from_data_folder()
+        self._has_warned_of_language = False
 
     def segment(self, text: str, layout: Layout | None = None) -> list[Sentence]:
         """Split raw text into sentences and tokens, in the way of the model's language."""
-        return segment(text)
+        sentences = self.language.segment(text, layout, self.newlines)
+        if not self._has_warned_of_language and self.language.is_foreign(sentences):
+            self._has_warned_of_language = True
+            warnings.warn(self.language.foreign_warning, stacklevel=2)
+        return sentences
 
     def prepare(self, item: Input, *, keep_predicates: bool = False) -> Document:
         """A new document with sentences and tokens but no frames. Given tokens are kept.
@@ -64,7 +70,7 @@ class Engine:
         check_length(len(document.text))
         sentences = [_without_frames(s, keep_predicates) for s in document.sentences]
         sentences = sentences or self.segment(document.text, document.layout)
-        return replace(document, sentences=sentences, extra={**document.extra}, layout=None)
+        return replace(document, sentences=sentences, extra={**document.extra})
 
     def stream(
         self,
@@ -101,7 +107,9 @@ class Engine:
     def _sign(self, document: Document) -> Document:
         document.model = self.model
         link_sentences(document)
+        _drop_literal_frames(document)
         _place_frames(document)
+        document.layout = None
         return document
 
 
@@ -124,6 +132,13 @@ def _without_frames(sentence: Sentence, keep_predicates: bool) -> Sentence:
     return replace(
         sentence, tokens=tokens, frames=[], predicates=given, partial=False, heads_only=False
     )
+
+
+def _drop_literal_frames(document: Document) -> None:
+    """Code and the like can be in an argument, but is no predicate."""
+    if document.layout and (starts := {start for start, _ in document.layout.literals}):
+        for sentence in document.sentences:
+            sentence.frames = [f for f in sentence.frames if f.predicate.start not in starts]
 
 
 def _place_frames(document: Document) -> None:

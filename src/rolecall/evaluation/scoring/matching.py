@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from rolecall.document import Argument, Frame
+from rolecall.roles import PREDICATE, continued_role
 
 Unit = Literal["spans", "heads"]
 Piece = tuple[str, int, int]
@@ -35,13 +36,13 @@ def argument_keys(pieces: Iterable[Piece], unit: Unit) -> Counter[Key]:
     joined: list[tuple[str, list[tuple[int, int]]]] = []
     latest: dict[str, list[tuple[int, int]]] = {}
     for label, start, stop in sorted(pieces, key=lambda piece: piece[1]):
-        role = label.removeprefix("C-")
+        role = continued_role(label) or label
         if role != label and role in latest:
             latest[role].append((start, stop))
         else:
             latest[role] = [(start, stop)]
             joined.append((role, latest[role]))
-    return Counter((role, tuple(places)) for role, places in joined if role != "V")
+    return Counter((role, tuple(places)) for role, places in joined if role != PREDICATE)
 
 
 def sense_of(roleset: str | None) -> str:

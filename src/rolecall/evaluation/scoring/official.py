@@ -76,7 +76,9 @@ class Scorer:
         for key in truths.keys() | guesses.keys():
             self._roles[key[0]].add(matches[key], truths[key], guesses[key])
         if truth:
-            self._perfect.add(counts[0] == counts[1] == counts[2])
+            # The official script calls a missed predicate perfect, if it had no arguments.
+            is_found = is_paired or not self._is_strict
+            self._perfect.add(is_found and counts[0] == counts[1] == counts[2])
         if self.unit == "heads":
             self._propositions += is_exact and same_sense
             shared = truths if is_exact else _places(truths) & _places(guesses)

@@ -17,7 +17,7 @@ class TextScores:
     arguments: Tally = field(default_factory=Tally)
     predicates: Tally = field(default_factory=Tally)
     perfect: Accuracy = field(default_factory=Accuracy)
-    """Gold predicates with no argument excess or missed."""
+    """Gold predicates that were found, with no argument excess or missed."""
     rolesets: Accuracy = field(default_factory=Accuracy)
     """Among the gold predicates that were found."""
     heads: Accuracy = field(default_factory=Accuracy)
@@ -42,7 +42,7 @@ class TextScores:
             truths, guesses = (argument_keys(by_characters(f), self.unit) for f in (truth, guess))
             self.arguments.add((truths & guesses).total(), truths.total(), guesses.total())
             if truth:
-                self.perfect.add(truths == guesses)
+                self.perfect.add(guess is not None and truths == guesses)
             if truth and guess:
                 self._add_pair(truth, guess)
 
