@@ -20,7 +20,7 @@ from rolecall.training import trainer as trainer_module
 from rolecall.training.data import DataPlan
 from rolecall.training.noise import add_noise, rewrite
 from rolecall.training.publish import publish
-from rolecall.training.recipe import Noise, Schedule, load_recipe
+from rolecall.training.recipe import Noise, Recipe, Schedule, load_recipe
 from rolecall.training.trainer import Observer, Trainer, rate_factor
 
 
@@ -147,10 +147,11 @@ def test_a_bad_recipe_is_explained(toy_recipe, tmp_path, old, new, cause):
 
 @pytest.mark.parametrize(("model", "name"), [("small", "distilled"), ("base", "base")])
 def test_a_bundled_recipe_is_the_one_that_made_each_bundled_model(model, name):
-    recipe = load_recipe(name)
-    recipe.model = msgspec.to_builtins(recipe.settings())
-    shipped = json.loads((ModelFolder.find(model).path / "recipe.json").read_text("utf-8"))
-    assert msgspec.to_builtins(recipe) == shipped
+    path = ModelFolder.find(model).path / "recipe.json"
+    recipes = load_recipe(name), msgspec.json.decode(path.read_bytes(), type=Recipe)
+    for recipe in recipes:
+        recipe.model, recipe.fine_tuning = msgspec.to_builtins(recipe.settings()), None
+    assert recipes[0] == recipes[1]
 
 
 def test_a_missing_extra_names_its_install_command():

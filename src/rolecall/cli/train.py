@@ -42,6 +42,10 @@ def train(
     dev: Annotated[
         Path | None, typer.Option(help="What chooses the best epoch. By default from --data.")
     ] = None,
+    parses: Annotated[
+        list[Path] | None,
+        typer.Option(help="A CoNLL-U file with trees for the training sentences of each --data."),
+    ] = None,
     form: options.CorpusFormat = None,
     preset: Annotated[
         str, typer.Option(help="For a published system: cpu, or paper for the published sizes.")
@@ -60,7 +64,8 @@ def train(
         typer.Option(help="Text for the teacher to label: files, or a prepared folder."),
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(help="The model folder to write. By default runs/NAME.")
+        Path | None,
+        typer.Option("--out", "-o", help="The model folder to write. By default runs/NAME."),
     ] = None,
     limit: Annotated[
         int | None, typer.Option(min=1, help="Keep the first N sentences of train and of dev only.")
@@ -87,7 +92,7 @@ def train(
         settings = load_recipe(recipe, preset.lower(), changes or ())
     out = out or Path("runs", settings.name + ("-tuned" if init and not teacher else ""))
     corpora = data or [data_folder() / "ewt"]
-    plan = DataPlan(corpora, dev, replay, form, encoding, limit, unlabelled or ())
+    plan = DataPlan(corpora, dev, replay, form, encoding, limit, unlabelled or (), parses or ())
     with Progress() as progress:
         trainer = Trainer(
             settings,

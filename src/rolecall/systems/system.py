@@ -33,11 +33,20 @@ class TrainingData:
     unlabelled: list[Sentence] = field(default_factory=list)
     """For a teacher to label."""
     lessons: Lessons | None = None
+    fine_tuning: bool = False
+    """Whether the run adjusts its starting model, which keeps its own decoder and calibration.
+
+    Otherwise a starting model only gives the first weights of a new one, as in distillation.
+    """
 
 
 class System(torch.nn.Module, ABC):
     Settings: ClassVar[type[msgspec.Struct]]
     """The schema of a recipe's `[model]` table."""
+    finds_predicates: ClassVar[bool] = False
+    """Whether dev is also scored on the predicates that the system finds."""
+    detector_weights: ClassVar[tuple[str, ...]] = ()
+    """Prefixes of the weights that serve only to find them. These have their own best epoch."""
 
     @abstractmethod
     def __init__(self, settings: Any, data: TrainingData, start: ModelFolder | None) -> None:

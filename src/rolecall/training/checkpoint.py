@@ -16,6 +16,7 @@ class DevScore(msgspec.Struct):
     epoch: float
     f1: float
     roleset_accuracy: float
+    predicate_f1: float | None = None
 
 
 class RunState(msgspec.Struct):
@@ -32,11 +33,17 @@ class RunState(msgspec.Struct):
     threads: int = 1
     history: list[DevScore] = []
 
+    @property
+    def epochs_without_gain(self) -> float:
+        """Since the first epoch to reach the best F1 so far."""
+        return self.history[-1].epoch - max(self.history, key=lambda score: score.f1).epoch
+
 
 class Checkpoints:
     def __init__(self, folder: Path, model: torch.nn.Module, optimiser: torch.optim.Optimizer):
         self._last = folder / "last.safetensors"
         self._best = folder / "best.safetensors"
+        self._best_detector = folder / "best-detector.safetensors"
         self._model = model
         self._optimiser = optimiser
         folder.mkdir(parents=True, exist_ok=True)
@@ -52,6 +59,7 @@ class Checkpoints:
     def resume(self, settings: dict[str, Any]) -> RunState:
         """Restore the last checkpoint, if there is one, and say where the run stands."""
         if not self._last.exists():
+            self._best_detector.unlink(missing_ok=True)
             return RunState(settings)
         tensors, metadata = _read(self._last)
         state = msgspec.json.decode(metadata["state"], type=RunState)
@@ -60,6 +68,7 @@ class Checkpoints:
                 f"{self._last.parent} holds a run with another {', '.join(changed)}; "
                 "restore what it was started with, or choose another --out"
             )
+        state.settings = settings
         saved = self._optimiser.state_dict()
         for key in [key for key in tensors if key.startswith("optimiser/")]:
             _, number, name = key.split("/")
@@ -71,8 +80,13 @@ class Checkpoints:
     def save_best(self) -> None:
         _write(self._best, self._weights(), {})
 
+    def save_best_detector(self, prefixes: tuple[str, ...]) -> None:
+        weights = {name: w for name, w in self._weights().items() if name.startswith(prefixes)}
+        _write(self._best_detector, weights, {})
+
     def restore_best(self) -> None:
-        self._model.load_state_dict(_read(self._best)[0])
+        detector = _read(self._best_detector)[0] if self._best_detector.exists() else {}
+        self._model.load_state_dict(_read(self._best)[0] | detector)
 
     def _weights(self) -> dict[str, torch.Tensor]:
         # Copied, since an LSTM's weights on a GPU are views of one buffer.
@@ -94,10 +108,11 @@ def _read(path: Path) -> tuple[dict[str, torch.Tensor], dict[str, str]]:
 
 
 def _differences(old: dict[str, Any], new: dict[str, Any], prefix: str = "") -> list[str]:
+    """A key that only one side has is a setting that a later release added or dropped."""
     changed = []
-    for key in sorted(old.keys() | new.keys()):
-        if isinstance(old.get(key), dict) and isinstance(new.get(key), dict):
+    for key in sorted(old.keys() & new.keys()):
+        if isinstance(old[key], dict) and isinstance(new[key], dict):
             changed += _differences(old[key], new[key], f"{prefix}{key}.")
-        elif old.get(key) != new.get(key):
+        elif old[key] != new[key]:
             changed.append(prefix + key)
     return changed

@@ -5,7 +5,7 @@ import re
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, zip_longest
 from pathlib import Path
 
 import msgspec
@@ -13,6 +13,7 @@ import msgspec
 from rolecall.corpora.corpus import EXAMPLES, HeldOut, fingerprint, first_sentences, sentences_of
 from rolecall.document import Document, Sentence
 from rolecall.errors import InputError
+from rolecall.evaluation.parses import Parses
 from rolecall.formats.inputs import Inputs
 from rolecall.formats.registry import READERS
 from rolecall.lexicon import rolesets
@@ -39,13 +40,19 @@ class DataPlan:
     """Keeps the first sentences of train and of dev, and no further examples."""
     unlabelled: Sequence[Path] = ()
     """Prepared folders, or text in any format, for a teacher to label."""
+    parses: Sequence[Path] = ()
+    """For each of `data`, a CoNLL-U file with its training sentences' dependency trees."""
 
     def load(self, say: Callable[[str], None]) -> TrainingData:
+        if self.parses and len(self.parses) != len(self.data):
+            raise InputError("give --parses once for each --data, in the same order")
         train: list[Document] = []
         dev = self._read(self.dev, "dev") if self.dev else []
         examples: list[Document] = []
-        for path in self.data:
+        for path, parses in zip_longest(self.data, self.parses):
             own, held_out = self._read(path, "train"), []
+            if parses:
+                self._give_trees(own, parses)
             if self.dev is None and _has(path, "dev"):
                 held_out = self._read(path, "dev")
             elif self.dev is None:
@@ -68,6 +75,13 @@ class DataPlan:
             rolesets=rolesets.load_rolesets(lexicon) if lexicon else [],
             unlabelled=self._unlabelled(dev, say) if self.limit is None else [],
         )
+
+    def _give_trees(self, documents: list[Document], path: Path) -> None:
+        parses = Parses(path, self.encoding)
+        for document in documents:
+            parses.give(document)
+        if self.limit is None:
+            parses.check_used_up()
 
     def _unlabelled(self, dev: list[Document], say: Callable[[str], None]) -> list[Sentence]:
         if not self.unlabelled:

@@ -13,16 +13,20 @@ from rolecall.training.trainer import Trainer
 RECIPE, HISTORY = "recipe.json", "history.json"
 
 
-class History(msgspec.Struct):
+class History(msgspec.Struct, omit_defaults=True):
     minutes: float
     threads: int
     dev_f1: list[float]
-    """After each epoch."""
+    """Each time that dev was scored."""
+    predicate_f1: list[float] = []
+    """Likewise, for a system whose predicates are scored."""
 
     @classmethod
     def of(cls, trainer: Trainer) -> "History":
-        scores = [round(score.f1, 2) for score in trainer.state.history]
-        return cls(round(trainer.state.seconds / 60, 1), trainer.state.threads, scores)
+        state = trainer.state
+        scores = [round(score.f1, 2) for score in state.history]
+        found = [round(s.predicate_f1, 2) for s in state.history if s.predicate_f1 is not None]
+        return cls(round(state.seconds / 60, 1), state.threads, scores, found)
 
 
 def publish(trainer: Trainer, out: Path) -> Evaluation:

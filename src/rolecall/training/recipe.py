@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct, field
+from msgspec.inspect import StructType, Type, UnionType, type_info
 
 from rolecall.errors import InputError
 from rolecall.formats.source import Source
@@ -41,6 +42,8 @@ class Schedule(Struct, forbid_unknown_fields=True):
     """The rate falls to zero over these last epochs. Until then it stays at its peak."""
     warmup_steps: Annotated[int, Meta(ge=1)] | None = None
     """In their place: the rate rises over these steps, then falls as one over the step's root."""
+    patience: Annotated[int, Meta(ge=1)] | None = None
+    """The run stops once dev has not improved for this many epochs."""
     gradient_norm: Annotated[float, Meta(gt=0)] = 1.0
     rate_scale: Annotated[float, Meta(gt=0)] = 1.0
     """Multiplies each of the system's learning rates."""
@@ -85,8 +88,10 @@ class Recipe(Struct, forbid_unknown_fields=True):
         return found
 
     def settings(self) -> Struct:
+        schema = self.system_class().Settings
+        _check_keys(self.model, type_info(schema), "model")
         try:
-            return msgspec.convert(self.model, self.system_class().Settings)
+            return msgspec.convert(self.model, schema)
         except msgspec.ValidationError as error:
             raise InputError(f"in [model]: {error}") from None
 
@@ -109,11 +114,27 @@ def load_recipe(name: str, preset: str = DEFAULT_PRESET, changes: Iterable[str] 
         presets = msgspec.convert(tables.pop("presets", {}), dict[str, dict[str, Any]])
         if preset not in (presets := {DEFAULT_PRESET: {}} | presets):
             raise InputError(f"there is no preset {preset!r}; choose from {', '.join(presets)}")
-        recipe = msgspec.convert(reduce(_merged, [presets[preset], *overrides], tables), Recipe)
+        tables = reduce(_merged, [presets[preset], *overrides], tables)
+        _check_keys(tables, type_info(Recipe))
+        recipe = msgspec.convert(tables, Recipe)
         recipe.settings()
     except (tomllib.TOMLDecodeError, msgspec.ValidationError, InputError) as error:
         raise InputError.at(path, None, error) from None
     return recipe
+
+
+def _check_keys(table: object, schema: Type, *path: str) -> None:
+    """msgspec would refuse the same keys, but without saying which are valid."""
+    for option in schema.types if isinstance(schema, UnionType) else [schema]:
+        if isinstance(option, StructType) and isinstance(table, dict):
+            fields = {field.encode_name: field.type for field in option.fields}
+            for key, value in table.items():
+                if key not in fields:
+                    where = f" in [{'.'.join(path)}]" if path else ""
+                    raise InputError(
+                        f"unknown field `{key}`{where}; choose from {', '.join(sorted(fields))}"
+                    )
+                _check_keys(value, fields[key], *path, key)
 
 
 def _extended(tables: dict[str, Any], bundled: dict[str, Path]) -> dict[str, Any]:

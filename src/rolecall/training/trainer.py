@@ -13,14 +13,13 @@ import torch
 
 from rolecall.document import Sentence
 from rolecall.errors import InputError, RolecallError
-from rolecall.evaluation.scoring.offsets import TextScores
-from rolecall.runtime.annotator import Annotator, Options, run
 from rolecall.runtime.folder import ModelFolder
 from rolecall.training.batches import epoch_batches
 from rolecall.training.checkpoint import Checkpoints, DevScore, RunState
 from rolecall.training.data import DataPlan, digest
 from rolecall.training.recipe import Card, Recipe, Schedule
 from rolecall.training.teaching import Teacher
+from rolecall.training.validation import answers, gold_of, scores_of
 
 CHECKPOINT_FOLDER = "checkpoints"
 
@@ -28,6 +27,8 @@ _CHECKPOINT_SECONDS = 120
 _LEAST_PROGRESS_BETWEEN_SCORES = 0.025
 # A small corpus has many short epochs under a time limit, and scoring eats into that time.
 _LEAST_TIMED_PROGRESS_BETWEEN_SCORES = 0.1
+# Scoring takes little of the time once this many sentences are trained on for each one of dev.
+_TRAINED_FOR_EACH_SCORED = 4
 _SECONDS_TO_FINISH = 30
 
 
@@ -97,6 +98,7 @@ class Trainer:
         self.state: RunState = self._checkpoints.resume(self._settings(plan.limit, max_minutes))
         self._started -= self.state.seconds
         self._adapt_sentences()
+        self._dev = gold_of(self.data.dev)
 
     def _settings(self, limit: int | None, max_minutes: float | None) -> dict[str, Any]:
         model = msgspec.to_builtins(self.recipe.settings())
@@ -160,11 +162,22 @@ class Trainer:
             self._observer.step(state.progress, status)
         epochs_done = state.epoch + state.batch / len(batches)
         state.epoch, state.batch = state.epoch + 1, 0
-        timed = self._budget is not None
-        gap = _LEAST_TIMED_PROGRESS_BETWEEN_SCORES if timed else _LEAST_PROGRESS_BETWEEN_SCORES
-        if state.progress >= min(state.scored_at + gap, 1):
+        if self._dev_is_due():
             self._score_dev(epochs_done)
+            patience = self.recipe.training.patience
+            if patience and state.progress < 1 and state.epochs_without_gain >= patience:
+                self._observer.message(f"Stopping: dev has not improved for {patience} epochs.")
+                state.progress = 1
             self._save()
+
+    def _dev_is_due(self) -> bool:
+        state, timed = self.state, self._budget is not None
+        gap = _LEAST_TIMED_PROGRESS_BETWEEN_SCORES if timed else _LEAST_PROGRESS_BETWEEN_SCORES
+        epochs = state.epoch - (state.history[-1].epoch if state.history else 0)
+        trained, scored = epochs * len(self.data.train), len(self._dev)
+        return state.progress >= min(state.scored_at + gap, 1) or (
+            trained >= _TRAINED_FOR_EACH_SCORED * scored
+        )
 
     def _progress(self, batches_done: float, batches: int) -> float:
         if self._budget is None:
@@ -203,39 +216,31 @@ class Trainer:
         return torch.autocast(self._device.type, torch.bfloat16, enabled)
 
     def _score_dev(self, epoch: float) -> None:
-        self.system.eval()
-        annotator = self.system.annotator()
-        pairs = [
-            (document.text, gold, _unlabelled(gold, annotator))
-            for document in self.data.dev
-            for gold in document.sentences
-        ]
+        history, system = self.state.history, self.system
+        annotator = system.eval().annotator()
+        whole = [(text, sentence) for text, sentence in self._dev if not sentence.partial]
         with self._precision():
-            run(annotator, [(text, sentence) for text, _, sentence in pairs], Options())
-        scores = TextScores()
-        for text, gold, predicted in pairs:
-            scores.add_sentences(text, [gold], [predicted])
+            scores = scores_of(self._dev, answers(annotator, self._dev, given=True))
+            found = answers(annotator, whole, given=False) if system.finds_predicates else []
         score = DevScore(round(epoch, 2), scores.arguments.f1, scores.rolesets.value)
-        best = all(score.f1 >= earlier.f1 for earlier in self.state.history)
-        if best:
+        line = f"Epoch {score.epoch:g}: dev F1 {score.f1:.2f}, rolesets {scores.rolesets.value:.2f}"
+        if found:
+            f1 = score.predicate_f1 = scores_of(whole, found).predicates.f1
+            line += f", predicates {f1:.2f}"
+            if system.detector_weights and all(f1 >= (old.predicate_f1 or 0) for old in history):
+                self._checkpoints.save_best_detector(system.detector_weights)
+        if all(score.f1 >= earlier.f1 for earlier in history):
             self._checkpoints.save_best()
-        self.state.history.append(score)
+            line += " (best)"
+        history.append(score)
         self.state.scored_at = self.state.progress
-        self._observer.message(
-            f"Epoch {score.epoch:g}: dev F1 {score.f1:.2f}, "
-            f"rolesets {score.roleset_accuracy:.2f}{' (best)' * best}"
-        )
+        self._observer.message(line)
 
     def _save(self) -> None:
         self.state.seconds = time.monotonic() - self._started
         self.state.threads = torch.get_num_threads()
         self._checkpoints.save(self.state)
         self._saved_at = time.monotonic()
-
-
-def _unlabelled(gold: Sentence, annotator: Annotator) -> Sentence:
-    tokens, given = annotator.unanswered(gold.tokens), [f.predicate.index for f in gold.frames]
-    return Sentence(gold.start, gold.end, tokens, predicates=given, table=gold.table)
 
 
 def _for_fine_tuning(recipe: Recipe, start: ModelFolder, out: Path) -> Recipe:
