@@ -3,44 +3,45 @@
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import msgspec
 
-from rolecall.document import MAX_CHARACTERS, Document, check_length, record_fields
+from rolecall.document import MAX_CHARACTERS, Document, record_fields
 from rolecall.errors import InputError
 from rolecall.files import replacing
-from rolecall.formats.source import Note, Source, ignore
+from rolecall.formats.records import DEFAULT_COLUMN, decode, document_of_record
+from rolecall.formats.source import Note, NoText, Source, ignore
 
 # Frames and tokens make a labelled record some fifty times as long as its text.
-_MAX_LINE = 100 * MAX_CHARACTERS
+MAX_LINE = 100 * MAX_CHARACTERS
 
 
-def read(source: Source) -> Iterator[Document]:
-    for number, line in source.lines(_MAX_LINE):
+def read(source: Source, column: str = DEFAULT_COLUMN) -> Iterator[Document]:
+    return read_lines(source, source.lines(MAX_LINE), column)
+
+
+def read_lines(source: Source, lines: Iterable[tuple[int, str]], column: str) -> Iterator[Document]:
+    is_first = True
+    for number, line in lines:
         if not line.strip():
             continue
         try:
-            document = _parse(line)
+            document = document_of_record(_decode_line(line), column)
         except InputError as error:
-            source.reject(number, error)
+            # A file is of the wrong kind if it begins with no text, and faulty if it goes on so.
+            kind = NoText if is_first and isinstance(error, NoText) else InputError
+            source.on_error(kind.at(source.name, number, error))
         else:
-            source.line = number
+            source.line, is_first = number, False
             yield document
 
 
-def _parse(line: str) -> Document:
+def _decode_line(line: str) -> Any:
     try:
-        record = msgspec.json.decode(line)
-    except (msgspec.DecodeError, RecursionError) as error:
+        return decode(line)
+    except InputError as error:
         raise InputError(f"{error}; each line must be one whole JSON object") from None
-    if not isinstance(record, dict):
-        raise InputError('a record must be a JSON object, such as {"text": "..."}')
-    if isinstance(tokens := record.get("tokens"), list):  # Refuse before building millions.
-        check_length(len(tokens) - 1 + sum(len(t) for t in tokens if isinstance(t, str)))
-    document = Document.from_dict(record)
-    check_length(len(document.text))
-    return document
 
 
 def write(documents: Iterable[Document], stream: BinaryIO, note: Note = ignore) -> None:

@@ -1,0 +1,16 @@
+"""Any value as the text of a cell."""
+
+import json
+from typing import Any
+
+
+def cell_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    if isinstance(value, tuple):  # Ours. A user's list stays JSON, so that it can be read back.
+        return "; ".join(map(cell_text, value))
+    if isinstance(value, dict) and all(isinstance(part, str) for part in value.values()):
+        return "; ".join(f"{name}: {part}" for name, part in value.items())
+    return json.dumps(value, ensure_ascii=False)
