@@ -1,10 +1,13 @@
 import json
 
 import pytest
-from helpers import annotated, assert_refused, run, toy_corpus
+from helpers import annotated, run, toy_corpus
 
+import rolecall
+from rolecall.cli.analyze import analyze
 from rolecall.evaluation.analysis.comparison import analyse
 from rolecall.evaluation.analysis.errors import violations
+from rolecall.evaluation.analysis.report import render
 from rolecall.evaluation.scoring.pairing import Side
 from rolecall.formats.documents import jsonl
 
@@ -36,7 +39,58 @@ def test_each_correction_alone_mends_its_own_kind_of_error(correction, gold, pre
     result = analysis_of(frame(*gold), frame(*predicted))
     reductions = {step["correction"]: step["error_reduction"] for step in result["oracle"]}
     assert reductions == {name: 100 * (name == correction) for name in reductions}
-    assert result["examples"][correction]["sample"][0]["words"] == WORDS.split()
+    (example,) = result["examples"][correction]["sample"]
+    assert example["words"] == WORDS.split()
+    assert [list(map(tuple, example[side])) for side in ("wanted", "wrong")] == [gold, predicted]
+
+
+def test_an_example_marks_only_the_error_of_its_class():
+    gold = frame(("ARG1", 1, 3), ("ARGM-TMP", 5, 6), ("ARG2", 7, 9))
+    examples = analysis_of(gold, frame(("ARG0", 1, 3), ("ARG3", 8, 10)))["examples"]
+    marked = {
+        name: [e["sample"][0][s] for s in ("wrong", "wanted")] for name, e in examples.items()
+    }
+    assert marked == {
+        "Fix labels": [[["ARG0", 1, 3]], [["ARG1", 1, 3]]],
+        "ARG1 labelled ARG0": [[["ARG0", 1, 3]], [["ARG1", 1, 3]]],
+        "Add": [[], [["ARGM-TMP", 5, 6]]],
+        "Other": [[["ARG3", 8, 10]], [["ARG2", 7, 9]]],
+    }
+
+
+def report_of(gold, *systems):
+    sides = [Side(documents, None, "a/long/path/" * 5, "utf-8") for documents in (gold, *systems)]
+    return render(analyse(sides[0], sides[1:]))
+
+
+def test_the_better_system_has_the_shorter_bar(page):
+    gold = frame(("ARG0", 1, 2), ("ARG1", 3, 4), ("ARG2", 5, 6), ("ARG3", 7, 8))
+    better = frame(("ARG4", 1, 2), ("ARG1", 3, 4), ("ARG2", 5, 6), ("ARG3", 7, 8))
+    page.set_content(report_of(gold, better, frame(("ARG4", 1, 2), ("ARG5", 3, 4))))
+    bars = page.locator("#oracle summary").first.locator("i").all()
+    widths = [bar.bounding_box()["width"] for bar in bars]
+    assert widths[1] / widths[0] == pytest.approx(50 / 20, rel=0.02)  # In points of F1.
+
+
+@pytest.mark.parametrize(("media", "width"), [("screen", 320), ("screen", 700), ("print", 680)])
+def test_tables_fit_a_phone_and_a_printed_page(page, media, width):
+    roles = [f"R-ARGM-{name}" for name in "TMP LOC MNR DIR ADV CAU PRP EXT GOL COM".split()]
+    gold, predicted = (
+        frame(*((roles[n - shift], n + 1, n + 2) for n in range(10))) for shift in (0, 1)
+    )
+    page.set_viewport_size({"width": width, "height": 800})
+    page.emulate_media(media=media)
+    page.set_content(report_of(gold, predicted, gold))
+    edges = page.eval_on_selector_all("td", "all => all.map(e => e.getBoundingClientRect().right)")
+    assert len(edges) > 100
+    assert max(edges) <= width == page.evaluate("document.documentElement.scrollWidth")
+
+
+def test_no_frames_are_not_perfect_frames():
+    bare, empty = [annotated(WORDS, (0, "p.01"))], [annotated(WORDS)]
+    assert analysis_of(bare, empty)["scores"]["perfect"] == 0
+    with pytest.warns(UserWarning, match="has no frames"):
+        assert "has no frames" in report_of(empty, bare)
 
 
 def test_confusion_distance_length_and_calibration():
@@ -54,7 +108,11 @@ def test_confusion_distance_length_and_calibration():
 def test_violations():
     roles = ["C-ARG1", "ARG1", "ARG1", "C-ARG1", "R-ARG0", "R-ARG2", "ARG2", "ARGM-TMP", "ARGM-TMP"]
     found = violations([(role, i, i + 1) for i, role in enumerate(roles)])
-    assert found == ["Stray continuation", "Repeated core role", "Stray reference"]
+    assert [fault.name for fault in found] == [
+        "Stray continuation",
+        "Repeated core role",
+        "Stray reference",
+    ]
 
 
 def test_agreement_with_constituents():
@@ -85,7 +143,19 @@ def test_the_report_in_a_browser(tmp_path, page):
     assert len(requests) == 1
 
 
-def test_the_report_never_overwrites_its_input(tmp_path):
-    jsonl.save(frame(), tmp_path / "gold.json")
-    done = run("analyze", "gold.json", "gold.json", "-o", "gold.html", cwd=tmp_path)
-    assert_refused(done, "both the input and the output")
+def test_the_report_replaces_only_an_earlier_report(tmp_path):
+    jsonl.save(frame(), gold := tmp_path / "gold.json")
+    (other := tmp_path / "mine.json").write_text('{"systems": []}')
+    for output, cause in (
+        ("gold.json", "both the input and the output"),
+        ("gold.html", "not an analysis"),
+        ("mine.html", "not an analysis"),
+        (".", "is a folder"),
+    ):
+        with pytest.raises(rolecall.InputError, match=cause):
+            analyze(gold, [gold], tmp_path / output)
+    assert set(tmp_path.iterdir()) == {gold, other}
+    assert other.read_text() == '{"systems": []}'
+    for _ in range(2):
+        analyze(gold, [gold], tmp_path / "report.html")
+    assert json.loads((tmp_path / "report.json").read_text())["gold"]["frames"] == 1

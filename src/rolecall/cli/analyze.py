@@ -1,9 +1,11 @@
 """`rolecall analyze`."""
 
 import json
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
+import msgspec
 import typer
 
 from rolecall.cli import options
@@ -11,6 +13,13 @@ from rolecall.cli.console import say
 from rolecall.cli.streams import open_output
 from rolecall.errors import InputError
 from rolecall.evaluation.scoring.pairing import Side
+from rolecall.formats.inputs import STANDARD_STREAM
+
+
+class _EarlierFigures(msgspec.Struct, forbid_unknown_fields=True):
+    unit: str
+    gold: dict[str, Any]
+    systems: list[dict[str, Any]]
 
 
 def analyze(
@@ -32,18 +41,38 @@ def analyze(
 
     if output is None and not as_json:
         raise InputError("give -o REPORT.html for the report, or --json for its figures")
+    beside = _figures_path(output) if output else None
     truth = Side(gold, form, "gold", encoding)
     systems = [Side(path, predicted_format or form, "predicted", encoding) for path in predicted]
     analysis = analyse(truth, systems, unit.value if unit else None)
     figures = json.dumps(analysis, indent=1) + "\n"
     if output:
         sources = [source for side in (truth, *systems) for source in side.sources]
-        beside = output.with_suffix(".json")
-        with open_output(beside, sources) as stream:
-            stream.write(figures.encode())
-            if beside != output:
-                with open_output(output, sources) as page:
-                    page.write(render(analysis).encode())
-        say(f"Wrote {' and '.join(map(str, dict.fromkeys((output, beside))))}.")
+        texts = {output: render(analysis)} | ({beside: figures} if beside else {})
+        with ExitStack() as files:  # So that neither is replaced unless both can be.
+            for path, text in texts.items():
+                files.enter_context(open_output(path, sources)).write(text.encode())
+        if beside:
+            say(f"Wrote {' and '.join(map(str, texts))}.")
     if as_json:
         print(figures, end="")
+
+
+def _figures_path(report: Path) -> Path | None:
+    """Where the JSON goes. A report that is sent to a stream has none."""
+    if report.is_dir():
+        raise InputError(
+            f"{report} is a folder; name the report, as in -o {report / 'report.html'}"
+        )
+    if report == STANDARD_STREAM or (report.exists() and not report.is_file()):
+        return None
+    beside = report.with_suffix(".json")
+    if beside != report and beside.exists():
+        try:
+            msgspec.json.decode(beside.read_bytes(), type=_EarlierFigures)
+        except msgspec.DecodeError:
+            raise InputError(
+                f"the report's figures would replace {beside}, which is not an analysis; "
+                "move it, or choose another -o"
+            ) from None
+    return beside

@@ -3,13 +3,14 @@
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from rolecall.document import Frame, Sentence
-from rolecall.evaluation.analysis.oracle import CORE_ROLES, CORRECTIONS, Pieces
-from rolecall.evaluation.scoring.matching import Key, Unit, argument_keys, by_tokens
+from rolecall.evaluation.analysis.oracle import CORRECTIONS, Pieces
+from rolecall.evaluation.scoring.matching import Key, Piece, Unit, argument_keys, by_tokens
 from rolecall.evaluation.scoring.official import Scorer
 from rolecall.evaluation.scoring.tallies import Accuracy, Tally
+from rolecall.roles import continued_role, is_core, referred_role
 
 DISTANCES = {0: "0", 1: "1–2", 3: "3–6", 7: "7+"}
 LENGTHS = {0: "1–10", 11: "11–20", 21: "21–30", 31: "31–40", 41: "41+"}
@@ -25,17 +26,27 @@ _CONFIDENCE_BINS = 10
 _EXAMPLES_KEPT = 5
 
 
-def violations(pieces: Pieces) -> list[str]:
-    """The name of each constraint that a frame's spans, in text order, break, as often as it is."""
+class Fault(NamedTuple):
+    """One class of error in one frame."""
+
+    name: str
+    wrong: Pieces
+    """The predicted spans that have it."""
+    wanted: Pieces
+    """The gold spans that should stand in their place."""
+
+
+def violations(pieces: Pieces) -> list[Fault]:
+    """Each span, of a frame's in text order, that breaks a constraint."""
     repeated, continuation, reference = VIOLATIONS
     roles, found = [role for role, _, _ in pieces], []
-    for position, role in enumerate(roles):
-        if role in CORE_ROLES and role in roles[:position]:
-            found.append(repeated)
-        elif role.startswith("C-") and role[2:] not in roles[:position]:
-            found.append(continuation)
-        elif role.startswith("R-") and role[2:] not in roles:
-            found.append(reference)
+    for position, (role, piece) in enumerate(zip(roles, pieces, strict=True)):
+        if is_core(role) and role in roles[:position]:
+            found.append(Fault(repeated, [piece], []))
+        elif (base := continued_role(role)) and base not in roles[:position]:
+            found.append(Fault(continuation, [piece], []))
+        elif (base := referred_role(role)) and base not in roles:
+            found.append(Fault(reference, [piece], []))
     return found
 
 
@@ -46,13 +57,13 @@ class Structure:
         self._violations: Counter[str] = Counter()
         self._constituents = Accuracy()
 
-    def add(self, pieces: Pieces, phrases: set[tuple[int, ...]]) -> list[str]:
-        """Count one frame, and return the kinds of fault that it has."""
+    def add(self, pieces: Pieces, phrases: set[tuple[int, ...]]) -> list[Fault]:
+        """Count one frame, and return its faults."""
         faults = violations(pieces)
-        self._violations.update(faults)
-        for _, first, stop in pieces if phrases else ():
+        self._violations.update(fault.name for fault in faults)
+        for role, first, stop in pieces if phrases else ():
             self._constituents.add(fits := stop - first == 1 or (first, stop) in phrases)
-            faults += [] if fits else [NOT_A_CONSTITUENT]
+            faults += [] if fits else [Fault(NOT_A_CONSTITUENT, [(role, first, stop)], [])]
         return faults
 
     def to_dict(self) -> dict[str, Any]:
@@ -99,13 +110,16 @@ class Analysis:
         for index in sorted(wanted.keys() | found.keys()):
             truth, guess = ordered_pieces(wanted.get(index)), ordered_pieces(found.get(index))
             self._count_buckets(index, len(gold.tokens), truth, guess, found.get(index))
-            classes = [
+            faults = [
                 *self._correct(truth, guess),
                 *self._count_confusions(truth, guess),
                 *self._structure.add(guess, phrases),
             ]
-            for name in dict.fromkeys(classes):
+            for name in dict.fromkeys(fault.name for fault in faults):
+                own = [fault for fault in faults if fault.name == name]
                 example = {"words": gold.words, "predicate": index}
+                example["wrong"] = [list(piece) for fault in own for piece in fault.wrong]
+                example["wanted"] = [list(piece) for fault in own for piece in fault.wanted]
                 example["gold"] = [list(piece) for piece in truth] if index in wanted else None
                 example["predicted"] = [list(piece) for piece in guess] if index in found else None
                 self._sample(name, example)
@@ -116,7 +130,7 @@ class Analysis:
         truths, guesses = argument_keys(truth, self._unit), argument_keys(guess, self._unit)
         for key in truths.keys() | guesses.keys():
             counts = (min(truths[key], guesses[key]), truths[key], guesses[key])
-            self._by_distance[_bucket(DISTANCES, _distance(index, key))].add(*counts)
+            self._by_distance[distance_of(index, key)].add(*counts)
             self._by_length[_bucket(LENGTHS, length)].add(*counts)
         for argument in frame.arguments if frame else ():
             if (confidence := argument.confidence) is not None and 0 <= confidence <= 1:
@@ -124,22 +138,24 @@ class Analysis:
                 self._bins[place].add((argument.role, *argument.tokens) in truth)
                 self._confidence_sums[place] += confidence
 
-    def _correct(self, truth: Pieces, guess: Pieces) -> list[str]:
+    def _correct(self, truth: Pieces, guess: Pieces) -> list[Fault]:
         truths, applied = argument_keys(truth, self._unit), []
         guesses = argument_keys(guess, self._unit)
         for name, (correction, _) in CORRECTIONS.items():
             if guess != truth and (better := _in_order(correction(truth, guess))) != guess:
-                applied.append(name)
+                applied.append(_change(name, guess, better))
                 guess, guesses = better, argument_keys(better, self._unit)
             self._corrected[name].add((truths & guesses).total(), truths.total(), guesses.total())
-        return applied if truths == guesses else [*applied, OTHER_ERRORS]
+        return applied if truths == guesses else [*applied, _change(OTHER_ERRORS, guess, truth)]
 
-    def _count_confusions(self, truth: Pieces, guess: Pieces) -> list[str]:
+    def _count_confusions(self, truth: Pieces, guess: Pieces) -> list[Fault]:
         roles, confused = {piece[1:]: piece[0] for piece in truth}, []
         for piece in guess:
             if (wanted := piece[0] if piece in truth else roles.get(piece[1:])) is not None:
                 self._confusion[wanted][piece[0]] += 1
-                confused += [confusion_name(wanted, piece[0])] * (wanted != piece[0])
+                if wanted != piece[0]:
+                    right: Piece = (wanted, *piece[1:])
+                    confused.append(Fault(confusion_name(wanted, piece[0]), [piece], [right]))
         return confused
 
     def _sample(self, name: str, example: dict[str, Any]) -> None:
@@ -158,7 +174,8 @@ class Analysis:
         for name, tally in self._corrected.items():
             gain, before = tally.f1 - before, tally.f1
             share = round(100 * gain / (100 - start), 2) if start < 100 else 0.0
-            oracle.append({"correction": name, "f1": round(tally.f1, 2), "error_reduction": share})
+            figures = {"f1": round(tally.f1, 2), "gain": round(gain, 2), "error_reduction": share}
+            oracle.append({"correction": name, **figures})
         return {
             "scores": scores,
             "oracle": oracle,
@@ -189,9 +206,14 @@ def confusion_name(gold: str, predicted: str) -> str:
     return f"{gold} labelled {predicted}"
 
 
-def _distance(predicate: int, key: Key) -> int:
-    """The tokens between the predicate and the argument's nearest piece."""
-    return min(max(first - predicate - 1, predicate - stop, 0) for first, stop in key[1])
+def _change(name: str, before: Pieces, after: Pieces) -> Fault:
+    return Fault(name, [p for p in before if p not in after], [p for p in after if p not in before])
+
+
+def distance_of(predicate: int, key: Key) -> str:
+    """The band of the number of tokens between the predicate and the argument's nearest piece."""
+    between = min(max(first - predicate - 1, predicate - stop, 0) for first, stop in key[1])
+    return _bucket(DISTANCES, between)
 
 
 def _bucket(buckets: dict[int, str], value: int) -> str:

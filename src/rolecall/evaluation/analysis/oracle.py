@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 
 from rolecall.evaluation.scoring.matching import Piece
-
-CORE_ROLES = frozenset({"ARG0", "ARG1", "ARG2", "ARG3", "ARG4", "ARG5", "ARGA"})
+from rolecall.roles import is_core
 
 Pieces = list[Piece]
 Correction = Callable[[Pieces, Pieces], Pieces]
@@ -31,7 +30,7 @@ def fix_labels(gold: Pieces, predicted: Pieces) -> Pieces:
 
 
 def move_core_argument(gold: Pieces, predicted: Pieces) -> Pieces:
-    for target in (piece for piece in gold if piece[0] in CORE_ROLES):
+    for target in (piece for piece in gold if is_core(piece[0])):
         own = [piece for piece in predicted if piece[0] == target[0]]
         is_unique = len(own) == 1 and sum(piece[0] == target[0] for piece in gold) == 1
         if is_unique and not _touches(target, predicted):

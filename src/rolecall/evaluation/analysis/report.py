@@ -6,23 +6,40 @@ from typing import Any
 
 from rolecall.evaluation.analysis import errors
 from rolecall.evaluation.analysis.oracle import CORRECTIONS
+from rolecall.roles import PREDICATE
 from rolecall.views.pages import template
 
 _ROLES_IN_MATRIX = 10
 _CONTEXT_WORDS = 8
+_OTHER = (
+    "What the seven corrections leave: a span that overlaps a gold span and cannot be made into "
+    "it, because its label is wrong too or another span already matches, and any gold span that "
+    "it keeps from being added."
+)
 
 
 def render(analysis: dict[str, Any]) -> str:
     corrections = {name: explanation for name, (_, explanation) in CORRECTIONS.items()}
     return template("report.html").render(
         **analysis,
-        corrections=corrections | {errors.OTHER_ERRORS: "Wrong in both label and boundaries."},
+        corrections=corrections | {errors.OTHER_ERRORS: _OTHER},
         violations=errors.VIOLATIONS,
         not_a_constituent=errors.NOT_A_CONSTITUENT,
-        confusion_name=errors.confusion_name,
         confused_roles=_confused_roles,
+        confusions=_confusions,
         runs=_runs,
     )
+
+
+def _confusions(system: dict[str, Any]) -> list[tuple[int, str]]:
+    """How often each confusion happens, and its name, commonest first."""
+    cells = (
+        (count, errors.confusion_name(gold, predicted))
+        for gold, row in system["confusion"].items()
+        for predicted, count in row.items()
+        if predicted != gold
+    )
+    return sorted(cells, reverse=True)
 
 
 def _confused_roles(confusion: dict[str, dict[str, int]]) -> list[str]:
@@ -35,10 +52,10 @@ def _confused_roles(confusion: dict[str, dict[str, int]]) -> list[str]:
 
 
 def _runs(example: dict[str, Any], side: str) -> Iterator[tuple[str | None, str, bool]]:
-    """One side of an example, as runs of words: the role, the text, and whether it is disputed."""
+    """One side of an example, as runs of words: the role, the text, and whether it is marked."""
     words, predicate = example["words"], example["predicate"]
     gold, predicted = example["gold"] or [], example["predicted"] or []
-    own: Sequence[Any] = [*(example[side] or []), ["V", predicate, predicate + 1]]
+    own: Sequence[Any] = [*(example[side] or []), [PREDICATE, predicate, predicate + 1]]
     edges = [edge for piece in (*gold, *predicted, own[-1]) for edge in piece[1:]]
     position, end = max(min(edges) - _CONTEXT_WORDS, 0), max(edges) + _CONTEXT_WORDS
     if position:
@@ -47,7 +64,10 @@ def _runs(example: dict[str, Any], side: str) -> Iterator[tuple[str | None, str,
         role, first, stop = piece
         if first > position:
             yield None, " ".join(words[position:first]), False
-        is_disputed = role != "V" and not (piece in gold and piece in predicted)
-        yield role, " ".join(words[first:stop]), is_disputed
+        yield (
+            role,
+            " ".join(words[first:stop]),
+            piece in example["wanted" if side == "gold" else "wrong"],
+        )
         position = max(position, stop)
     yield None, " ".join(words[position:end] + ["…"] * (end < len(words))), False
