@@ -32,7 +32,7 @@ def plain_highway(layer, inputs, mask, gated):
 @pytest.mark.parametrize("gated", [True, False])
 def test_the_highway_cell_and_its_gradients(gated):
     torch.manual_seed(0)
-    layer = HighwayLayer(3, 4, 0.3, highway=gated, orthonormal=True).double()
+    layer = HighwayLayer(3, 4, 0.3, highway=gated).double()
     torch.nn.init.normal_(layer.input.bias)
     inputs = torch.randn(2, 5, 3, dtype=torch.double, requires_grad=True)
     mask = torch.tensor([[1, 0, 1, 1], [1, 1, 1, 0]], dtype=torch.double)
@@ -47,7 +47,7 @@ def test_the_highway_cell_and_its_gradients(gated):
 
 def test_recurrent_dropout_keeps_one_mask_for_a_sequence_and_scales_at_test_time():
     torch.manual_seed(0)
-    layer, inputs = HighwayLayer(3, 50, 0.3, highway=True, orthonormal=True), torch.randn(2, 6, 3)
+    layer, inputs = HighwayLayer(3, 50, 0.3, highway=True), torch.randn(2, 6, 3)
     dropped = layer.train()(inputs) == 0
     assert torch.equal(dropped.all(dim=1), dropped.any(dim=1))
     assert not torch.equal(dropped[0], dropped[1])
@@ -56,7 +56,7 @@ def test_recurrent_dropout_keeps_one_mask_for_a_sequence_and_scales_at_test_time
 
 
 def test_each_block_starts_orthonormal():
-    layer = HighwayLayer(8, 5, 0, highway=True, orthonormal=True)
+    layer = HighwayLayer(8, 5, 0, highway=True)
     for block in (*layer.input.weight.split(5), *layer.recurrent.split(5)):
         torch.testing.assert_close(block @ block.T, torch.eye(5))
 

@@ -6,7 +6,7 @@ from helpers import annotated, run, toy_corpus
 
 import rolecall
 from rolecall.decoding.chart import best_brackets
-from rolecall.decoding.ilp import NULL, RoleProgram
+from rolecall.decoding.ilp import NULL, RoleIlp
 from rolecall.document import Constituent
 from rolecall.syntax.phrases import leaves_of
 from rolecall.systems.published.features.candidates import Features
@@ -62,8 +62,8 @@ def is_allowed(labels, absent):
 
 
 @pytest.mark.parametrize("absent", [set(), {0}])
-def test_the_integer_program_against_enumeration(absent):
-    random, infer = np.random.default_rng(0), RoleProgram(ROLES)
+def test_the_ilp_against_enumeration(absent):
+    random, infer = np.random.default_rng(0), RoleIlp(ROLES)
     every = [ls for ls in product(range(NULL, len(ROLES)), repeat=4) if is_allowed(ls, absent)]
     for _ in range(150):
         probabilities = random.dirichlet([0.5] * 6, size=4).astype(np.float32)
@@ -75,7 +75,7 @@ def test_the_integer_program_against_enumeration(absent):
 
 
 def test_out_of_time_the_constraints_still_hold_and_it_says_so():
-    random, infer = np.random.default_rng(0), RoleProgram(ROLES)
+    random, infer = np.random.default_rng(0), RoleIlp(ROLES)
     results = [infer(SPANS, random.dirichlet([0.5] * 6, size=4), set(), 1e-9) for _ in range(40)]
     assert all(is_allowed(labels, set()) for labels, _ in results)
     assert not all(is_optimal for _, is_optimal in results)

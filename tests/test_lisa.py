@@ -64,7 +64,7 @@ def test_it_gives_its_tags_and_tree_and_sa_gives_no_tree(models):
 
 
 def test_an_injected_parse_changes_the_roles_scores(models):
-    network = rolecall.load(models["lisa"])._annotator._network
+    network = rolecall.load(models["lisa"]).engine.annotator._network
     batch = [Passage.whole(toy_corpus(1, seed=0)[0].sentences[0])]
     gold = given_heads(batch, "cpu")
     own, right, wrong = (

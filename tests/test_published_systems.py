@@ -179,7 +179,7 @@ def test_an_ensemble_is_the_product_of_its_experts(toy_data, tmp_path):
     for model in pair:
         (sentence,) = rolecall.Document.from_dict(record).sentences
         options = Options(on_tags=lambda *heard: opinions.append(np.exp(heard[2].tags)))
-        member = rolecall.load(model)._annotator
+        member = rolecall.load(model).engine.annotator
         annotator.run(member, [(" ".join(record["tokens"]), sentence)], options)
     product = np.sqrt(opinions[0] * opinions[1])
     product /= product.sum(axis=1, keepdims=True)

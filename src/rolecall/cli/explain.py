@@ -1,13 +1,22 @@
 """`rolecall explain`."""
 
-from typing import Annotated
+from typing import Annotated, Protocol, runtime_checkable
 
 import typer
 
-from rolecall.errors import ModelError, missing_extra
+from rolecall.document import Argument, Frame, Sentence
+from rolecall.errors import ModelError
 from rolecall.formats.source import check_is_text
 from rolecall.labeler import load
 from rolecall.views.terminal import printable
+
+
+@runtime_checkable
+class _Explaining(Protocol):
+    def explain(
+        self, sentence: Sentence, frame: Frame, argument: Argument
+    ) -> tuple[str, list[tuple[str, float]]]:
+        """An argument's rival label, and how far each feature favours its own over that one."""
 
 
 def explain(
@@ -17,12 +26,8 @@ def explain(
 ) -> None:
     """Show which features decided each label of the feature-based system."""
     check_is_text(text, "the text")
-    try:
-        from rolecall.systems.published.features.annotator import FeatureAnnotator
-    except ModuleNotFoundError as error:
-        raise missing_extra("train", error) from None
     labeler = load(model)
-    if not isinstance(annotator := labeler._annotator, FeatureAnnotator):
+    if not isinstance(annotator := labeler.engine.annotator, _Explaining):
         raise ModelError(f"{model} has no features to show; `rolecall train features` makes one")
     for sentence in labeler(text).sentences:
         for frame in sentence.frames:

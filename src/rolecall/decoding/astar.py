@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from itertools import count
 from typing import NamedTuple, TypeAlias
@@ -11,6 +11,7 @@ import numpy as np
 
 from rolecall.decoding import bio
 from rolecall.errors import InputError
+from rolecall.roles import PREDICATE, continued_role, referred_role
 
 Phrases = Iterable[tuple[int, int]]
 """Each constituent's first token and the one after its last. Any one token is a constituent."""
@@ -67,15 +68,15 @@ class ConstrainedDecoder:
         self._penalties = penalties
         numbers = {role: number for number, role in enumerate(roles)}
 
-        def bases(prefix: str, penalty: float) -> dict[int, int]:
-            derived = (role for role in roles if penalty and role.startswith(prefix))
-            return {numbers[role]: numbers.get(role[2:], _NONE) for role in derived}
+        def bases(base_of: Callable[[str], str | None], penalty: float) -> dict[int, int]:
+            derived = ((role, base) for role in roles if penalty and (base := base_of(role)))
+            return {numbers[role]: numbers.get(base, _NONE) for role, base in derived}
 
         self._core = bio.core_labels(roles) if penalties.unique else frozenset()
-        self._continues = bases("C-", penalties.continuation)
-        self._refers = bases("R-", penalties.reference)
+        self._continues = bases(continued_role, penalties.continuation)
+        self._refers = bases(referred_role, penalties.reference)
         self._watched = {*self._core, *self._continues.values(), *self._refers.values()}
-        self._predicate = numbers.get("V")
+        self._predicate = numbers.get(PREDICATE)
 
     def __call__(
         self, scores: bio.Scores, phrases: Phrases = (), max_steps: int | None = None

@@ -1,4 +1,4 @@
-"""The integer linear program of Punyakanok, Roth and Yih (2008), solved by HiGHS."""
+"""The integer linear program (ILP) of Punyakanok, Roth and Yih (2008), solved by HiGHS."""
 
 from collections.abc import Container, Sequence
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.sparse import coo_array
 
 from rolecall.decoding import bio
+from rolecall.roles import continued_role, referred_role
 
 NULL = -1
 
@@ -19,14 +20,14 @@ class Assignment(NamedTuple):
     is_optimal: bool
 
 
-class RoleProgram:
+class RoleIlp:
     def __init__(self, roles: Sequence[str]) -> None:
         self._roles, self._core = roles, bio.core_labels(roles)
         numbers = {role: number for number, role in enumerate(roles)}
         self._bases = {
-            number: numbers.get(role[2:], NULL)
+            number: numbers.get(base, NULL)
             for number, role in enumerate(roles)
-            if role.startswith(("C-", "R-"))
+            if (base := continued_role(role) or referred_role(role))
         }
 
     def __call__(
@@ -94,7 +95,8 @@ class RoleProgram:
     def _allows(
         self, spans: Sequence[tuple[int, int]], base: Sequence[int], derived: Sequence[int]
     ) -> bool:
-        is_placed = self._roles[derived[1]][0] == "R" or spans[base[0]][1] <= spans[derived[0]][0]
+        is_reference = referred_role(self._roles[derived[1]]) is not None
+        is_placed = is_reference or spans[base[0]][1] <= spans[derived[0]][0]
         return base[1] == self._bases[derived[1]] and is_placed
 
     def _kept(

@@ -32,7 +32,7 @@ def label_on_one_core(labeler: Labeler, documents: Sequence[Document]) -> float:
     """Label in place, and return the sentences a second."""
     with _one_core():
         started = time.process_time()
-        count = sum(len(document.sentences) for document in labeler._stream(documents))
+        count = sum(len(document.sentences) for document in labeler.engine.stream(documents))
         return count / max(time.process_time() - started, 1e-9)
 
 

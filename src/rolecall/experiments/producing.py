@@ -59,9 +59,9 @@ class Producer:
             size = costs.megabytes(ModelFolder.find(self._model(run)))
             result.cost = Cost(speed, size, self._core_minutes(run))
             return result
-        result = Result.of(trainings, list(labeler._stream(documents)), None)
+        result = Result.of(trainings, list(labeler.engine.stream(documents)), None)
         if labelling.trees:
-            measure = trees.attachment if labeler._annotator.gives_trees else trees.bracketing
+            measure = trees.attachment if labeler.engine.annotator.gives_trees else trees.bracketing
             result.trees = measure(gold, documents)
         return result
 
@@ -124,7 +124,7 @@ def _label_and_time_decoding(
     labeler: Labeler, documents: Sequence[Document], constraints: Mapping[str, float]
 ) -> Decoding:
     """The same frames as `load(constraints=...)` gives, with the search apart from the network."""
-    model, heard = labeler._annotator, dict[tuple[int, int], TagScores]()
+    model, heard = labeler.engine.annotator, dict[tuple[int, int], TagScores]()
 
     def hear(sentence: Sentence, predicate: int, scores: TagScores) -> None:
         heard[id(sentence), predicate] = scores

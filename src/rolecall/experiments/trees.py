@@ -21,7 +21,7 @@ def _pairs(
 def _with_parses(
     documents: Sequence[Document], parser: Labeler
 ) -> Iterator[tuple[Sentence, Sentence]]:
-    parsed = parser._stream([hide_answers(parser, one, "given") for one in documents])
+    parsed = parser.engine.stream([hide_answers(parser, one, "given") for one in documents])
     return _pairs(documents, list(parsed))
 
 

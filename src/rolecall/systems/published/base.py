@@ -84,6 +84,10 @@ def tokens_of(stretch: Passage | Query) -> list[Token]:
     return stretch.sentence.tokens[stretch.tokens.start : stretch.tokens.stop]
 
 
+def words_of(stretch: Passage | Query) -> list[str]:
+    return [token.text for token in tokens_of(stretch)]
+
+
 def padded(rows: Iterable[Sequence[int]], device: torch.device, fill: int = 0) -> Tensor:
     rows = list(rows)
     width = max(map(len, rows))

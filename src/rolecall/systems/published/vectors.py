@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from rolecall.document import Sentence
 from rolecall.formats.source import Source
+from rolecall.systems.common.labels import numbered
+from rolecall.systems.published.base import SharedSettings, padded
 from rolecall.text.pieces import normalise
 
 UNKNOWN = 0
@@ -60,14 +64,46 @@ def read_vectors(path: str | None, width: int, wanted: Container[str], most: int
     return found
 
 
-def word_list(counts: Counter[str], *vectors: Vectors) -> list[str]:
-    """The unknown word, the training words, and then those that only a vectors file has."""
-    return ["<unknown>", *dict.fromkeys([*counts, *(word for file in vectors for word in file)])]
+def keeping_odds(
+    counts: Counter[str], names: Sequence[str], alpha: float, pretrained: Container[str] = ()
+) -> Tensor:
+    """For each name, the probability that training does not make it unknown.
+
+    Word dropout makes a word seen f times unknown with probability α / (f + α). Without it,
+    nothing would train the unknown word's vector, so the words most like unseen ones stand in for
+    it half the time: the rarest of those that have no pretrained vector.
+    """
+    if alpha:
+        odds = {name: 1 - alpha / (count + alpha) for name, count in counts.items()}
+    else:
+        lacking = {name: count for name, count in counts.items() if name not in pretrained}
+        fewest = min((lacking or counts).values(), default=0)
+        odds = {name: 0.5 for name, count in (lacking or counts).items() if count == fewest}
+    return torch.tensor([odds.get(name, 1.0) for name in names])
 
 
-def keeping_odds(counts: Counter[str], words: Sequence[str], alpha: float) -> Tensor:
-    """Word dropout: a word seen f times becomes unknown with probability α / (f + α)."""
-    return torch.tensor([1 - alpha / (counts[w] + alpha) if w in counts else 1.0 for w in words])
+class Numbering(nn.Module):
+    """Numbers words or lemmas, and makes some of them unknown while training."""
+
+    kept: Tensor
+
+    def __init__(self, names: Sequence[str]) -> None:
+        super().__init__()
+        self.numbers = numbered(names)
+        self.register_buffer("kept", torch.ones(len(names)), persistent=False)
+
+    def of_words(self, rows: Iterable[Iterable[str]]) -> Tensor:
+        """[rows, tokens], with none dropped."""
+        numbers = ([self.numbers.get(word_key(word), UNKNOWN) for word in row] for row in rows)
+        return padded(numbers, self.kept.device)
+
+    def dropped(self, numbers: Tensor) -> Tensor:
+        if not self.training:
+            return numbers
+        return numbers.where(self.kept[numbers].bernoulli().bool(), UNKNOWN)
+
+    def forward(self, rows: Iterable[Iterable[str]]) -> Tensor:
+        return self.dropped(self.of_words(rows))
 
 
 class WordTable(nn.Module):
@@ -80,14 +116,6 @@ class WordTable(nn.Module):
         self.trained = nn.Parameter(0.1 * torch.randn(trained, width))
         self.register_buffer("others", torch.zeros(total - trained, width))
 
-    @torch.no_grad()
-    def start_from(self, words: Sequence[str], vectors: Mapping[str, NDArray[np.float32]]) -> None:
-        for number, word in enumerate(words):
-            if word in vectors:
-                beyond = number - len(self.trained)
-                row = self.trained[number] if beyond < 0 else self.others[beyond]
-                row.copy_(torch.from_numpy(vectors[word]))
-
     def forward(self, words: Tensor) -> Tensor:
         """A word that the table does not reach is the unknown one."""
         known = len(self.trained)
@@ -96,3 +124,34 @@ class WordTable(nn.Module):
             return found
         other = self.others[(words - known).clamp(min=0)]
         return torch.where((words >= known)[..., None], other, found)
+
+
+class TrainingWords:
+    """What a fresh network takes from the training sentences and the vectors files."""
+
+    def __init__(
+        self, sentences: Iterable[Sentence], settings: SharedSettings, *more: tuple[str | None, int]
+    ) -> None:
+        """`more` has the path and the width of any file besides `settings.vectors`."""
+        counts = Counter(word_key(word) for sentence in sentences for word in sentence.words)
+        self._files = [
+            read_vectors(path, width, counts, settings.most_vectors)
+            for path, width in ((settings.vectors, settings.vector_width), *more)
+        ]
+        self.names = ["<unknown>", *dict.fromkeys(chain(counts, *self._files))]
+        """The training words come before those that only a file has."""
+        self.trained = 1 + len(counts)
+        self.kept = keeping_odds(counts, self.names, settings.word_dropout, self._files[0])
+
+    @torch.no_grad()
+    def fill(self, table: WordTable, file: int = 0, *, unit_deviation: bool = False) -> None:
+        if not (vectors := self._files[file]):
+            return
+        if not table.trained.requires_grad:  # What the file lacks is then one and the same vector.
+            table.trained.zero_()
+        scale = (float(np.std(list(vectors.values()))) or 1) if unit_deviation else 1
+        for number, word in enumerate(self.names):
+            if word in vectors:
+                beyond = number - self.trained
+                row = table.trained[number] if beyond < 0 else table.others[beyond]
+                row.copy_(torch.from_numpy(vectors[word] / scale))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rolecall.document import Frame, Sentence, Token, make_argument, make_predicate
 from rolecall.errors import InputError
 from rolecall.formats.corpora.conll09 import with_predicted_tags
-from rolecall.runtime.annotator import CONFIDENCE_DIGITS, Options
+from rolecall.runtime.annotator import CONFIDENCE_DIGITS, Options, Sources
 from rolecall.runtime.folder import ModelFolder
 from rolecall.systems.published.base import VOCABULARY, PublishedAnnotator, Query, batches, restore
 from rolecall.systems.published.dependency_lstm.network import (
@@ -22,11 +22,16 @@ from rolecall.systems.published.vectors import UNKNOWN
 
 
 class DependencyAnnotator(PublishedAnnotator):
-    def __init__(self, network: Network, vocabulary: Vocabulary, settings: Settings) -> None:
+    def __init__(self, network: Network, vocabulary: Vocabulary, tagger: Tagger | None) -> None:
+        """Without a tagger, it reads the input's own tags."""
         super().__init__()
         self._network, self._vocabulary = network, vocabulary
-        self.reads_tags = settings.tagger == FROM_INPUT
-        self._tagger = None if self.reads_tags else Tagger(settings.tagger)
+        self._tagger, self.reads_tags = tagger, tagger is None
+
+    def sources(self, sentence: Sentence) -> Sources:
+        if with_predicted_tags(sentence):
+            return Sources("none", "input-predicted")
+        return Sources("none", self._tagger.signature if self._tagger else "input")
 
     def annotate(self, sentences: Sequence[tuple[str, Sentence]], options: Options) -> None:
         predicted = [with_predicted_tags(sentence) for _, sentence in sentences]
@@ -86,4 +91,5 @@ def load_annotator(
     settings, vocabulary = folder.settings(Settings), folder.read_json(VOCABULARY, Vocabulary)
     network = Network(settings, vocabulary)
     restore(network, folder, device, threads)
-    return DependencyAnnotator(network, vocabulary, settings)
+    tagger = None if settings.tagger == FROM_INPUT else Tagger.of_stored(folder, settings)
+    return DependencyAnnotator(network, vocabulary, tagger)

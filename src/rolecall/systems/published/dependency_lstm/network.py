@@ -7,22 +7,21 @@ import torch
 from msgspec import Struct
 from torch import Tensor, nn
 
-from rolecall.runtime.folder import DEFAULT_MODEL
 from rolecall.systems.common.labels import numbered
 from rolecall.systems.common.layers import PaddedBiLSTM, PooledDropout
-from rolecall.systems.published.base import Query, SharedSettings, padded, tokens_of
-from rolecall.systems.published.vectors import UNKNOWN, WordTable, word_key
+from rolecall.systems.published.base import Query, padded, tokens_of, words_of
+from rolecall.systems.published.tagger import TaggerSettings
+from rolecall.systems.published.vectors import UNKNOWN, Numbering, WordTable
 from rolecall.systems.system import Rate, Width
 
 FROM_INPUT = "input"
+"""As the `tagger`, it takes predicates, parts of speech and lemmas from the input."""
 NO_ROLE = 0
 
 _NOT_A_PREDICATE = 1
 
 
-class Settings(SharedSettings, kw_only=True):
-    tagger: str = DEFAULT_MODEL
-    """The model that finds predicates, parts of speech and lemmas, or "input" to be given them."""
+class Settings(TaggerSettings, kw_only=True):
     word_width: Width = 100
     pos_width: Width = 16
     lemma_width: Width = 100
@@ -35,6 +34,8 @@ class Settings(SharedSettings, kw_only=True):
     role_width: Width = 128
     pos: bool = True
     flag: bool = True
+    composed: bool = True
+    """Otherwise each role has plain weights, the same for every lemma."""
     sense_vectors: str | None = None
     sense_vector_width: Width = 300
     sense_width: Width = 200
@@ -97,8 +98,25 @@ class ComposedClassifier(nn.Module):
         )
         lemma_terms = nn.functional.linear(self.lemmas(lemmas), of_lemma, self.compose.bias)
         weights = (lemma_terms[:, None] + self.roles.weight @ of_role.T).relu()
-        pairs = torch.cat([states, predicates[:, None].expand_as(states)], dim=2)
-        return torch.bmm(weights, pairs.mT).mT  # The weights are [queries, roles, 2 * width].
+        # The weights are [queries, roles, 2 * width].
+        return torch.bmm(weights, _pairs(states, predicates).mT).mT
+
+
+class PlainClassifier(nn.Module):
+    """Scores a role by w · [token; predicate], where w is the role's own."""
+
+    def __init__(self, width: int, roles: int) -> None:
+        super().__init__()
+        self.roles = nn.Linear(2 * width, roles, bias=False)
+
+    def forward(self, states: Tensor, predicates: Tensor, lemmas: Tensor) -> Tensor:
+        scores: Tensor = self.roles(_pairs(states, predicates))
+        return scores
+
+
+def _pairs(states: Tensor, predicates: Tensor) -> Tensor:
+    """[queries, tokens, 2 * width]"""
+    return torch.cat([states, predicates[:, None].expand_as(states)], dim=2)
 
 
 class Disambiguator(nn.Module):
@@ -122,17 +140,12 @@ class Disambiguator(nn.Module):
 
 
 class Network(nn.Module):
-    kept_words: Tensor
-    kept_lemmas: Tensor
-    """For each, the probability that training does not make it unknown."""
-
     def __init__(self, settings: Settings, vocabulary: Vocabulary) -> None:
         super().__init__()
         self._settings, self._senses = settings, vocabulary.senses
-        self._words, self._pos = numbered(vocabulary.words), numbered(vocabulary.pos)
-        self._lemmas = numbered(vocabulary.lemmas)
-        self.register_buffer("kept_words", torch.ones(len(vocabulary.words)), persistent=False)
-        self.register_buffer("kept_lemmas", torch.ones(len(vocabulary.lemmas)), persistent=False)
+        self._pos = numbered(vocabulary.pos)
+        self.word_numbering = Numbering(vocabulary.words)
+        self.lemma_numbering = Numbering(vocabulary.lemmas)
         trained = vocabulary.trained_words
         self.words = WordTable(trained, trained, settings.word_width)
         self.pretrained = WordTable(trained, len(vocabulary.words), settings.vector_width)
@@ -146,8 +159,11 @@ class Network(nn.Module):
             for depth in range(settings.layers)
         )
         self.dropout = PooledDropout(settings.dropout)
-        self.classifier = ComposedClassifier(
-            2 * settings.width, len(vocabulary.lemmas), len(vocabulary.roles), settings
+        width, roles = 2 * settings.width, len(vocabulary.roles)
+        self.classifier = (
+            ComposedClassifier(width, len(vocabulary.lemmas), roles, settings)
+            if settings.composed
+            else PlainClassifier(width, roles)
         )
         self.disambiguator = Disambiguator(settings, vocabulary)
 
@@ -155,8 +171,8 @@ class Network(nn.Module):
         """Scores of roles [queries, tokens, roles], and of senses [queries, rolesets]."""
         whole = self._batch(queries)
         batch = whole._replace(
-            words=self._dropped(whole.words, self.kept_words),
-            lemmas=self._dropped(whole.lemmas, self.kept_lemmas),
+            words=self.word_numbering.dropped(whole.words),
+            lemmas=self.lemma_numbering.dropped(whole.lemmas),
         )
         # A word that is dropped keeps its pretrained vector, as most unseen words will have one.
         parts = [
@@ -177,24 +193,18 @@ class Network(nn.Module):
         places = padded(((row * most)[:most] for row in allowed), senses.device)
         return roles, senses + torch.full_like(senses, -torch.inf).scatter(1, places, 0)
 
-    def _dropped(self, numbers: Tensor, kept: Tensor) -> Tensor:
-        return (
-            numbers.where(kept[numbers].bernoulli().bool(), UNKNOWN) if self.training else numbers
-        )
-
     def _batch(self, queries: Sequence[Query]) -> Batch:
-        words, pos, lemmas = [], [], []
+        words, pos, lemmas = self.word_numbering.of_words(map(words_of, queries)), [], []
         for query in queries:
             tokens = tokens_of(query)
-            words.append([self._words.get(word_key(token.text), UNKNOWN) for token in tokens])
             pos.append([self._pos.get(token.pos, UNKNOWN) for token in tokens])
             lemmas.append([_NOT_A_PREDICATE] * len(tokens))
             for index in filter(query.tokens.__contains__, query.sentence.predicates or ()):
-                number = self._lemmas.get(lemma_of(query, index), UNKNOWN)
+                number = self.lemma_numbering.numbers.get(lemma_of(query, index), UNKNOWN)
                 lemmas[-1][index - query.tokens.start] = number
-        device = self.kept_words.device
+        device = words.device
         return Batch(
-            padded(words, device),
+            words,
             padded(pos, device),
             padded(lemmas, device),
             torch.tensor([q.predicate - q.tokens.start for q in queries], device=device),

@@ -17,6 +17,7 @@ from rolecall.systems.common.labels import IGNORED, commonest, numbered
 from rolecall.systems.published.base import Query, token_loss
 from rolecall.systems.published.dependency_lstm.annotator import DependencyAnnotator, has_tags
 from rolecall.systems.published.dependency_lstm.network import (
+    FROM_INPUT,
     NO_ROLE,
     Network,
     Settings,
@@ -24,7 +25,8 @@ from rolecall.systems.published.dependency_lstm.network import (
     lemma_of,
 )
 from rolecall.systems.published.per_predicate import PerPredicateSystem
-from rolecall.systems.published.vectors import keeping_odds, read_vectors, word_key, word_list
+from rolecall.systems.published.tagger import Tagger
+from rolecall.systems.published.vectors import TrainingWords, keeping_odds
 from rolecall.systems.system import TrainingData
 
 
@@ -36,7 +38,8 @@ class DependencySystem(PerPredicateSystem):
 
     def __init__(self, settings: Any, data: TrainingData, start: ModelFolder | None) -> None:
         super().__init__(settings, data, start)
-        self.settings = settings
+        tagger = None if settings.tagger == FROM_INPUT else Tagger(settings.tagger)
+        self.settings = replace(settings, tagger_version=tagger and tagger.version)
         sentences = data.train + data.replay
         if not all(has_tags(sentence.tokens) for sentence in sentences if sentence.frames):
             raise InputError(
@@ -44,11 +47,8 @@ class DependencySystem(PerPredicateSystem):
             )
         sentences = list(map(self.adapt, sentences))
         tokens = [token for sentence in sentences for token in sentence.tokens]
-        counts = Counter(word_key(token.text) for token in tokens)
-        most = settings.most_vectors
-        vectors = read_vectors(settings.vectors, settings.vector_width, counts, most)
-        of_senses = read_vectors(settings.sense_vectors, settings.sense_vector_width, counts, most)
-        words = word_list(counts, vectors, of_senses)
+        of_senses = (settings.sense_vectors, settings.sense_vector_width)
+        words = TrainingWords(sentences, settings, of_senses)
 
         queries = [Query.of(instance) for s in sentences for instance in self.instances(s)]
         frames = [query.sentence.frames[0] for query in queries]
@@ -62,8 +62,8 @@ class DependencySystem(PerPredicateSystem):
             if roleset:
                 senses.setdefault(lemma, []).append(self._rolesets[roleset])
         self.vocabulary = vocabulary = Vocabulary(
-            words=words,
-            trained_words=1 + len(counts),
+            words=words.names,
+            trained_words=words.trained,
             pos=["", *commonest(token.pos for token in tokens)],
             lemmas=["<unknown>", "<none>", *commonest(lemmas)],
             roles=["", *commonest(a.role for frame in frames for a in frame.arguments)],
@@ -72,12 +72,13 @@ class DependencySystem(PerPredicateSystem):
         )
         self._roles = numbered(vocabulary.roles)
         self.network = network = Network(settings, vocabulary)
-        alpha = settings.word_dropout
-        network.kept_words = keeping_odds(counts, words, alpha)
-        network.kept_lemmas = keeping_odds(Counter(lemmas), vocabulary.lemmas, alpha)
-        network.pretrained.start_from(words, vectors)
-        network.disambiguator.words.start_from(words, of_senses)
-        self._annotator = DependencyAnnotator(network, vocabulary, settings)
+        network.word_numbering.kept = words.kept
+        network.lemma_numbering.kept = keeping_odds(
+            Counter(lemmas), vocabulary.lemmas, settings.word_dropout
+        )
+        words.fill(network.pretrained)
+        words.fill(network.disambiguator.words, file=1)
+        self._annotator = DependencyAnnotator(network, vocabulary, tagger)
 
     def adapt(self, sentence: Sentence) -> Sentence:
         heads = as_heads("", sentence)

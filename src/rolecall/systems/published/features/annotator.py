@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rolecall.decoding import bio
-from rolecall.decoding.ilp import NULL, RoleProgram, without_overlaps
+from rolecall.decoding.ilp import NULL, RoleIlp, without_overlaps
 from rolecall.document import Argument, Constituent, Frame, Particle, Sentence, make_argument
 from rolecall.errors import InputError
-from rolecall.runtime.annotator import CONFIDENCE_DIGITS, Options, Syntax
+from rolecall.runtime.annotator import CONFIDENCE_DIGITS, Options, Sources, Syntax
 from rolecall.runtime.folder import ModelFolder
 from rolecall.syntax.phrases import Node, leaves_of
 from rolecall.systems.published.base import (
@@ -32,18 +32,40 @@ class FeatureAnnotator(PublishedAnnotator):
     uses_syntax = True
 
     def __init__(
-        self, network: Network, vocabulary: Vocabulary, settings: Settings, syntax: Syntax | None
+        self,
+        network: Network,
+        vocabulary: Vocabulary,
+        settings: Settings,
+        tagger: Tagger,
+        syntax: Syntax | None,
     ) -> None:
         super().__init__()
         self._network, self._vocabulary, self._settings = network, vocabulary, settings
         self._syntax, self.reads_tags = syntax, syntax != "own"  # A tree's tags are part of it.
-        self._tagger, self._infer = Tagger(settings.tagger), RoleProgram(vocabulary.roles)
+        self._tagger, self._infer = tagger, RoleIlp(vocabulary.roles)
         self._core = bio.core_labels(vocabulary.roles)
+        self._allowed = vocabulary.frames if settings.decoding.frame_files else {}
+        if settings.decoding.ilp and settings.decoding.frame_files and not vocabulary.frames:
+            warnings.warn(
+                "this features model has no frame files, so its ILP lets any predicate take any "
+                "numbered role; run `rolecall data prepare frames` before `rolecall train`, or "
+                "train with --set model.decoding.frame_files=false",
+                stacklevel=1,
+            )
+
+    def sources(self, sentence: Sentence) -> Sources:
+        if not self._takes_tree(sentence):
+            return Sources("own", self._tagger.signature)
+        is_tagged = any(token.pos for token in sentence.tokens)
+        return Sources("input", "input" if is_tagged else self._tagger.signature)
+
+    def _takes_tree(self, sentence: Sentence) -> bool:
+        return bool(sentence.constituents) and self._syntax != "own"
 
     def annotate(self, sentences: Sequence[tuple[str, Sentence]], options: Options) -> None:
         unparsed = []
         for (text, sentence), tagged in zip(sentences, self._tagger(sentences), strict=True):
-            has_tree = bool(sentence.constituents) and self._syntax != "own"
+            has_tree = self._takes_tree(sentence)
             if self._syntax == "input" and sentence.tokens and not has_tree:
                 words = text[sentence.start : sentence.end][:40]
                 raise InputError(f"constituency trees were asked for, and {words!r} has none")
@@ -112,11 +134,11 @@ class FeatureAnnotator(PublishedAnnotator):
     ) -> list[int]:
         spans, roles = [(node.first, node.stop) for node in nodes], self._vocabulary.roles
         decoding, token = self._settings.decoding, sentence.tokens[predicate.first]
-        if not decoding.program:
+        if not decoding.ilp:
             best = [NULL if n == len(roles) else n for n in probabilities.argmax(axis=1).tolist()]
             kept = set(without_overlaps(spans, best, probabilities))
             return [label if one in kept else NULL for one, label in enumerate(best)]
-        allowed = self._vocabulary.frames.get(lemma_key(token))
+        allowed = self._allowed.get(lemma_key(token))
         absent = {n for n in self._core if allowed is not None and roles[n] not in allowed}
         labels, is_optimal = self._infer(spans, probabilities, absent, decoding.seconds)
         if not is_optimal:
@@ -150,4 +172,5 @@ def load_annotator(
     settings, vocabulary = folder.settings(Settings), folder.read_json(VOCABULARY, Vocabulary)
     network = Network(settings, vocabulary)
     restore(network, folder, device, threads)
-    return FeatureAnnotator(network, vocabulary, settings, options.syntax)
+    tagger = Tagger.of_stored(folder, settings)
+    return FeatureAnnotator(network, vocabulary, settings, tagger, options.syntax)

@@ -5,31 +5,36 @@ from typing import Annotated
 
 import numpy as np
 import torch
-from msgspec import Meta, Struct, field
+from msgspec import UNSET, Meta, Struct, UnsetType, field
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from rolecall.runtime.folder import DEFAULT_MODEL
 from rolecall.systems.common.labels import numbered
-from rolecall.systems.published.base import SharedSettings
 from rolecall.systems.published.features.parser import ChartParser
 from rolecall.systems.published.senses import UsualSenses
+from rolecall.systems.published.tagger import TaggerSettings
 from rolecall.systems.published.vectors import UNKNOWN, WordTable
 from rolecall.systems.system import Rate, Weight, Width
 
 
 class Decoding(Struct, forbid_unknown_fields=True):
-    program: bool = True
+    ilp: bool = True
     """Otherwise each candidate takes its likeliest label, unless a surer one overlaps it."""
+    frame_files: bool = True
+    """Whether the ILP forbids the numbered roles that a lemma's rolesets lack."""
     seconds: Annotated[float, Meta(gt=0)] = 1.0
     """The solver's time limit for each predicate."""
+    program: bool | UnsetType = UNSET
+    """Another name for `ilp`, which stored models and recipes may use."""
+
+    def __post_init__(self) -> None:
+        if self.program is not UNSET:
+            self.ilp, self.program = self.program, UNSET
 
 
-class Settings(SharedSettings, kw_only=True):
+class Settings(TaggerSettings, kw_only=True):
     """The shared settings are the parser's, except that `optimiser` serves the classifiers too."""
 
-    tagger: str = DEFAULT_MODEL
-    """The model that finds predicates and lemmas, and parts of speech for the parser."""
     identifier_cutoff: Width = 4
     classifier_cutoff: Width = 6
     """Features seen fewer times than these are dropped."""

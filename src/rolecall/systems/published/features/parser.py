@@ -10,7 +10,7 @@ from rolecall.document import Constituent, Sentence, Token
 from rolecall.systems.common.labels import IGNORED, numbered
 from rolecall.systems.common.layers import PaddedBiLSTM, PooledDropout, RoundedLinear, take
 from rolecall.systems.published.base import padded
-from rolecall.systems.published.vectors import UNKNOWN, WordTable, word_key
+from rolecall.systems.published.vectors import UNKNOWN, Numbering, WordTable
 
 NO_PHRASE = 0
 
@@ -27,9 +27,6 @@ def chains(sentence: Sentence) -> dict[tuple[int, ...], str]:
 
 
 class ChartParser(nn.Module):
-    kept: Tensor
-    """For each word, the probability that training does not make it unknown."""
-
     def __init__(
         self,
         table: WordTable,
@@ -42,9 +39,8 @@ class ChartParser(nn.Module):
         dropout: float,
     ) -> None:
         super().__init__()
-        self._words, self._pos, self._labels = numbered(words), numbered(pos), labels
+        self.numbering, self._pos, self._labels = Numbering(words), numbered(pos), labels
         self._label_numbers = numbered(labels)
-        self.register_buffer("kept", torch.ones(len(words)), persistent=False)
         self.table, self.pos = table, nn.Embedding(len(pos), _POS_WIDTH)
         inputs = table.trained.shape[1] + _POS_WIDTH
         self.layers = nn.ModuleList(
@@ -58,13 +54,9 @@ class ChartParser(nn.Module):
 
     def forward(self, rows: Sequence[Sequence[Token]]) -> Tensor:
         """[spans, labels]: each row's spans in turn, in the order of `torch.triu_indices`."""
-        device = self.kept.device
-        words = padded(
-            ([self._words.get(word_key(t.text), UNKNOWN) for t in r] for r in rows), device
-        )
+        words = self.numbering([token.text for token in row] for row in rows)
+        device = words.device
         pos = padded(([self._pos.get(token.pos, UNKNOWN) for token in row] for row in rows), device)
-        if self.training:
-            words = words.where(self.kept[words].bernoulli().bool(), UNKNOWN)
         states = torch.cat([self.table(words), self.pos(pos)], dim=2)
         lengths = words.new_tensor(list(map(len, rows)))
         for layer in self.layers:

@@ -7,14 +7,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from msgspec.structs import replace
 from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
 from rolecall.document import Sentence
 from rolecall.errors import InputError
+from rolecall.files import data_folder
 from rolecall.lexicon.inventory import alias_key
-from rolecall.lexicon.rolesets import Roleset
+from rolecall.lexicon.rolesets import FILE_NAME, Roleset, load_rolesets
+from rolecall.roles import PREDICATE
 from rolecall.runtime.folder import ModelFolder
 from rolecall.syntax.phrases import leaves_of
 from rolecall.systems.common.labels import commonest, numbered, span_roles
@@ -24,7 +27,8 @@ from rolecall.systems.published.features.candidates import Features
 from rolecall.systems.published.features.network import Network, Settings, Vocabulary
 from rolecall.systems.published.features.parser import chains
 from rolecall.systems.published.senses import usual_senses
-from rolecall.systems.published.vectors import keeping_odds, read_vectors, word_key, word_list
+from rolecall.systems.published.tagger import Tagger
+from rolecall.systems.published.vectors import TrainingWords
 from rolecall.systems.system import TrainingData
 
 _MOST_PHRASE_CHAINS = 96
@@ -46,41 +50,39 @@ class FeatureSystem(PublishedSystem):
 
     def __init__(self, settings: Any, data: TrainingData, start: ModelFolder | None) -> None:
         super().__init__(settings, data, start)
-        self.settings = self._own = settings
+        tagger = Tagger(settings.tagger)
+        self.settings = self._own = replace(settings, tagger_version=tagger.version)
         sentences = data.train + data.replay
         if not all(s.constituents and s.tokens[0].pos for s in sentences if s.frames):
             raise InputError("features needs constituency trees, which the training data lacks")
         roles = span_roles(sentences, "features")
         tokens = [token for sentence in sentences for token in sentence.tokens]
-        counts = Counter(word_key(token.text) for token in tokens)
-        vectors = read_vectors(
-            settings.vectors, settings.vector_width, counts, settings.most_vectors
-        )
+        words = TrainingWords(sentences, settings)
         of_all, of_arguments = Counter[str](), Counter[str]()
         for features, role in (example for s in sentences for example in _examples(s)):
             of_all.update(features)
             of_arguments.update(features if role else ())
         phrases = (chain for sentence in sentences for chain in chains(sentence).values())
         self.vocabulary = vocabulary = Vocabulary(
-            words=word_list(counts, vectors),
-            trained_words=1 + len(counts),
+            words=words.names,
+            trained_words=words.trained,
             pos=["", *commonest(token.pos for token in tokens)],
             phrases=["", *commonest(phrases, _MOST_PHRASE_CHAINS)],
             roles=roles,
             identifier_features=_frequent(of_all, settings.identifier_cutoff),
             classifier_features=_frequent(of_arguments, settings.classifier_cutoff),
-            frames=_roles_by_lemma(data.rolesets),
+            frames=_roles_by_lemma(data.rolesets or _prepared_rolesets()),
             usual=usual_senses(sentences),
         )
         self._roles = numbered(roles)
         self.network = Network(settings, vocabulary)
-        self.network.parser.kept = keeping_odds(counts, vocabulary.words, settings.word_dropout)
-        self.network.parser.table.start_from(vocabulary.words, vectors)
+        self.network.parser.numbering.kept = words.kept
+        words.fill(self.network.parser.table)
         # Features are slow to find, so those of sentences that come every epoch are kept.
         self._cache: dict[int, _Candidates | None] = dict.fromkeys(map(id, sentences))
         self._cached_sentences = sentences  # Kept alive, so that no other takes their ids.
         # With its own trees, so that the choice of the best epoch counts the parser too.
-        self._annotator = FeatureAnnotator(self.network, vocabulary, settings, "own")
+        self._annotator = FeatureAnnotator(self.network, vocabulary, settings, tagger, "own")
 
     def weight_groups(self) -> list[dict[str, Any]]:
         linear = [*self.network.identifier.parameters(), *self.network.classifier.parameters()]
@@ -130,7 +132,8 @@ def _examples(sentence: Sentence) -> Iterator[tuple[list[str], str | None]]:
     leaves = leaves_of(sentence)
     for frame in sentence.frames:
         roles = {
-            (particle.index, particle.index + 1): "V" for particle in frame.predicate.particles
+            (particle.index, particle.index + 1): PREDICATE
+            for particle in frame.predicate.particles
         }
         roles |= {(a.tokens[0], a.tokens[1]): a.role for a in frame.arguments}
         describe = Features(sentence.tokens, leaves[frame.predicate.index])
@@ -140,6 +143,11 @@ def _examples(sentence: Sentence) -> Iterator[tuple[list[str], str | None]]:
 
 def _frequent(counts: Counter[str], least: int) -> list[str]:
     return ["", *(feature for feature, count in counts.items() if count >= least)]
+
+
+def _prepared_rolesets() -> list[Roleset]:
+    path = data_folder() / "frames" / FILE_NAME
+    return load_rolesets(path) if path.is_file() else []
 
 
 def _roles_by_lemma(rolesets: Iterable[Roleset]) -> dict[str, list[str]]:

@@ -8,6 +8,8 @@ With h' and c' the previous step's states, z = [h'; x], and m the layer's dropou
 The mixed h also feeds the next step, so no stock LSTM computes this.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import torch
@@ -17,13 +19,18 @@ from torch import Tensor, nn
 CANDIDATE, INPUT, FORGET, OUTPUT, HIGHWAY, SKIP = range(6)
 _BLOCKS = 6
 _ALWAYS_OPEN = 1e4
+_STARTS: dict[str, Callable[[Tensor], Tensor]] = {
+    "orthonormal": nn.init.orthogonal_,
+    "xavier": nn.init.xavier_uniform_,
+    "normal": partial(nn.init.normal_, std=0.01),
+}
 
 
 class HighwayLayer(nn.Module):
     offsets: Tensor
 
     def __init__(
-        self, inputs: int, width: int, dropout: float, *, highway: bool, orthonormal: bool
+        self, inputs: int, width: int, dropout: float, *, highway: bool, start: str = "orthonormal"
     ) -> None:
         super().__init__()
         self.dropout = dropout
@@ -31,10 +38,7 @@ class HighwayLayer(nn.Module):
         self.recurrent = nn.Parameter(torch.empty(SKIP * width, width))
         nn.init.zeros_(self.input.bias)
         for block in (*self.input.weight.data.split(width), *self.recurrent.data.split(width)):
-            if orthonormal:
-                nn.init.orthogonal_(block)
-            else:
-                nn.init.normal_(block, std=0.01)
+            _STARTS[start](block)
         offsets = torch.zeros(_BLOCKS, width)
         offsets[FORGET] = 1
         offsets[HIGHWAY] = 0 if highway else _ALWAYS_OPEN  # With r = 1 it is a plain LSTM.

@@ -1,16 +1,17 @@
 """The highway system's settings, labels and two taggers."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import torch
 from msgspec import Struct
 from torch import Tensor, nn
 
 from rolecall.systems.common.layers import mirrored
-from rolecall.systems.published.base import Passage, Query, SharedSettings, padded, tokens_of
+from rolecall.systems.published.base import Passage, Query, SharedSettings, padded, words_of
 from rolecall.systems.published.highway.cell import HighwayLayer
 from rolecall.systems.published.senses import UsualSenses
-from rolecall.systems.published.vectors import UNKNOWN, WordTable, word_key
+from rolecall.systems.published.vectors import Numbering, WordTable
 from rolecall.systems.system import Rate, Width
 
 
@@ -22,7 +23,8 @@ class Settings(SharedSettings, kw_only=True):
     """Recurrent: one mask for each sequence and layer."""
     highway: bool = True
     orthonormal: bool = True
-    """Otherwise the layers start from a normal distribution with deviation 0.01."""
+    plain_start: Literal["normal", "xavier"] = "normal"
+    """How layers that are not orthonormal start: with deviation 0.01, or by Xavier's rule."""
     detector_layers: Width = 2
     detector_width: Width = 100
 
@@ -45,7 +47,7 @@ class Tagger(nn.Module):
                 width,
                 settings.dropout,
                 highway=settings.highway,
-                orthonormal=settings.orthonormal,
+                start="orthonormal" if settings.orthonormal else settings.plain_start,
             )
             for depth in range(layers)
         )
@@ -62,13 +64,9 @@ class Tagger(nn.Module):
 
 
 class Network(nn.Module):
-    kept: Tensor
-    """For each word, the probability that training does not make it unknown."""
-
     def __init__(self, settings: Settings, vocabulary: Vocabulary) -> None:
         super().__init__()
-        self._numbers = {word: number for number, word in enumerate(vocabulary.words)}
-        self.register_buffer("kept", torch.ones(len(vocabulary.words)), persistent=False)
+        self.numbering = Numbering(vocabulary.words)
         shape = (vocabulary.trained_words, len(vocabulary.words), settings.vector_width)
         self.words, self.detector_words = WordTable(*shape), WordTable(*shape)
         self.indicator = nn.Embedding(2, settings.indicator_width)
@@ -94,11 +92,5 @@ class Network(nn.Module):
         return scores
 
     def _words(self, stretches: Sequence[Passage | Query]) -> tuple[Tensor, Tensor]:
-        rows = [
-            [self._numbers.get(word_key(token.text), UNKNOWN) for token in tokens_of(stretch)]
-            for stretch in stretches
-        ]
-        words = padded(rows, self.kept.device)
-        if self.training:
-            words = words.where(self.kept[words].bernoulli().bool(), UNKNOWN)
-        return words, words.new_tensor([len(row) for row in rows])
+        words = self.numbering(map(words_of, stretches))
+        return words, words.new_tensor([len(stretch.tokens) for stretch in stretches])

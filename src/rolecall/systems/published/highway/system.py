@@ -1,6 +1,5 @@
 """The highway system as the trainer sees it. Its two taggers share batches, and no weights."""
 
-from collections import Counter
 from collections.abc import Sequence
 from random import Random
 from typing import Any
@@ -16,12 +15,14 @@ from rolecall.systems.published.highway.annotator import HighwayAnnotator
 from rolecall.systems.published.highway.network import Network, Settings, Vocabulary
 from rolecall.systems.published.per_predicate import PerPredicateSystem
 from rolecall.systems.published.senses import usual_senses
-from rolecall.systems.published.vectors import keeping_odds, read_vectors, word_key, word_list
+from rolecall.systems.published.vectors import TrainingWords
 from rolecall.systems.system import TrainingData
 
 
 class HighwaySystem(PerPredicateSystem):
     Settings = Settings
+    finds_predicates = True
+    detector_weights = ("network.detector",)
 
     vocabulary: Vocabulary
     network: Network
@@ -31,17 +32,13 @@ class HighwaySystem(PerPredicateSystem):
         self.settings = settings
         sentences = list(map(self.adapt, data.train + data.replay))
         roles = span_roles(sentences, "highway")
-        counts = Counter(word_key(token.text) for s in sentences for token in s.tokens)
-        vectors = read_vectors(
-            settings.vectors, settings.vector_width, counts, settings.most_vectors
-        )
-        words = word_list(counts, vectors)
-        self.vocabulary = Vocabulary(words, 1 + len(counts), roles, usual_senses(sentences))
+        words = TrainingWords(sentences, settings)
+        self.vocabulary = Vocabulary(words.names, words.trained, roles, usual_senses(sentences))
         self._roles = numbered(roles)
         self.network = Network(settings, self.vocabulary)
-        self.network.kept = keeping_odds(counts, words, settings.word_dropout)
-        self.network.words.start_from(words, vectors)
-        self.network.detector_words.start_from(words, vectors)
+        self.network.numbering.kept = words.kept
+        words.fill(self.network.words)
+        words.fill(self.network.detector_words)
 
     def adapt(self, sentence: Sentence) -> Sentence:
         return as_spans("", sentence)
@@ -50,7 +47,7 @@ class HighwaySystem(PerPredicateSystem):
         return super().instances(sentence) or [sentence]  # The detector learns from that too.
 
     def loss(self, sentences: Sequence[Sentence], random: Random) -> Tensor:
-        loss = self.network.kept.new_zeros((), requires_grad=True)
+        loss = self.network.numbering.kept.new_zeros((), requires_grad=True)
         if framed := [sentence for sentence in sentences if sentence.frames]:
             tags = (frame_tags(s.frames[0], self._roles, len(s.tokens)) for s in framed)
             loss = loss + token_loss(self.network.tag_scores(list(map(Query.of, framed))), tags)

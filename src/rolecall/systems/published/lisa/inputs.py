@@ -7,32 +7,23 @@ import torch
 from torch import Tensor, nn
 
 from rolecall.lexicon.inventory import Inventory
-from rolecall.systems.common.labels import numbered
 from rolecall.systems.published.base import padded
-from rolecall.systems.published.vectors import UNKNOWN, WordTable, word_key
+from rolecall.systems.published.vectors import Numbering, WordTable
 from rolecall.text.pieces import WordEncoder
 
 _MOST_KEPT_BYTES = 2_500_000_000
 
 
 class StaticInput(nn.Module):
-    kept: Tensor
-    """For each word, the probability that training does not make it unknown."""
-
     def __init__(self, words: Sequence[str], trained_words: int, width: int) -> None:
         super().__init__()
-        self.width, self._numbers = width, numbered(words)
+        self.width, self.numbering = width, Numbering(words)
         self.table = WordTable(trained_words, len(words), width)
         nn.init.normal_(self.table.trained)
-        self.register_buffer("kept", torch.ones(len(words)), persistent=False)
 
     def forward(self, rows: Sequence[Sequence[str]]) -> Tensor:
         """[rows, tokens, width]"""
-        numbers = ([self._numbers.get(word_key(word), UNKNOWN) for word in row] for row in rows)
-        words = padded(numbers, self.kept.device)
-        if self.training:
-            words = words.where(self.kept[words].bernoulli().bool(), UNKNOWN)
-        vectors: Tensor = self.table(words)
+        vectors: Tensor = self.table(self.numbering(rows))
         return vectors
 
 

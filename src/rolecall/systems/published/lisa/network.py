@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from rolecall.document import ROOT
 from rolecall.systems.common.layers import PooledDropout, RoundedLinear, take
-from rolecall.systems.published.base import Passage, SharedSettings, padded, tokens_of
+from rolecall.systems.published.base import Passage, SharedSettings, padded, tokens_of, words_of
 from rolecall.systems.published.lisa.inputs import ContextualInput, StaticInput
 from rolecall.systems.published.senses import UsualSenses
 from rolecall.systems.system import Rate, Weight, Width
@@ -216,7 +216,7 @@ class Network(nn.Module):
 
     def forward(self, passages: Sequence[Passage], heads: Tensor | None = None) -> Encoded:
         """With `heads` [passages, tokens], the syntax head attends to those, not by the parser."""
-        states = self.project(self.input([[t.text for t in tokens_of(p)] for p in passages]))
+        states = self.project(self.input(list(map(words_of, passages))))
         states = states + _positions(*states.shape[1:]).to(states.device)
         padding = padded(([0] * len(p.tokens) for p in passages), states.device, 1).bool()
         arcs, parse, parser_states = None, None, states

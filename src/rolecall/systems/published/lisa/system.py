@@ -6,8 +6,8 @@ from itertools import pairwise
 from random import Random
 from typing import Any
 
-import numpy as np
 import torch
+from msgspec.structs import replace
 from torch import Tensor
 
 from rolecall.document import Sentence
@@ -15,18 +15,20 @@ from rolecall.errors import InputError
 from rolecall.runtime.folder import ModelFolder
 from rolecall.syntax.conversion import as_spans
 from rolecall.syntax.dependencies import has_tree
+from rolecall.syntax.from_constituents import with_dependencies
 from rolecall.systems.common.labels import IGNORED, commonest, frame_tags, numbered, span_roles
 from rolecall.systems.published.base import Passage, PublishedSystem, token_loss
 from rolecall.systems.published.lisa.annotator import LisaAnnotator
 from rolecall.systems.published.lisa.inputs import StaticInput
 from rolecall.systems.published.lisa.network import Network, Settings, Vocabulary, given_heads
 from rolecall.systems.published.senses import usual_senses
-from rolecall.systems.published.vectors import keeping_odds, read_vectors, word_key, word_list
+from rolecall.systems.published.vectors import TrainingWords
 from rolecall.systems.system import TrainingData
 
 
 class LisaSystem(PublishedSystem):
     Settings = Settings
+    finds_predicates = True
 
     vocabulary: Vocabulary
     network: Network
@@ -36,14 +38,18 @@ class LisaSystem(PublishedSystem):
         self.settings = self._own = settings
         sentences = list(map(self.adapt, data.train + data.replay))
         if settings.syntax and not all(has_tree(sentence.tokens) for sentence in sentences):
-            raise InputError("lisa needs a dependency tree for each training sentence; sa does not")
+            raise InputError(
+                "lisa needs a dependency or constituency tree for each training sentence; "
+                "give --parses, or train sa, which needs none"
+            )
         tokens = [token for sentence in sentences for token in sentence.tokens]
-        counts = Counter(word_key(token.text) for token in tokens if not settings.encoder)
-        path = None if settings.encoder else settings.vectors
-        vectors = read_vectors(path, settings.vector_width, counts, settings.most_vectors)
+        if settings.encoder:  # Which takes the place of every static vector.
+            words = TrainingWords([], replace(settings, vectors=None))
+        else:
+            words = TrainingWords(sentences, settings)
         self.vocabulary = vocabulary = Vocabulary(
-            words=word_list(counts, vectors),
-            trained_words=1 + len(counts),
+            words=words.names,
+            trained_words=words.trained,
             tags=commonest(tag for sentence in sentences for tag in _joint_tags(sentence)),
             relations=commonest(token.relation for token in tokens if token.relation != "root"),
             roles=span_roles(sentences, "lisa" if settings.syntax else "sa"),
@@ -54,11 +60,8 @@ class LisaSystem(PublishedSystem):
         self.network = Network(settings, vocabulary)
         self.network.transitions.copy_(self._transitions(sentences))
         if isinstance(static := self.network.input, StaticInput):
-            static.kept = keeping_odds(counts, vocabulary.words, settings.word_dropout)
-            deviation = np.float32(np.std(list(vectors.values())) if vectors else 1) or 1
-            static.table.start_from(
-                vocabulary.words, {w: v / deviation for w, v in vectors.items()}
-            )
+            static.numbering.kept = words.kept
+            words.fill(static.table, unit_deviation=True)
 
     def _transitions(self, sentences: Iterable[Sentence]) -> Tensor:
         counts = torch.zeros_like(self.network.transitions)
@@ -69,7 +72,8 @@ class LisaSystem(PublishedSystem):
         return counts / counts.sum(dim=0).clamp(min=1)
 
     def adapt(self, sentence: Sentence) -> Sentence:
-        return as_spans("", sentence)
+        spans = as_spans("", sentence)
+        return with_dependencies(spans) if self._own.syntax else spans
 
     def loss(self, sentences: Sequence[Sentence], random: Random) -> Tensor:
         network, passages = self.network, list(map(Passage.whole, sentences))
