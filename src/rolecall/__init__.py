@@ -15,7 +15,7 @@ from rolecall.events.rows import argument_rows, event_rows
 from rolecall.events.selection import select
 from rolecall.labeler import Labeler, load
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Argument",

@@ -161,8 +161,8 @@ class ReadFrom(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """The file that a document came from, and where its pages or subtitle cues begin."""
 
     file: str | None = None
-    pages: list[int] = []
-    """The offset at which each page of a PDF begins."""
+    pages: list[tuple[int, int]] = []
+    """Each offset at which the text turns to another page of a PDF, and that page's number."""
     times: list[tuple[int, float]] = []
     """Each cue's offset, and the second at which it starts."""
 

@@ -45,7 +45,7 @@ def load(
             `lisa` uses its own, and `features` the input's where there are any.
         kinds: The predicates to find, of "verb", "auxiliary", "noun" and "adjective", or all.
         trees: Also give each token its dependency head and relation.
-        threads: How many cores to use. By default all that this process may run on.
+        threads: How many cores to use. By default all, within a container's quota.
         device: "cpu" or "cuda". There is no silent fallback from one to the other.
         argument_threshold: The confidence, from 0 to 1, under which arguments are left out.
             By default the model's own.
@@ -197,5 +197,7 @@ def unlabelled(item: Input, *, keep_predicates: bool = False) -> Document:
 
 
 def usable_cores() -> int:
-    affinity = getattr(os, "sched_getaffinity", None)  # Only some systems have it.
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
+    """The cores that this process may run on, within its container's quota."""
+    from loky import cpu_count
+
+    return int(cpu_count())

@@ -1,7 +1,10 @@
 """Options that several commands share."""
 
 import codecs
+import glob
 import math
+import os
+import platform
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -46,6 +49,15 @@ def _text_encoding(name: str) -> str:
     except LookupError:
         raise typer.BadParameter(f"{name!r} is not a text encoding") from None
     return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
+
+
+def _expanded(paths: list[Path] | None) -> list[Path] | None:
+    """What a Unix shell makes of "~" and "*". Those of Windows leave it to the program."""
+    if not paths or platform.system() != "Windows":
+        return paths
+    patterns = (os.path.expanduser(path) for path in paths)  # noqa: PTH111
+    found = (sorted(glob.glob(p, recursive=True)) or [p] for p in patterns)  # noqa: PTH207
+    return [Path(name) for names in found for name in names]
 
 
 Model = Annotated[
@@ -100,7 +112,8 @@ DeviceOption = Annotated[DeviceName, typer.Option(case_sensitive=False, help="Wh
 Encoding = Annotated[str, typer.Option(callback=_text_encoding, help="The input's encoding.")]
 Json = Annotated[bool, typer.Option("--json", help="Write the figures as JSON.")]
 Files = Annotated[
-    list[Path] | None, typer.Argument(help="Files or folders. By default standard input.")
+    list[Path] | None,
+    typer.Argument(callback=_expanded, help="Files or folders. By default standard input."),
 ]
 Gold = Annotated[Path, typer.Argument(help="A file or folder with gold frames.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write to a file.")]

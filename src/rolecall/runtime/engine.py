@@ -7,9 +7,9 @@ made. They are apart so that a caller can handle one item's error, or change its
 import dataclasses
 import warnings
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from operator import itemgetter
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -30,6 +30,7 @@ from rolecall.runtime.pipeline import Pause, annotate
 from rolecall.text.languages import language_named
 
 Input = str | Mapping[str, Any] | Document
+Value = TypeVar("Value")
 
 
 class Engine:
@@ -145,9 +146,11 @@ def _place_frames(document: Document) -> None:
     """Give each frame the page or the time at which its predicate stands."""
     if document.read_from is None:
         return
-    pages, times = document.read_from.pages, document.read_from.times
     for frame in document.frames:
-        start = frame.predicate.start
-        frame.page = bisect_right(pages, start) or None
-        if cue := bisect_right(times, start, key=itemgetter(0)):
-            frame.time = times[cue - 1][1]
+        frame.page = _in_force(document.read_from.pages, frame.predicate.start)
+        frame.time = _in_force(document.read_from.times, frame.predicate.start)
+
+
+def _in_force(changes: Sequence[tuple[int, Value]], offset: int) -> Value | None:
+    count = bisect_right(changes, offset, key=itemgetter(0))
+    return changes[count - 1][1] if count else None

@@ -1,6 +1,8 @@
 """ONNX Runtime sessions."""
 
+import sys
 from collections.abc import Mapping
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +13,11 @@ from rolecall.errors import ModelError
 
 _CUDA, _CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
 _SLOWER_FUSIONS = ["SkipLayerNormFusion"]  # On a CPU it takes eight times as long as its parts.
+# The two packages own the same folder, so one must go wholly before the other comes.
 _NO_CUDA = (
-    "ONNX Runtime cannot use CUDA here. That takes an NVIDIA GPU and the GPU build: "
-    'pip uninstall onnxruntime && pip install "onnxruntime-gpu[cuda,cudnn]"'
+    "ONNX Runtime cannot use CUDA here. That takes an NVIDIA GPU and the GPU build alone. After "
+    "each install or upgrade of rolecall, run: pip uninstall -y onnxruntime onnxruntime-gpu && "
+    'pip install "onnxruntime-gpu[cuda,cudnn]>=1.23"'
 )
 
 
@@ -28,7 +32,8 @@ def open_session(
     if device == "cuda":
         if _CUDA not in onnxruntime.get_available_providers():
             raise ModelError(_NO_CUDA)
-        onnxruntime.preload_dlls()
+        with redirect_stdout(sys.stderr):  # It prints its complaints, where our results go.
+            onnxruntime.preload_dlls()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # It would keep a plan for every shape that it has seen.
