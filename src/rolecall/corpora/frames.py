@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from pathlib import Path
 from xml.etree import ElementTree
@@ -35,25 +36,30 @@ _REPEAT_TEST_DATA = """
 
 def build(folder: Path | None) -> Corpus:
     corpus, repeats = Corpus(), set(_REPEAT_TEST_DATA.split())
-    for path, text in FRAMES.read(folder, r"frames/[^/]+\.xml").items():
-        for element in _parse(path, text, corpus).iter("roleset"):
-            roleset = _roleset(element)
-            corpus.rolesets.append(roleset)
-            for number, example in enumerate(element.iter("example"), 1):
-                name = f"{roleset.id}#{number}"
-                if name in repeats:
-                    corpus.losses["examples that repeat a dev or test sentence"].append(name)
-                    continue
-                try:
-                    document = _example(example, roleset)
-                except InputError as error:
-                    corpus.losses[f"examples with {error}"].append(name)
-                    continue
-                document.id = name
-                # By its words, since one sentence can illustrate several rolesets.
-                part = zlib.crc32(fingerprint(document.sentences[0]).encode()) % 50
-                corpus.splits[_HELD_OUT.get(part, "train")].append(document)
+    for element in roleset_elements(folder, corpus):
+        roleset = _roleset(element)
+        corpus.rolesets.append(roleset)
+        for number, example in enumerate(element.iter("example"), 1):
+            name = f"{roleset.id}#{number}"
+            if name in repeats:
+                corpus.losses["examples that repeat a dev or test sentence"].append(name)
+                continue
+            try:
+                document = _example(example, roleset)
+            except InputError as error:
+                corpus.losses[f"examples with {error}"].append(name)
+                continue
+            document.id = name
+            # By its words, since one sentence can illustrate several rolesets.
+            part = zlib.crc32(fingerprint(document.sentences[0]).encode()) % 50
+            corpus.splits[_HELD_OUT.get(part, "train")].append(document)
     return corpus
+
+
+def roleset_elements(folder: Path | None, corpus: Corpus) -> Iterator[Element]:
+    """Every roleset of the frame files. What is malformed goes to the corpus's losses."""
+    for path, text in FRAMES.read(folder, r"frames/[^/]+\.xml").items():
+        yield from _parse(path, text, corpus).iter("roleset")
 
 
 def _parse(path: str, text: str, corpus: Corpus) -> Element:
