@@ -2,14 +2,25 @@ PYTHON ?= python3
 BIN := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 DEMO := .venv-demo/$(BIN)
 DEV := .venv/$(BIN)
+# The libraries' versions for test-core: newest, or the lowest that pyproject.toml allows.
+VERSIONS ?= newest
+CORE := .venv-core-$(VERSIONS)
+RESOLUTION_newest := highest
+RESOLUTION_lowest := lowest-direct
+# Each file stays in one process, which then makes its fixtures once.
+PYTEST := -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
+CORE_TESTS := cli_label decoding document labeler model_folder process released roles text
 
-.PHONY: demo test lint benchmark browser
+.PHONY: demo test test-core lint benchmark browser
 
 demo: .venv-demo/installed
 	$(DEMO)/rolecall label examples/news.txt
 
 test: .venv/installed browser
-	$(DEV)/python -m pytest
+	$(DEV)/python $(PYTEST)
+
+test-core: $(CORE)/installed
+	$(CORE)/$(BIN)/python $(PYTEST) -m "not extras" $(CORE_TESTS:%=tests/test_%.py)
 
 lint: .venv/installed
 	$(DEV)/ruff check .
@@ -30,6 +41,13 @@ browser: .venv/installed
 .venv-demo/installed: pyproject.toml
 	$(PYTHON) -m venv .venv-demo
 	$(DEMO)/python -m pip install --quiet --editable .
+	touch $@
+
+$(CORE)/installed: pyproject.toml
+	$(PYTHON) -m venv --clear $(CORE)
+	$(CORE)/$(BIN)/python -m pip install --quiet uv
+	$(CORE)/$(BIN)/python -m uv pip install --quiet --resolution=$(RESOLUTION_$(VERSIONS)) \
+	  --editable ".[test]"
 	touch $@
 
 # The pin is for development alone. The package itself gives lower bounds only.

@@ -14,6 +14,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+HEAVY_FIXTURES = {"archives", "browser", "models", "toy_encoder"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if HEAVY_FIXTURES.intersection(item.fixturenames):
+            item.add_marker("extras")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def empty_data_folder(tmp_path_factory):
     """Frame files that the developer has prepared must not change any description."""

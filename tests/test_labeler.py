@@ -93,6 +93,8 @@ def test_labelling_a_document_again_leaves_the_first_alone(labeler):
         (lambda labeler: labeler("a" * (MAX_CHARACTERS + 1)), "limit of 10,000,000"),
         (lambda _: rolecall.load(threads=0), "at least 1"),
         (lambda _: rolecall.load(device="tpu"), "cpu or cuda"),
+        (lambda _: rolecall.load(argument_threshold=float("nan")), "from 0 to 1"),
+        (lambda _: rolecall.load(newlines="keep"), "auto, break, join"),
     ],
 )
 def test_misuse_is_explained(labeler, call, cause):
@@ -164,3 +166,32 @@ def test_labelling_imports_nothing_heavy():
 def test_a_particle_chooses_the_roleset_named_after_it(labeler):
     text = "Engineers didn't expect the repairs to take long, but they shut the road down anyway."
     assert labeler(text).frames[-1].predicate.roleset == "shut_down.05"
+
+
+def test_a_sentence_has_its_documents_own_text(labeler):
+    document = labeler("Dogs  bark\tloudly. Cats purr.")
+    record = document.to_dict()
+    copies = [rolecall.Document.from_dict(record), pickle.loads(pickle.dumps(document))]
+    for one in (document, *copies, rolecall.select(document, lemma="purr")):
+        assert [sentence.text for sentence in one.sentences] == [
+            "Dogs  bark\tloudly.",
+            "Cats purr.",
+        ]
+    assert "text" not in record["sentences"][0]
+    assert rolecall.Sentence(0, 18, document.sentences[0].tokens).text == "Dogs  bark loudly."
+
+
+@pytest.mark.extras
+@pytest.mark.parametrize("dtype", [object, "string", "category"])
+def test_a_series_keeps_its_gaps_and_a_data_frame_is_refused(labeler, dtype):
+    import pandas as pd
+
+    texts = pd.Series(["Dogs bark.", None, float("nan"), "Cats purr."], list("dcba"), dtype)
+    assert [len(document.frames) for document in labeler.pipe(texts)] == [1, 0, 0, 1]
+    with pytest.raises(rolecall.InputError, match=r'not a data frame.*frame\["text"\]'):
+        labeler.pipe(texts.to_frame("text"))
+
+
+def test_settings_go_with_a_labeler_to_another_process():
+    sent = pickle.loads(pickle.dumps(rolecall.load(argument_threshold=0.9, newlines="break")))
+    assert (sent.engine.options.argument_threshold, sent.engine.newlines) == (0.9, "break")

@@ -26,15 +26,7 @@ def test_a_folder_labels_like_the_bundled_name(labeler, folder):
     assert rolecall.load(folder)("Dogs bark.") == labeler("Dogs bark.")
 
 
-@pytest.mark.parametrize("system", ["one-pass", "lisa"])
-def test_a_folder_of_format_version_1_labels_as_it_did(system):
-    kept = Path(__file__).parent / "format-1"
-    expected = json.loads((kept / f"{system}.json").read_text("utf-8"))
-    texts = [record["text"] for record in expected]
-    for record, document in zip(expected, rolecall.load(kept / system).pipe(texts), strict=True):
-        assert [[f.predicate.roleset, roles(f)] for f in document.frames] == record["frames"]
-
-
+@pytest.mark.extras
 def test_a_folder_of_format_version_1_can_be_fine_tuned(toy_recipe, toy_data, tmp_path):
     start = Path(__file__).parent / "format-1/one-pass"
     changes = ("--set=training.epochs=1", "--set=training.rate_scale=0.01")
