@@ -96,9 +96,7 @@ class Engine:
             sentence.predicates = None
             sentence.frames.sort(key=lambda frame: frame.predicate.index)
             for frame in sentence.frames:
-                roleset = frame.predicate.roleset
-                for argument in frame.arguments:
-                    argument.description = self._descriptions.describe(roleset, argument.role)
+                self._descriptions.fill(frame)
             if on_sentence:
                 on_sentence(sentence)
 
