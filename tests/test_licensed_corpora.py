@@ -6,6 +6,7 @@ import pytest
 from helpers import roles
 
 from rolecall import InputError
+from rolecall.corpora import licensed
 from rolecall.corpora.prepare import prepare
 from rolecall.formats.documents import jsonl
 
@@ -44,6 +45,30 @@ def test_conll05(tmp_path):
         InputError, match=r"devel\.24\.words\.gz, line 2: its sentences do not line"
     ):
         prepare("conll05", tmp_path, tmp_path / "out", print)
+
+
+def test_conll05_prefers_gold_trees_under_the_tasks_own_names(tmp_path):
+    words, gold, props = "Kim\nran\n\n", "NNP (SINV(NP*)\nVBD (VP*))\n\n", "- (A0*)\nrun (V*)\n\n"
+    files = {
+        "train/words/train.02.words": words,
+        "train/synt/train.02.synt.wsj": gold,
+        "train/synt.cha/train.02.synt.cha": gold.replace("SINV", "S1"),
+        "train/props/train.02.props": props,
+        "devel/words/devel.24.words": words,
+        "devel/words/devel.24.synt.wsj": gold,
+        "devel/props/devel.24.props": props,
+        "test.wsj/words/test.wsj.23.words": words,
+        "test.wsj/synt/test.wsj.23.synt": gold,
+        "test.wsj/props/test.wsj.props": props,
+        "test.brown/words/test.brown.words": words * 2,
+        "test.brown/synt/test.brown.01.synt": gold,
+        "test.brown/synt/test.brown.02.synt": gold,
+        "test.brown/props/test.brown.props": props * 2,
+    }
+    for name, text in files.items():
+        put(tmp_path / f"{name}.gz", text)
+    documents = [d for split in licensed.conll05(tmp_path).splits.values() for d in split]
+    assert [d.sentences[0].constituents[0].label for d in documents] == ["SINV"] * 5
 
 
 def test_conll09(tmp_path):

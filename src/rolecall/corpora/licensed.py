@@ -1,15 +1,16 @@
 """The CoNLL shared tasks' corpora, from an owner's own copy. They cannot be downloaded."""
 
-import gzip
-import tempfile
-import zlib
-from itertools import zip_longest
+from collections.abc import Iterator
+from itertools import product, zip_longest
 from pathlib import Path
 
 from rolecall.corpora.corpus import Corpus
-from rolecall.document import Document
+from rolecall.document import MAX_CHARACTERS, Document
 from rolecall.errors import InputError
+from rolecall.formats.corpora.columns import TableFormat
+from rolecall.formats.corpora.conll05 import Conll05
 from rolecall.formats.inputs import Inputs
+from rolecall.formats.source import Source
 
 OUT_OF_DOMAIN = "test-ood"
 
@@ -66,36 +67,30 @@ def _find(folder: Path | None, pattern: str, split: str = OUT_OF_DOMAIN) -> list
 
 def _join_columns(props: Path) -> list[Document]:
     """Paste a section's words, tree and senses beside its props, and read the result."""
+    part, section = props.parent.parent, props.name.removesuffix(".props.gz")
 
-    def sibling(kind: str) -> Path:
-        return props.parent.parent / kind / props.name.replace(".props.", f".{kind}.")
+    def column(kind: str) -> list[Path]:
+        """A test set's one file of props goes with files that are named for their sections."""
+        for folder, number, ending in product((kind, "*"), ("", ".[0-9][0-9]"), ("", ".wsj")):
+            if found := sorted(part.glob(f"{folder}/{section}{number}.{kind}{ending}.gz")):
+                return found
+        return []
 
-    if not sibling("words").is_file():
-        raise InputError(f"{sibling('words')} is missing; the task's README says how to make it")
-    trees = [path for kind in ("synt", "synt.wsj", "synt.cha") if (path := sibling(kind)).is_file()]
-    senses = [path for path in [sibling("senses")] if path.is_file()]
-    files = [sibling("words"), *trees[:1], *senses, props]
+    if not (words := column("words")):
+        missing = part / "words" / f"{section}.words.gz"
+        raise InputError(f"{missing} is missing; the task's README says how to make it")
+    trees = column("synt") or column("synt.cha")
+    columns = list(filter(None, [words, trees, column("senses"), [props]]))
     lines = []
-    for number, cells in enumerate(zip_longest(*map(_lines, files), fillvalue=""), 1):
-        if len({bool(cell.strip()) for cell in cells}) > 1:
-            odd = next(
-                f
-                for f, c in zip(files, cells, strict=True)
-                if bool(c.strip()) != bool(cells[-1].strip())
-            )
-            raise InputError.at(odd, number, f"its sentences do not line up with {props.name}")
+    for number, cells in enumerate(zip_longest(*map(_lines, columns), fillvalue=""), 1):
+        for files, cell in zip(columns, cells, strict=True):
+            if bool(cell.strip()) != bool(cells[-1].strip()):
+                cause = f"its sentences do not line up with {props.name}"
+                raise InputError.at(" + ".join(map(str, files)), number, cause)
         lines.append(" ".join(cells))
-    with tempfile.TemporaryDirectory() as scratch:
-        joined = Path(scratch, "joined")
-        joined.write_text("\n".join(lines), "utf-8")
-        try:
-            return list(Inputs([joined], "conll05"))
-        except InputError as error:
-            raise InputError(str(error).replace(str(joined), str(props))) from None
+    joined = Source(props.with_suffix(""), data="\n".join(lines).encode())
+    return list(TableFormat(Conll05()).read(joined))
 
 
-def _lines(path: Path) -> list[str]:
-    try:
-        return gzip.decompress(path.read_bytes()).decode("utf-8-sig").splitlines()
-    except (OSError, EOFError, zlib.error, UnicodeError) as error:
-        raise InputError.at(path, None, error) from None
+def _lines(files: list[Path]) -> Iterator[str]:
+    return (line for file in files for _, line in Source(file).lines(MAX_CHARACTERS))

@@ -7,7 +7,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice, tee
 from typing import ClassVar
 
 import msgspec
@@ -27,6 +27,7 @@ from rolecall.formats.corpora.dialect import (
     rows_of,
 )
 from rolecall.formats.source import Note
+from rolecall.roles import PREDICATE, is_core
 
 _TAG = re.compile(r"O|[BI]-\S+", re.IGNORECASE)
 _WORDS_AND_TAGS = re.compile(r"(?i)(?:\|\|\|.*|\t *(?:O|[BI]-\S+)(?: +(?:O|[BI]-\S+))+\s*)$")
@@ -52,9 +53,11 @@ class Bio(Dialect):
         return {losses.WORDS, losses.SPANS, losses.PARTICLES}
 
     def blocks(self, lines: Iterator[tuple[int, str]]) -> Iterator[Lines]:
-        opening = list(islice(lines, _LINES_TO_LEARN_LAYOUT))
-        lines = chain(opening, lines)
-        if not any(_is_whole_sentence(line) for _, line in opening):
+        lines, ahead = tee(lines)
+        rows = (line for _, line in ahead if line.strip() and not self.is_comment(line))
+        has_columns = not any(map(_is_whole_sentence, islice(rows, _LINES_TO_LEARN_LAYOUT)))
+        del ahead, rows  # Or `tee` would keep every line for them.
+        if has_columns:
             yield from super().blocks(lines)
             return
         # Lines that follow one another with the same words are one sentence's predicates.
@@ -83,16 +86,26 @@ class Bio(Dialect):
         return super().cells(line)
 
     def is_comment(self, line: str) -> bool:
-        return line.startswith("#") and not _TAG.fullmatch(line.split()[-1])
+        if not line.startswith("#") or _TAG.fullmatch(line.split()[-1]):
+            return False
+        # A hashtag with a mistyped tag is a fault, and no comment.
+        return not re.match(r"#\S*\t+\S+\s*$|.*\|\|\|", line)
+
+    def can_mix(self, layout: str, other: str) -> bool:
+        return (layout == "columns") == (other == "columns")
 
     def parse(self, rows: list[Row], comments: list[str], layout: str | None) -> Parsed:
         words: Sequence[str]
         if _is_whole_sentence(rows[0][0]) or (layout == "lines" and len(rows) == 1):
             lines = ["\t".join(row) for row in rows]
             layout, labelled = "json" if _JSON.match(lines[0]) else "lines", []
+            words = []
             for row, line in enumerate(lines):
                 try:
-                    words, columns = _read_line(line)
+                    own_words, columns = _read_line(line)
+                    if row and own_words != words:
+                        raise RowError("a file has either a token a line or a sentence a line")
+                    words = own_words
                     labelled += [_read_tags(tags) for tags in columns]
                 except RowError as error:
                     raise RowError(str(error), row) from None
@@ -101,10 +114,12 @@ class Bio(Dialect):
             if not tag_columns:
                 raise RowError("a word needs a tag after it, with a tab or a space between")
             labelled = [_read_tags(tags) for tags in tag_columns]
+            for spans in labelled:
+                _check_is_one_frame(words, spans)
         document = document_of_words([words])
         sentence = document.sentences[0]
         for spans in filter(None, labelled):
-            index = next(first for role, first, _ in spans if role == "V")
+            index = next(first for role, first, _ in spans if role == PREDICATE)
             sentence.frames.append(
                 frame_of_spans(document.text, sentence.tokens, index, None, spans)
             )
@@ -170,6 +185,14 @@ def _read_line(line: str) -> tuple[list[str], list[list[str]]]:
     return words, columns
 
 
+def _check_is_one_frame(words: Sequence[str], spans: list[Span]) -> None:
+    """A second B-V is a particle, unless it looks like the next sentence's predicate."""
+    first, *later = [start for role, start, _ in spans if role == PREDICATE] or [0]
+    core = [role for role, _, _ in spans if is_core(role)]
+    if later and (len(set(core)) < len(core) or {".", "?", "!"} & {*words[first : later[-1]]}):
+        raise RowError("the column has a second predicate; is a blank line missing?", later[0])
+
+
 def _read_tags(tags: Sequence[str]) -> list[Span]:
     spans: list[Span] = []
     for row, tag in enumerate(tags):
@@ -182,6 +205,6 @@ def _read_tags(tags: Sequence[str]) -> list[Span]:
             if not spans or (spans[-1][0], spans[-1][2]) != (tag[2:], row):
                 raise RowError(f"{tag} has no B-{tag[2:]} to begin it", row)
             spans[-1] = (tag[2:], spans[-1][1], row + 1)
-    if spans and all(role != "V" for role, _, _ in spans):
+    if spans and all(role != PREDICATE for role, _, _ in spans):
         raise RowError("these tags have no B-V to mark their predicate", spans[0][1])
     return spans

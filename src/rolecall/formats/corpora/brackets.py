@@ -6,9 +6,14 @@ from collections.abc import Iterable, Sequence
 from rolecall.document import Constituent, Frame, Sentence, Token, make_argument, make_predicate
 from rolecall.errors import RowError
 from rolecall.formats.source import Note
+from rolecall.roles import CONTINUATION, PREDICATE
 
 Span = tuple[str, int, int]
 """A label, its first token and the token after its last."""
+
+PARTICLE = f"{CONTINUATION}{PREDICATE}"
+PREDICATE_ROLES = (PREDICATE, PARTICLE)
+"""The labels of a predicate's own tokens."""
 
 _CELL = re.compile(r"((?:\([^()*]+)*)\*((?:[^()*]*\))*)")
 _NOT_IN_LABEL = re.compile(r"[\s()*]")
@@ -69,7 +74,8 @@ def spans_of_frame(frame: Frame, note: Note) -> list[Span]:
     stop = index + 1
     while stop in particles:
         stop += 1
-    spans = [("V", index, stop), *(("C-V", i, i + 1) for i in particles if not index <= i < stop)]
+    spans = [(PREDICATE, index, stop)]
+    spans += [(PARTICLE, i, i + 1) for i in particles if not index <= i < stop]
     taken = particles | {index}
     for argument in frame.arguments:
         covered = range(*argument.tokens)
@@ -87,7 +93,7 @@ def frame_of_spans(
     """A frame in which the other tokens of the `V` and `C-V` spans are particles."""
     particles, arguments = [], []
     for role, first, stop in spans:
-        if role in ("V", "C-V"):
+        if role in PREDICATE_ROLES:
             particles += [i for i in range(first, stop) if i != index]
         else:
             arguments.append(make_argument(text, tokens, role, first, stop))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import ClassVar
 
-from rolecall.document import Frame, document_of_words
+from rolecall.document import Constituent, Frame, document_of_words
 from rolecall.errors import RowError
 from rolecall.formats.corpora import losses
 from rolecall.formats.corpora.brackets import (
@@ -31,6 +31,7 @@ from rolecall.formats.corpora.dialect import (
 
 Columns = Sequence[Sequence[str]]
 
+_ENTITIES = ("PER", "LOC", "ORG", "MISC")
 _SENSE = re.compile(r"\d+|LV|XX|-")
 
 
@@ -62,12 +63,12 @@ class Conll05(Dialect):
         document = document_of_words([columns[0] if target else [NO_WORD] * len(rows)])
         sentence = document.sentences[0]
         between = columns[1 : sense or target]
-        if between and not _is_brackets(between[0]):
-            for token, pos in zip(sentence.tokens, between[0], strict=True):
+        if tags := next((column for column in between if not _is_brackets(column)), None):
+            for token, pos in zip(sentence.tokens, tags, strict=True):
                 token.pos = known(pos, ("-",))
-        # Entities, chunks and clauses have brackets too. Only a full tree has one root.
-        trees = [read_tree(column) for column in between if _is_brackets(column)]
-        rooted = [tree for tree in trees if tree and tree[0].label in ("S1", "TOP", "ROOT", "S")]
+        # Entities, chunks and clauses have brackets too. The full tree has the most, and a root.
+        trees = [read_tree(column) for column in reversed(between) if _is_brackets(column)]
+        rooted = [tree for tree in trees if tree and _is_root(tree[0], len(rows))]
         sentence.constituents = max(rooted, key=len, default=[])
         for index, spans in zip(predicates, role_spans, strict=False):
             lemma = columns[target][index]
@@ -114,6 +115,11 @@ def lemma_and_sense(frame: Frame) -> tuple[str, str]:
     predicate = frame.predicate
     lemma, _, sense = (predicate.roleset or "").rpartition(".")
     return lemma or predicate.lemma or predicate.text.lower(), sense or "XX"
+
+
+def _is_root(phrase: Constituent, length: int) -> bool:
+    is_whole = phrase.tokens == [0, length] and phrase.label not in _ENTITIES
+    return is_whole or phrase.label in ("S1", "TOP", "ROOT", "S")
 
 
 def _is_brackets(column: Sequence[str]) -> bool:

@@ -23,7 +23,7 @@ _ID, _FORM, _LEMMA, _POS, _HEAD, _RELATION, _FILLPRED, _PRED = 0, 1, 2, 4, 8, 10
 
 
 class Conll09(Dialect):
-    name, title, heads_only = "conll09", "CoNLL-2009", True
+    name, title, heads_only, has_trees = "conll09", "CoNLL-2009", True, True
     layouts: ClassVar = {"conll09": True}
 
     def __init__(self, *, trees: bool = True) -> None:
@@ -42,6 +42,7 @@ class Conll09(Dialect):
 
     def parse(self, rows: list[Row], comments: list[str], layout: str | None) -> Parsed:
         columns = columns_of(rows)
+        heads.check_not_conll08(columns)
         if len(columns) < _PRED:
             raise RowError(f"{len(columns)} columns, where 14 and one a predicate are needed")
         check_numbering(columns[_ID], 1)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 from typing import ClassVar
 
 from rolecall.document import Sentence, document_of_words
@@ -19,6 +20,7 @@ from rolecall.formats.corpora.conll05 import lemma_and_sense
 from rolecall.formats.corpora.dialect import (
     Dialect,
     Draft,
+    Numbered,
     Parsed,
     Row,
     cell,
@@ -28,6 +30,7 @@ from rolecall.formats.corpora.dialect import (
     known,
     rows_of,
 )
+from rolecall.roles import PREDICATE
 
 _NUMBER, _WORD, _POS, _TREE, _LEMMA, _SENSE = 2, 3, 4, 5, 6, 7
 _ROLES = {"ontonotes": slice(11, -1), "propbank": slice(8, None)}
@@ -46,12 +49,27 @@ class Conll12(Dialect):
         columns = columns_of(rows)
         if len(columns) <= _SENSE:
             raise RowError(f"{len(columns)} columns, where at least 8 are needed")
-        check_numbering(columns[_NUMBER], 0)
+        check_numbering(columns[_NUMBER], 0, gaps=True)
         document = document_of_words([columns[_WORD]])
         document.id = rows[0][0]
         if genre := _GENRE.match(document.id):
             document.extra["genre"] = genre[1]
         return Parsed(document, read_labels(document.text, document.sentences[0], rows))
+
+    def in_context(self, sentences: Numbered) -> Numbered:
+        """OntoNotes has documents that nobody labelled with roles. They have verbs but no frame."""
+        for _, document in groupby(sentences, lambda entry: entry[1].id):
+            waiting, has_frames = [], False
+            for entry in document:
+                waiting.append(entry)
+                if has_frames := has_frames or bool(entry[1].frames):
+                    yield from waiting
+                    waiting = []
+            unlabelled = [entry[1].sentences[0] for entry in waiting]
+            if any(map(_may_have_verbs, unlabelled)):
+                for sentence in unlabelled:
+                    sentence.partial = True
+            yield from waiting
 
     def render(self, draft: Draft) -> list[Row]:
         sentence, note = draft.sentence, draft.note
@@ -97,7 +115,7 @@ def read_labels(text: str, sentence: Sentence, rows: Sequence[Row]) -> str:
     role_spans = [read_spans(column) for column in columns[_ROLES[layout]]]
     predicates = [row for row, sense in enumerate(columns[_SENSE]) if sense != "-"]
     if len(predicates) != len(role_spans):  # Some files mark predicates by their V spans alone.
-        marked = (next((s[1] for s in spans if s[0] == "V"), None) for spans in role_spans)
+        marked = (next((s[1] for s in spans if s[0] == PREDICATE), None) for spans in role_spans)
         starts = [start for start in marked if start is not None]
         predicates = starts if len(starts) > len(predicates) else predicates
     if predicates or any(role_spans):
@@ -116,6 +134,12 @@ def read_labels(text: str, sentence: Sentence, rows: Sequence[Row]) -> str:
             frame.predicate.lemma = known(lemma, ("-",))
         sentence.frames.append(frame)
     return layout
+
+
+def _may_have_verbs(sentence: Sentence) -> bool:
+    """Some of OntoNotes has trees, but XX for every tag."""
+    tags = [token.pos for token in sentence.tokens if token.pos]
+    return any(tag.startswith("V") for tag in tags) if tags else bool(sentence.constituents)
 
 
 def _name(name: str) -> str:

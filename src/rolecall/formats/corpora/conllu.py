@@ -22,17 +22,23 @@ from rolecall.formats.corpora.dialect import (
     known,
     rows_of,
 )
+from rolecall.formats.source import Note
 
-_ID, _FORM, _LEMMA, _UPOS, _XPOS, _HEAD, _RELATION, _IS_PREDICATE = 0, 1, 2, 3, 4, 6, 7, 8
-_KEPT = {"english": 10, "universal": 8}
+COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split()
+KEPT = {"english": 10, "universal": 8}
+"""How many of those columns each layout has."""
+
+_ID, _FORM, _LEMMA, _UPOS, _XPOS, _HEAD, _RELATION, _DEPS = 0, 1, 2, 3, 4, 6, 7, 8
 _ROLESET = {"english": 10, "universal": 9}
 _NOT_A_TOKEN = re.compile(r"\d+[-.]\d+")
 _METADATA = re.compile(r"#\s*(?:meta::)?(sent_id|text|genre)\s*=\s?(.*)")
+_DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)")
+_ROLE_IN_DEPS = re.compile(r"\[prd\]|\d:(?:[BIES]-|ARG[0M]|A[0-9M])")
 _EWT_GENRE = re.compile(r"(answers|email|newsgroup|reviews|weblog)-")
 
 
 class Conllu(Dialect):
-    name, title, heads_only = "conllu", "CoNLL-U", True
+    name, title, heads_only, has_trees = "conllu", "CoNLL-U", True, True
     layouts: ClassVar = {"english": False, "universal": True}
 
     def holds(self, layout: str) -> set[str]:
@@ -54,20 +60,13 @@ class Conllu(Dialect):
 
     def parse(self, rows: list[Row], comments: list[str], layout: str | None) -> Parsed:
         columns = columns_of(rows)
+        if declared_columns(comments) not in (None, " ".join(COLUMNS)):
+            raise RowError("global.columns makes this CoNLL-U Plus; its format is conllu-plus")
+        heads.check_not_conll08(columns)
         if len(columns) < 10:
             raise RowError(f"{len(columns)} columns, where at least 10 are needed")
-        check_numbering(columns[_ID], 1)
-        metadata = {m[1]: m[2].strip() for line in comments if (m := _METADATA.match(line))}
-        document = _align(metadata.get("text", ""), columns[_FORM])
-        document.id = metadata.get("sent_id")
-        from_id = _EWT_GENRE.match(document.id or "")
-        if genre := metadata.get("genre") or (from_id and from_id[1]):
-            document.extra["genre"] = genre
-
+        document = read_words(columns, comments)
         sentence = document.sentences[0]
-        for token, row in zip(sentence.tokens, rows, strict=True):
-            token.lemma, token.pos = known(row[_LEMMA]), known(row[_XPOS]) or known(row[_UPOS])
-        heads.read_tree(sentence.tokens, columns[_HEAD], columns[_RELATION])
         found = _layout(columns)
         if found and len(columns) > (place := _ROLESET[found]):
             rolesets, roles = columns[place], columns[place + 1 :]
@@ -79,16 +78,7 @@ class Conllu(Dialect):
 
     def render(self, draft: Draft) -> list[Row]:
         sentence, note, is_english = draft.sentence, draft.note, draft.layout == "english"
-        rows = []
-        for index, token in enumerate(sentence.tokens):
-            following = sentence.tokens[index + 1 : index + 2]
-            misc = "SpaceAfter=No" if following and following[0].start == token.end else "_"
-            row = [
-                str(index + 1),
-                *(cell(v, "_", note, spaces=True) for v in (token.text, token.lemma)),
-            ]
-            row += ["_", cell(token.pos, "_", note), "_", heads.head_cell(token)]
-            rows.append([*row, cell(token.relation, "_", note), "_", misc])
+        rows = write_words(sentence, note)
         if draft.old:
             has_tree = any(row[_HEAD] != "_" for row in draft.old)
             for row, old in zip(rows, draft.old, strict=True):
@@ -97,7 +87,7 @@ class Conllu(Dialect):
         labels = rows_of(heads.frame_columns(sentence, note, marks_predicate=is_english))
         return [
             [
-                *row[: _KEPT[draft.layout]],
+                *row[: KEPT[draft.layout]],
                 *["_" if cells[0] == "_" else "Y"] * (not is_english),
                 *cells,
             ]
@@ -105,7 +95,7 @@ class Conllu(Dialect):
         ]
 
     def other_row(self, row: Row, layout: str, width: int) -> Row:
-        return (row[: _KEPT[layout]] + ["_"] * width)[:width]
+        return (row[: KEPT[layout]] + ["_"] * width)[:width]
 
     def heading(self, text: str, sentence: Sentence, name: str, position: int) -> list[str]:
         name = " ".join(name.split()) + (f"-{position + 1}" if position else "")
@@ -113,8 +103,47 @@ class Conllu(Dialect):
         return [f"# sent_id = {name}", f"# text = {words}"]
 
 
+def declared_columns(lines: Sequence[str]) -> str | None:
+    """The names in a `# global.columns` comment."""
+    found = next(filter(None, map(_DECLARATION.match, reversed(lines))), None)
+    return " ".join(found[1].split()) if found else None
+
+
+def read_words(columns: Sequence[Sequence[str]], comments: list[str]) -> Document:
+    """A sentence's text, tags and tree, from the ten columns and the comments."""
+    check_numbering(columns[_ID], 1)
+    for row, edges in enumerate(columns[_DEPS]):
+        if _ROLE_IN_DEPS.search(edges):
+            cause = "the DEPS column has roles, in SuPar's layout, which cannot be read"
+            raise RowError(f"{cause}; give the CoNLL-2005 or 2012 files that it was made from", row)
+    metadata = {m[1]: m[2].strip() for line in comments if (m := _METADATA.match(line))}
+    document = _align(metadata.get("text", ""), columns[_FORM])
+    document.id = metadata.get("sent_id")
+    from_id = _EWT_GENRE.match(document.id or "")
+    if genre := metadata.get("genre") or (from_id and from_id[1]):
+        document.extra["genre"] = genre
+    tokens = document.sentences[0].tokens
+    for row, token in enumerate(tokens):
+        token.lemma = known(columns[_LEMMA][row])
+        token.pos = known(columns[_XPOS][row]) or known(columns[_UPOS][row])
+    heads.read_tree(tokens, columns[_HEAD], columns[_RELATION])
+    return document
+
+
+def write_words(sentence: Sentence, note: Note) -> list[Row]:
+    """The ten columns of each token."""
+    rows = []
+    for index, token in enumerate(sentence.tokens):
+        following = sentence.tokens[index + 1 : index + 2]
+        misc = "SpaceAfter=No" if following and following[0].start == token.end else "_"
+        word, lemma = (cell(value, "_", note, spaces=True) for value in (token.text, token.lemma))
+        row = [str(index + 1), word, lemma, "_", cell(token.pos, "_", note), "_"]
+        rows.append([*row, heads.head_cell(token), cell(token.relation, "_", note), "_", misc])
+    return rows
+
+
 def _layout(columns: Sequence[Sequence[str]]) -> str | None:
-    flags = set(columns[_IS_PREDICATE])
+    flags = set(columns[_DEPS])
     if "Y" in flags and flags <= {"Y", "_"}:
         return "universal"
     if len(columns) > 10 or flags != {"_"} or set(columns[9]) != {"_"}:

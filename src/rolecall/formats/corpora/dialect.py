@@ -13,12 +13,16 @@ from rolecall.formats.source import Note
 Row = list[str]
 Lines = list[tuple[int, str]]
 """Lines with their numbers."""
+Numbered = Iterator[tuple[int, Document]]
+"""Documents with the numbers of their first lines."""
 
 NO_WORD = "[WORD]"
 """Stands for each word of a file that has none."""
 
 _ASCII_SPACES = re.compile(r"[ \t]+")
-_ANY_SPACE = re.compile(r"\s")
+# Readers refuse a NUL, and drop a byte order mark from the start of a line.
+_ANY_SPACE = re.compile(r"[\s\0\ufeff]")
+_NUMBER = re.compile("[0-9]{1,9}")
 
 
 @dataclass
@@ -46,8 +50,13 @@ class Dialect(ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     layouts: ClassVar[dict[str, bool]]
-    """Each layout, the default first, and whether it usually has short roles."""
+    """Each layout, the default first, and whether it usually has short roles.
+
+    Empty if each file declares its own.
+    """
     heads_only: ClassVar[bool] = False
+    has_trees: ClassVar[bool] = False
+    """Whether it has columns for a dependency tree."""
     aligned: ClassVar[bool] = False
     """Whether columns are lined up with spaces, not separated by tabs."""
 
@@ -74,6 +83,18 @@ class Dialect(ABC):
                 block = []
         if block:
             yield block
+
+    def declared_layout(self, lines: Sequence[str]) -> str | None:
+        """The layout that a comment among a sentence's lines gives to it and to those after it."""
+        return None
+
+    def can_mix(self, layout: str, other: str) -> bool:
+        """Whether a file can have sentences of both layouts, and be read."""
+        return True
+
+    def in_context(self, sentences: Numbered) -> Numbered:
+        """The sentences, marked with what only their neighbours show."""
+        return sentences
 
     def cells(self, line: str) -> Row:
         # `str.split` would also split a word at a no-break space.
@@ -115,10 +136,15 @@ def rows_of(columns: Iterable[Sequence[str]]) -> list[Row]:
     return list(map(list, zip(*columns, strict=True)))
 
 
-def check_numbering(cells: Sequence[str], start: int) -> None:
+def check_numbering(cells: Sequence[str], start: int, *, gaps: bool = False) -> None:
+    due = start
     for row, cell in enumerate(cells):
-        if cell != str(row + start):
-            cause = f"the token's number is {cell[:20]!r}, where {row + start} is due"
+        if cell == str(due):
+            due += 1
+        elif gaps and _NUMBER.fullmatch(cell) and int(cell) > due:
+            due = int(cell) + 1
+        else:
+            cause = f"the token's number is {cell[:20]!r}, where {due} is due"
             raise RowError(cause + "; is a blank line missing?" * (cell == str(start)), row)
 
 

@@ -8,7 +8,8 @@ from rolecall.syntax.dependencies import has_tree
 WORDS, LEMMAS, POS = "words", "lemmas", "parts of speech"
 DEPENDENCIES, CONSTITUENTS = "dependency trees", "constituency trees"
 SENSES, PARTICLES, SPANS, IDS = "senses", "particles", "spans (only heads are kept)", "ids"
-SPACING = "the original spacing"
+SPACING, HEADS = "the original spacing", "head words"
+SECOND_FRAMES = "all but the first frame of a predicate"
 
 
 def note_losses(
@@ -43,8 +44,8 @@ def note_losses(
     if SPANS in holds and arguments:
         if sentence.heads_only:
             note(growth_loss(sentence))
-        elif any(argument.head is not None for argument in arguments):
-            note("head words")
+        elif HEADS not in holds and any(argument.head is not None for argument in arguments):
+            note(HEADS)
 
 
 def growth_loss(sentence: Sentence) -> str:
