@@ -68,5 +68,5 @@ def test_old_names_load_the_bundled_model(name):
 def test_other_archives_and_predictors_are_refused():
     with pytest.raises(ModelError, match="cannot read"):
         Predictor.from_path("runs/my-german-srl/model.tar.gz")
-    with pytest.raises(InputError, match="SRL predictor only"):
-        Predictor.from_path("small", "open_information_extraction")
+    with pytest.raises(InputError, match="SRL predictors only"):
+        Predictor.from_path("small", "coreference_resolution")

@@ -2,26 +2,24 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any, cast
-
-import msgspec
+from dataclasses import dataclass, field
 
 from rolecall import document as ours
-from rolecall.errors import missing_extra
+from rolecall.errors import InputError, missing_extra
 from rolecall.labeler import Labeler, load
+from rolecall.layout import Newlines
 from rolecall.runtime.folder import DEFAULT_MODEL
-from rolecall.text.english.sentences import group_sentences
+from rolecall.text.alignment import align
 
 try:
     from spacy.language import Language
-    from spacy.tokens import Doc, Span, SpanGroup, Token
+    from spacy.tokens import Doc, Span, Token
+
+    from rolecall.integrations import _spacy_store as store
 except ModuleNotFoundError as error:
     raise missing_extra("spacy", error) from None
 
-__all__ = ["Argument", "Frame", "Predicate"]
-
-_KEY = "rolecall"
+__all__ = ["Argument", "Frame", "Predicate", "as_document"]
 
 
 @dataclass(frozen=True)
@@ -40,6 +38,9 @@ class Predicate(_Spanned):
     kind: str | None
     confidence: float | None
     particles: list[Span]
+    factuality: float | None = None
+    verbnet: list[str] = field(default_factory=list)
+    framenet: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class Argument(_Spanned):
     head: Token | None
     description: str | None
     confidence: float | None
+    thematic: str | None = None
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,8 @@ class Component:
         self._labeler = labeler
 
     def __call__(self, doc: Doc) -> Doc:
-        return _store(doc, self._labeler(_document(doc)))
+        (labelled,) = self.pipe([doc])
+        return labelled
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 0) -> Iterator[Doc]:
         """The labeller forms its own batches, by length, so `batch_size` has no effect."""
@@ -70,75 +73,86 @@ class Component:
         def documents() -> Iterator[ours.Document]:
             for doc in docs:
                 waiting.append(doc)
-                yield _document(doc)
+                yield self._unlabelled(doc)
 
-        for labelled in self._labeler.pipe(documents()):
-            yield _store(waiting.popleft(), labelled)
+        for labelled in self._labeler.engine.stream(documents()):
+            yield store.write(waiting.popleft(), labelled)
+
+    def _unlabelled(self, doc: Doc) -> ours.Document:
+        text = doc.text
+        ours.check_length(len(text))
+        tokens = [ours.Token(t.text, t.idx, t.idx + len(t)) for t in doc if not t.is_space]
+        starts = [s.start_char for s in doc.sents] if doc.has_annotation("SENT_START") else None
+        return ours.Document(text, align(text, tokens, self._labeler.engine.segment(text), starts))
 
 
-@Language.factory(_KEY, default_config={"model": DEFAULT_MODEL, "kinds": None, "threads": None})
+@Language.factory(
+    store.KEY,
+    default_config={"model": DEFAULT_MODEL, "kinds": None, "threads": None, "newlines": "auto"},
+)
 def make_component(
-    nlp: Language, name: str, model: str, kinds: list[str] | None, threads: int | None
+    nlp: Language,
+    name: str,
+    model: str,
+    kinds: list[str] | None,
+    threads: int | None,
+    newlines: Newlines = "auto",
 ) -> Component:
-    return Component(load(model, kinds=kinds, threads=threads))
+    return Component(load(model, kinds=kinds, threads=threads, newlines=newlines))
 
 
-def _document(doc: Doc) -> ours.Document:
-    def words(tokens: Iterable[Token]) -> list[ours.Token]:
-        return [ours.Token(t.text, t.idx, t.idx + len(t)) for t in tokens if not t.is_space]
-
-    text = doc.text
-    if doc.has_annotation("SENT_START"):
-        groups = filter(None, map(words, doc.sents))
-        return ours.Document(text, [ours.Sentence(g[0].start, g[-1].end, g) for g in groups])
-    return ours.Document(text, group_sentences(text, words(doc)))
-
-
-def _store(doc: Doc, labelled: ours.Document) -> Doc:
-    """Plain data in a span group, which every kind of saving keeps, as `user_data` is not."""
-    stored = []
-    for sentence in labelled.sentences:
-        for frame in sentence.frames:
-            data = msgspec.to_builtins(frame)
-            for argument in data["arguments"]:  # By character, to outlive retokenising.
-                if "head" in argument:
-                    argument["head"] = sentence.tokens[argument["head"]].start
-            stored.append(data)
-    frames = [_frame(doc, data) for data in stored]
-    spans = [part.span for frame in frames for part in (frame.predicate, *frame.arguments)]
-    doc.spans[_KEY] = SpanGroup(doc, name=_KEY, attrs={"frames": stored}, spans=spans)
-    return doc
+def as_document(doc: Doc | Span) -> ours.Document:
+    """What the component found, as a rolecall document. Its tags are the model's, not spaCy's."""
+    part = doc[:]
+    document = ours.Document(doc.text, store.sentences(part) if len(doc) else [])
+    tagged = {token.start for sentence in document.sentences for token in sentence.tokens}
+    is_whole = all(frame.predicate.start in tagged for frame in document.frames)
+    if not is_whole or (not tagged and any(map(str.isalnum, document.text))):
+        raise InputError(
+            "this spaCy document has not been through the rolecall component, or was copied "
+            "without its user data; run the component on it"
+        )
+    ours.link_sentences(document)
+    return document
 
 
-def _frame(doc: Doc, data: dict[str, Any]) -> Frame:
+def _frames(doc: Doc | Span) -> list[Frame]:
+    part = doc[:]
+    return [_frame(part, frame) for frame in store.frames(part)] if len(doc) else []
+
+
+def _frame(part: Span, frame: ours.Frame) -> Frame:
     def span(start: int, end: int, label: str = "") -> Span:
-        # Expanding finds a span for any offsets inside the text.
-        return cast(Span, doc.char_span(start, end, label, alignment_mode="expand"))
+        return store.span_at(part.doc, part.start_char + start, part.start_char + end, label)
 
-    found = data["predicate"]
+    found = frame.predicate
     predicate = Predicate(
-        span(found["start"], found["end"], "V"),
-        **{key: found.get(key) for key in ("lemma", "roleset", "kind", "confidence")},
-        particles=[span(part["start"], part["end"], "V") for part in found.get("particles", ())],
+        span(found.start, found.end, "V"),
+        found.lemma,
+        found.roleset,
+        found.kind,
+        found.confidence,
+        [span(particle.start, particle.end, "V") for particle in found.particles],
+        found.factuality,
+        found.verbnet,
+        found.framenet,
     )
     arguments = [
         Argument(
-            span(a["start"], a["end"], a["role"]),
-            a["role"],
-            span(a["head"], a["head"] + 1)[0] if "head" in a else None,
-            a.get("description"),
-            a.get("confidence"),
+            span(a.start, a.end, a.role),
+            a.role,
+            None if a.head is None else span(a.head, a.head + 1)[0],
+            a.description,
+            a.confidence,
+            a.thematic,
         )
-        for a in data["arguments"]
+        for a in frame.arguments
     ]
     return Frame(predicate, arguments)
-
-
-def _frames(doc: Doc) -> list[Frame]:
-    stored = doc.spans[_KEY].attrs.get("frames", []) if _KEY in doc.spans else []
-    return [_frame(doc, data) for data in stored]
 
 
 # spaCy imports this module into every program, so another package's extension must stay.
 if not Doc.has_extension("frames"):
     Doc.set_extension("frames", getter=_frames)
+if not Span.has_extension("frames"):
+    Span.set_extension("frames", getter=_frames)

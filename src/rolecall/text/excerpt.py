@@ -1,7 +1,7 @@
 """A part of a text as it reads, with the way back to the text's own offsets."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -19,8 +19,9 @@ class Edit(NamedTuple):
 class Excerpt:
     """`source[start:end]` after the edits, which are in order. Of two that overlap, one counts."""
 
-    def __init__(self, source: str, start: int, end: int, edits: Iterable[Edit]) -> None:
+    def __init__(self, source: str, start: int, end: int, edits: Sequence[Edit]) -> None:
         self._source = source
+        self._shift = None if edits else start
         self._parts: list[Edit] = []
         for edit in (*edits, Edit(end, end)):
             if edit.start > start:
@@ -32,8 +33,11 @@ class Excerpt:
         self.text = "".join(part.reading for part in self._parts)
 
     def restore(self, tokens: list[Token]) -> list[Token]:
-        """Tokens of the excerpt as tokens of the source."""
-        if self.text is self._source:
+        """Tokens of the excerpt as tokens of the source. It may reuse those it is given."""
+        if self._shift is not None:
+            for token in tokens if self._shift else ():
+                token.start += self._shift
+                token.end += self._shift
             return tokens
         return [restored for token in tokens for restored in self._restore(token)]
 

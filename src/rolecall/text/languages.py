@@ -9,6 +9,7 @@ from operator import itemgetter
 from rolecall.document import Sentence, Token
 from rolecall.layout import Block, Layout, Newlines
 from rolecall.text.broken import ENTITY, whole_word
+from rolecall.text.english.foreign import is_foreign
 from rolecall.text.english.sentences import split
 from rolecall.text.english.tokens import LITERAL
 from rolecall.text.excerpt import Edit, Excerpt
@@ -56,7 +57,7 @@ def _within(stretches: Sequence[tuple[int, int]], block: Block) -> list[tuple[in
 
 ENGLISH = Language(
     split,
-    lambda sentences: False,
+    is_foreign,
     "the text does not look like English, and this model is for English: do not trust its labels",
 )
 

@@ -1,24 +1,12 @@
 """Splitting text into tokens the way the English Web Treebank does, which the model expects."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 import regex
 
 from rolecall.document import Token
-
-TITLES = frozenset(
-    "mr mrs ms dr drs prof rev fr st mt ft gen col lt sgt capt cpt maj adm gov sen rep "
-    "pres messrs mme hon v vs cf e.g i.e eg ie esp reps sens".split()
-)
-"""Abbreviations that never end a sentence."""
-
-_ABBREVIATIONS = TITLES | frozenset(
-    "etc ect inc corp co ltd bros jr sr esq dept univ assn ave blvd rd hwy apt ste approx "
-    "appt ext tel vol pp al jan feb apr jun jul aug sep sept oct nov dec tue tues thu "
-    "thur thurs fri mon calif fla ariz conn ph.d ps attn govt lb lbs oz yrs hrs".split()
-)
-_BEFORE_NUMBERS = frozenset("no nos p fig sec art ch para mar wed sat sun".split())
+from rolecall.text.english.abbreviations import ABBREVIATIONS, takes_stop
 
 # The treebank splits at hyphens, except after these and before those.
 _PREFIXES = (
@@ -45,7 +33,7 @@ _TOKEN = regex.compile(
     | (?: (?:\d{{1,3}}-)? \d{{3}} [-./] )? \d{{3}} [-.] \d{{4}} \b
     | \d{{1,4}} (?P<mark>[/-]) (?:\d{{1,2}}|[a-z]{{3}}) (?P=mark) \d{{2,4}} \b
     | \b \d - \d{{4}} \b | \d{{5}} - \d{{4}} \b | \d{{1,2}} / \d{{1,2}} \b
-    | (?P<number> \d++ (?:[.,:]\d++)++ | (?<![\w.]) \.\d++ )
+    | (?P<number> \d++ (?:[.,:]\d++)++ | (?<![\w.)\]"”’%]) \.\d++ )
     | (?P<initials> (?:\p{{L}}\.){{1,8}} \p{{L}} | ph\.d ) (?!{_LETTER})
     | \b (?: b/c | w/o | n/a | c/o | a/c | uh-huh | uh-oh | mm-hmm? ) \b | \b w/
     | (?<!\w) ['’] (?: s | m | d | ll | re | ve | em | til | \d\ds? ) \b (?!['’])
@@ -77,24 +65,26 @@ _FUSED = {
 
 # Control characters and zero-width spaces separate tokens, as white space does.
 _CHUNK = regex.compile(r"[^\s\p{Cc}\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]+")
-_NUMBER_FOLLOWS = regex.compile(r"\. ?\d")
 _NOT_A_NOUN_FOLLOWS = regex.compile(r" (?:an?|the|not|just|been|going|like|so|too|my|your)\s")
 _LONGEST_CACHED = 40
 
 
-def tokenise(text: str) -> Iterator[Token]:
+def tokenise(text: str) -> list[Token]:
+    tokens: list[Token] = []
     for match in _CHUNK.finditer(text):
         chunk, start = match[0], match.start()
-        may_be_short = chunk[-1] == "." and chunk[:-1].lower() in _BEFORE_NUMBERS
-        if may_be_short and _NUMBER_FOLLOWS.match(text, match.end() - 1):
-            yield Token(chunk, start, match.end())
-            continue
         if chunk in ("its", "Its") and _NOT_A_NOUN_FOLLOWS.match(text, match.end()):
-            yield Token(chunk[:2], start, start + 2)  # "it's", without its apostrophe
-            yield Token("s", start + 2, start + 3)
-            continue
-        for word in _split_cached(chunk) if len(chunk) <= _LONGEST_CACHED else _split(chunk):
-            yield Token(word, start, start := start + len(word))
+            words: Iterable[str] = (chunk[:2], "s")  # "it's", without its apostrophe
+        else:
+            words = _split_cached(chunk) if len(chunk) <= _LONGEST_CACHED else _split(chunk)
+        for word in words:
+            last = tokens[-1] if word == "." and start > match.start() else None
+            if last and takes_stop(last.text, text, start):
+                last.text += "."
+                last.end = start = start + 1
+            else:
+                tokens.append(Token(word, start, start := start + len(word)))
+    return tokens
 
 
 @lru_cache(maxsize=1 << 15)
@@ -109,7 +99,7 @@ def _split(chunk: str) -> Iterator[str]:
         word, position = match[0], match.end()
         if chunk.startswith(".", position) and not chunk.startswith("..", position):
             is_initial = len(word) == 1 and word.isupper() and word != "I"
-            if is_initial or match["initials"] or word.lower() in _ABBREVIATIONS:
+            if is_initial or match["initials"] or word.lower() in ABBREVIATIONS:
                 position += 1
                 yield word + "."
                 continue
