@@ -32,7 +32,7 @@ def test_an_event_row():
     assert [row[key] for key in ("who", "did", "what", "where", "when", "negated", "modal")] == [
         *("Acme", "bought", "Zed", "in Oslo", "today", True, "will")
     ]
-    assert row["others"] == {"recipient, instrument or attribute": "from Bo"}
+    assert row["others"] == {"source": "from Bo"}
 
 
 def test_a_light_verb_folds_into_its_noun_before_any_filter():

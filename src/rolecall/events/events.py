@@ -1,86 +1,61 @@
-"""From PropBank's frames to events as people ask about them: one frame for each."""
+"""From a document's frames to its events, each with its context."""
+
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from rolecall.document import Argument, Document, Frame, Particle, Sentence, make_argument
+from rolecall.document import Document
+from rolecall.events import words as w
+from rolecall.events.conditions import inherit_condition, is_question, mark_conditions
+from rolecall.events.event import Event
+from rolecall.events.folding import event_frames
+from rolecall.events.happened import duty, happened
+from rolecall.events.linking import inherit, linked_events, outermost_first
+from rolecall.events.lists import Lists
+from rolecall.events.names import Names
+from rolecall.events.passage import Passage
+from rolecall.events.speakers import Quotations, speaker_of
+from rolecall.roles import is_modifier
 
-_IN_NOUN_PHRASE = ("NN", "JJ", "CD", "DT", "PRP", "POS", "HYPH")
+
+def events_of(document: Document) -> Iterator[tuple[Passage, list[Event]]]:
+    """Each sentence with its events, in text order."""
+    names = Names(document)
+    lists, quotations, count = Lists(), Quotations(names), 0
+    waiting: list[tuple[Passage, list[Event]]] = []
+    for sentence in document.sentences:
+        passage = Passage(document.text, sentence)
+        events = linked_events(passage)
+        lists.attach(passage, events)
+        mark_conditions(passage, events)
+        for event in outermost_first(events):
+            inherit(event)
+            inherit_condition(event)
+            event.question = is_question(event)
+            event.happened = happened(event)
+            event.duty = duty(event)
+            event.speaker = speaker_of(event, names)
+        quotations.follow(passage, events)
+        events = list(filter(_is_event, events))
+        for event in events:
+            event.number = count = count + 1
+        waiting.append((passage, events))
+        if not quotations.is_open:  # Its speaker may be named at its end.
+            yield from waiting
+            waiting = []
+    yield from waiting
+
+
+def _is_event(event: Event) -> bool:
+    frame, word = event.frame, event.passage.words[event.index]
+    if event.group.form == "nominal":
+        return any(not is_modifier(argument.role) for argument in frame.arguments)
+    if event.group.members:
+        return True
+    return word not in w.NO_EVENTS and (word not in w.PREPOSITIONAL_VERBS or bool(event.subject))
 
 
 def as_events(document: Document) -> Document:
-    """Leave out auxiliaries, fold light verbs into their nouns, and resolve relative pronouns."""
-    sentences = []
-    for sentence in document.sentences:
-        frames = _fold_light_verbs([f for f in sentence.frames if f.predicate.kind != "auxiliary"])
-        resolved = [_resolve_references(document.text, sentence, frame) for frame in frames]
-        sentences.append(replace(sentence, frames=resolved))
+    """Until the writers call `tables.tabulate`."""
+    sentences = [replace(s, frames=event_frames(document.text, s)) for s in document.sentences]
     return replace(document, sentences=sentences)
-
-
-def _fold_light_verbs(frames: list[Frame]) -> list[Frame]:
-    """In "made a decision", the verb has the time and the negation, and the noun has the event."""
-    by_index = {frame.predicate.index: frame for frame in frames}
-    folds: dict[int, int] = {}  # From each noun to its light verb.
-    for index, frame in by_index.items():
-        for argument in frame.arguments:
-            linked = [i for i in range(*argument.tokens) if i in by_index and i != index]
-            if linked and argument.role == "ARGM-PRR":
-                folds[argument.head if argument.head in linked else linked[-1]] = index
-            elif linked and argument.role == "ARGM-LVB" and _is_light(by_index[linked[0]]):
-                folds.setdefault(index, linked[0])
-    verbs = set(folds.values()) - folds.keys()
-    return [
-        _merge(frame, by_index[folds[index]]) if folds.get(index) in verbs else frame
-        for index, frame in by_index.items()
-        if index not in verbs
-    ]
-
-
-def _is_light(frame: Frame) -> bool:
-    return (frame.predicate.roleset or "").endswith(".LV")
-
-
-def _merge(noun: Frame, verb: Frame) -> Frame:
-    arguments = [argument for argument in noun.arguments if argument.role != "ARGM-LVB"]
-    for argument in verb.arguments:
-        is_modifier = "ARGM" in argument.role
-        clashes = any(
-            (argument.start < other.end and other.start < argument.end)
-            or (argument.role == other.role and not is_modifier)
-            for other in arguments
-        )
-        if not clashes and not argument.role.endswith("ARGM-PRR"):
-            arguments.append(argument)
-    light = verb.predicate
-    particles = [
-        Particle(light.index, light.text, light.start, light.end),
-        *noun.predicate.particles,
-    ]
-    arguments.sort(key=lambda argument: argument.start)
-    return Frame(replace(noun.predicate, particles=particles), arguments)
-
-
-def _resolve_references(text: str, sentence: Sentence, frame: Frame) -> Frame:
-    roles, arguments = {argument.role for argument in frame.arguments}, []
-    for argument in frame.arguments:
-        if not argument.role.startswith("R-"):
-            arguments.append(argument)
-        elif argument.role[2:] not in roles:
-            arguments.append(_antecedent(text, sentence, argument))
-    return Frame(frame.predicate, arguments)
-
-
-def _antecedent(text: str, sentence: Sentence, pronoun: Argument) -> Argument:
-    """Where a frame labels only the pronoun: the noun phrase before it, or else itself."""
-    tokens, stop = sentence.tokens, pronoun.tokens[0]
-    stop -= stop > 0 and tokens[stop - 1].text == ","
-    first = stop
-    while first > 0 and (tokens[first - 1].pos or "").startswith(_IN_NOUN_PHRASE):
-        first -= 1
-        if tokens[first].pos in ("DT", "PRP", "PRP$"):
-            break
-    span = (first, stop) if first < stop else pronoun.tokens
-    found = make_argument(text, tokens, pronoun.role[2:], span[0], span[1], span[1] - 1)
-    found.description = pronoun.description and pronoun.description.removeprefix("refers to: ")
-    found.confidence = pronoun.confidence
-    return found

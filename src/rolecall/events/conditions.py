@@ -1,0 +1,136 @@
+"""Questions, and the "if" clauses of a sentence."""
+
+from collections.abc import Iterator, Sequence
+
+from rolecall.events import words as w
+from rolecall.events.event import Event
+from rolecall.events.linking import is_relative
+from rolecall.events.passage import Passage
+from rolecall.roles import is_modifier
+
+_OPENERS = {
+    phrase.partition(" ")[0]
+    for phrase in w.CONDITIONS | w.BARE_CONDITIONS | w.SUPPOSITIONS | w.INVERTED_CONDITIONS
+}
+_OPEN_QUOTES = ("``", "“", "‘")
+
+
+def mark_conditions(passage: Passage, events: Sequence[Event]) -> None:
+    """Mark the events inside each conditional clause, and give it to those that depend on it."""
+    if _OPENERS.isdisjoint(passage.words):
+        return
+    for first, stop, is_condition in _clauses(passage, events):
+        inside = [event for event in events if first <= event.index < stop]
+        for event in inside:
+            event.supposed |= not (is_relative(event) and event.group.past)
+        if is_condition:
+            text = passage.read(first, stop)
+            for event in _dependents(events, first, stop):
+                event.condition = f"{event.condition}; {text}" if event.condition else text
+
+
+def _clauses(passage: Passage, events: Sequence[Event]) -> Iterator[tuple[int, int, bool]]:
+    """Where each clause that supposes something lies, and whether it is a condition."""
+    words, done = passage.words, 0
+    arguments = {a.tokens[0]: a for event in events for a in event.frame.arguments}
+    for first, word in enumerate(words):
+        if word not in _OPENERS or first < done:
+            continue
+        argument = arguments.get(first)
+        is_adjunct = argument is not None and is_modifier(argument.role)
+        if length := passage.phrase_at(first, w.SUPPOSITIONS):
+            is_condition = False
+        elif length := passage.phrase_at(first, w.CONDITIONS):
+            is_condition = is_adjunct or not _is_asked(events, first)
+        else:
+            length, is_condition = 1, True
+            if not ((word in w.BARE_CONDITIONS and is_adjunct) or _is_inverted(events, first)):
+                continue
+        done = first + length
+        if argument and argument.tokens[1] > done + 1:
+            yield first, argument.tokens[1], is_condition
+        else:
+            yield first, _clause_end(passage, events, done), is_condition
+
+
+def _is_asked(events: Sequence[Event], index: int) -> bool:
+    """Whether an "if" means "whether", as in "asked if they paid"."""
+    return any(
+        index - 2 <= event.index < index
+        and event.lemma in w.ASKING | w.CHECKING
+        and (event.index == index - 1 or event.lemma in w.ASKING)
+        for event in events
+    )
+
+
+def _is_inverted(events: Sequence[Event], index: int) -> bool:
+    """ "Should you pay late, ..." and "Had they paid, ..."."""
+    passage = events[0].passage if events else None
+    if not passage or passage.words[index] not in w.INVERTED_CONDITIONS or "?" in passage.words:
+        return False
+    if passage.words[index - 1] in w.NEGATIVE_ADVERBS or passage.phrase_at(0, w.NEGATIVE_PHRASES):
+        return False
+    opens = index == 0 and passage.tags[1].startswith(("PRP", "NN", "DT", "EX"))
+    return opens or any(e.group.inverted and e.group.start == index for e in events)
+
+
+def _clause_end(passage: Passage, events: Sequence[Event], first: int) -> int:
+    """For a clause that is no argument: the first stop after its verb, or before it has one."""
+    words = passage.words
+    verb = next((e for e in events if e.index >= first and e.group.form == "finite"), None)
+    stop = first
+    if verb and "," not in words[first : verb.start]:
+        ends = (a.tokens[1] for a in verb.frame.arguments)
+        stop = max(verb.index + 1, *ends, 0)
+    while stop < passage.size and words[stop] not in (",", ";", ":", ".", ")", "then", "?", "!"):
+        stop += 1
+    return stop
+
+
+def _dependents(events: Sequence[Event], first: int, stop: int) -> list[Event]:
+    outside = [e for e in events if not first <= e.index < stop and e.group.form != "nominal"]
+    labelled = [e for e in outside if any(a.tokens[0] == first for a in e.frame.arguments)]
+    if labelled:
+        return labelled
+    main = [e for e in outside if e.group.form in ("finite", "bare") and not is_relative(e)]
+    earlier = [e for e in main if e.index < first]
+    later = [e for e in main if e.index >= stop]
+    is_fronted = not earlier or (later and later[0].start <= stop + 2 and not later[0].leader)
+    return later[:1] if is_fronted else earlier[-1:]
+
+
+def inherit_condition(event: Event) -> None:
+    above = event.leader or (event.parent if event.is_complement else None)
+    if above and event.group.form != "nominal":
+        event.condition = event.condition or above.condition
+
+
+def is_question(event: Event) -> bool:
+    """Whether the event is asked about, directly or after a verb such as "wonder"."""
+    passage, parent = event.passage, event.parent
+    if event.leader:
+        return event.leader.question
+    if event.group.form == "nominal" or is_relative(event):
+        return False
+    is_indirect = parent and parent.lemma in w.ASKING and event.marker in ("whether", "if")
+    if parent and event.is_complement and (parent.question or is_indirect):
+        return True
+    if event.container and not (parent and _quotes(parent)):
+        return False
+    if "?" not in passage.words:
+        is_unmarked = passage.words[passage.size - 1] not in (".", "!")
+        return (
+            is_unmarked and event.group.inverted and event.group.start == 0 and not event.supposed
+        )
+    for index in range(event.index + 1, passage.size):
+        word = passage.words[index]
+        if "?" in word:
+            return not event.supposed
+        is_quote = word in _OPEN_QUOTES or passage.tags[index] == "``"
+        if word in (";", "!") or ((is_quote or word == ":") and _quotes(event)):
+            break
+    return False
+
+
+def _quotes(event: Event) -> bool:
+    return not event.governor.traits.isdisjoint(("reports", "reports clauses"))

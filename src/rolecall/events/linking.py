@@ -1,0 +1,206 @@
+"""How a sentence's events hang together: which governs which, and which are joined."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from rolecall.document import Argument, Frame
+from rolecall.events import words as w
+from rolecall.events.event import Event, Phrase
+from rolecall.events.folding import event_frames
+from rolecall.events.governors import governor_of
+from rolecall.events.groups import form_of, read_group
+from rolecall.events.negation import has_negative_word, negations_of
+from rolecall.events.passage import Passage
+from rolecall.roles import base_role, is_core, is_modifier
+
+_Holder = tuple[Event, Argument]
+_CONJUNCTS_SOUGHT = 8
+_TENSES = {"VBP": "VB", "VBN": "VBD"}  # The tagger often mistakes one for the other.
+_NOMINAL = ("NN", "PRP", "CD", "DT")
+
+
+def linked_events(passage: Passage) -> list[Event]:
+    """The sentence's events, in text order."""
+    events = [_event(passage, frame) for frame in event_frames(passage.text, passage.sentence)]
+    at = {event.frame.predicate.index: event for event in events}
+    at |= {p.index: event for event in events for p in event.frame.predicate.particles}
+    holders, clauses = _holders(events, at), set()
+    for position, event in enumerate(events):
+        if holder := holders.get(event):
+            event.container, argument = holder
+            if _heads(event, argument):
+                event.parent = event.container
+                role = base_role(argument.role)
+                event.is_complement = role != "ARG0" and not is_modifier(role)
+                if event.group.form != "nominal" and event.frame.predicate.kind != "adjective":
+                    clauses.add(argument.start)
+        if event.frame.predicate.kind == "adjective" and event.group.form != "nominal":
+            event.leader = next((at[i] for i in event.group.members if i in at), None)
+        elif governor := _adjacent_governor(event, at):
+            event.container = event.parent = governor
+            event.is_complement = True
+        else:
+            event.leader = _leader(event, events[max(position - _CONJUNCTS_SOUGHT, 0) : position])
+    if has_negative_word(passage) or any(
+        argument.role == "ARGM-NEG" for event in events for argument in event.frame.arguments
+    ):
+        for event in events:  # A subject that opens the event's own clause is its own.
+            own = {event.subject.argument.start} if event.subject and event.parent else set()
+            event.negations = negations_of(event, clauses - own)
+    return events
+
+
+def outermost_first(events: Sequence[Event]) -> Iterator[Event]:
+    """Each event after the one that it depends on. Frames that hold each other are cut apart."""
+    done: set[Event] = set()
+    for event in events:
+        path: dict[Event, None] = {}
+        above: Event | None = event
+        while above and above not in done and above.passage is event.passage:
+            path[last := above] = None
+            above = last.leader or last.container
+            if above in path:
+                above = last.leader = last.container = last.parent = None
+        done.update(path)
+        yield from reversed(path)
+
+
+def inherit(event: Event) -> None:
+    """Give an event what it shares with the verb that it is joined to, or with its parent."""
+    if leader := event.leader:
+        event.container, event.parent = leader.container, leader.parent
+        event.is_complement, event.marker = leader.is_complement, leader.marker
+        event.subject = event.subject or leader.subject
+        group, link = event.group, event.passage.words[event.group.start - 1]
+        shares_group = group.form not in ("finite", "to") and not group.modal
+        if shares_group:
+            event.group = replace(leader.group, start=group.start, members=group.members)
+        if (shares_group or link == "or") and link != "but" and not event.negations:
+            event.negations = leader.negations
+    elif not event.subject and event.parent and event.group.form in ("to", "ing"):
+        event.subject = _controller(event, event.parent)
+
+
+def _controller(event: Event, parent: Event) -> Phrase | None:
+    """Who pays in "left without paying" and "refused to pay"."""
+    if parent.group.form == "nominal" or parent.lemma == "be" or parent.group.passive:
+        return None
+    if not event.is_complement:
+        return parent.subject
+    follows = event.passage is parent.passage and 0 < event.group.start - parent.index <= 2
+    is_bare = follows and not event.passage.tags[event.group.start - 1].startswith(_NOMINAL)
+    return parent.subject if is_bare and event.group.form == "to" else None
+
+
+def _event(passage: Passage, frame: Frame) -> Event:
+    predicate, words, tags = frame.predicate, passage.words, passage.tags
+    index = predicate.index
+    if predicate.kind != "verb":
+        index = next((p.index for p in predicate.particles if tags[p.index][:1] == "V"), index)
+    form = form_of(tags[index])
+    is_noun = predicate.kind == "noun" and index == predicate.index
+    if is_noun:
+        group = read_group(passage, 0, "nominal", ())
+        group.start = index
+    else:
+        group = read_group(passage, index, form, frame.arguments)
+    subject = None
+    for argument in frame.arguments:
+        if argument.tokens[1] <= index and is_core(argument.role):
+            subject = argument
+        if argument.role == "ARGM-MOD" and not group.modal:
+            modal = words[argument.tokens[0]]
+            if modal in w.MODALS:
+                group.modal, group.form = w.MODAL_SPELLINGS.get(modal, modal), "finite"
+    start = group.start
+    if subject and (group.form == "finite" or subject.tokens[1] == start):
+        start = min(start, subject.tokens[0])
+    marker = words[start - 1]
+    if f"{words[start - 2]} {marker}" in w.AVERTING:
+        marker = f"{words[start - 2]} {marker}"
+    phrase = Phrase(passage, subject) if subject else None
+    return Event(passage, frame, index, group, governor_of(predicate), start, phrase, marker=marker)
+
+
+def _holders(events: Sequence[Event], at: dict[int, Event]) -> dict[Event, _Holder]:
+    """For each event, the shortest argument of another that it lies in."""
+    best: dict[Event, tuple[tuple[int, bool, int], _Holder]] = {}
+    for holder in events:
+        for argument in holder.frame.arguments:
+            first, stop = argument.tokens
+            for index in range(first, stop):
+                if (event := at.get(index)) and event is not holder:
+                    rank = (stop - first, holder.lemma == "be", abs(holder.index - index))
+                    if event not in best or rank < best[event][0]:
+                        best[event] = rank, (holder, argument)
+    return {event: holder for event, (_, holder) in best.items()}
+
+
+def _heads(event: Event, argument: Argument) -> bool:
+    """Whether an event is what the argument names, and not a detail of some noun in it."""
+    passage, head, first = event.passage, argument.head, argument.tokens[0]
+    if head in (event.index, event.frame.predicate.index):
+        return True
+    if event.group.form == "nominal":
+        return False
+    if is_relative(event) or (
+        event.group.form in ("ing", "participle") and event.start > first + 2
+    ):
+        return False
+    if head is None or not passage.tags[head].startswith(_NOMINAL):
+        return True
+    # A noun heads a clause only after "be", or by the parser's slip.
+    if head > event.index:
+        return event.lemma == "be" or event.group.form in ("finite", "to")
+    return event.group.form == "finite" and passage.words[first] == "that"
+
+
+def is_relative(event: Event) -> bool:
+    words, tags, before = event.passage.words, event.passage.tags, event.group.start - 1
+    return tags[before] in ("WDT", "WP") or words[event.start - 1] in w.RELATIVE_PRONOUNS
+
+
+def _adjacent_governor(event: Event, at: dict[int, Event]) -> Event | None:
+    """The word just before a clause governs it, even where its frame lacks the argument."""
+    passage, form = event.passage, event.complement_form
+    if form == "noun" or event.group.form == "participle":
+        return None
+    for first in (event.start,) if form == "that" else (event.group.start, event.start):
+        index = first - 1
+        if passage.tags[index] == "IN" and index not in at:
+            is_link = passage.words[index] in ("that", "whether") or event.group.form == "ing"
+            index -= is_link and passage.words[index] not in ("by", "without", "after", "before")
+        governor = at.get(index)
+        if governor and governor is not event and form in governor.governor.implications:
+            is_noun = governor.group.form == "nominal"
+            if not (is_noun and form in ("that", "ing") and index == first - 1):
+                return governor
+    return None
+
+
+def _leader(event: Event, earlier: Sequence[Event]) -> Event | None:
+    """The verb that this one is joined to, as "pay" in "must pay the rent and clean the flat"."""
+    passage, before = event.passage, event.group.start - 1
+    link = passage.words[before]
+    if event.group.form == "nominal" or (link not in w.COORDINATORS and link != ","):
+        return None
+
+    def tense(of: Event) -> str:
+        return _TENSES.get(passage.tags[of.index], passage.tags[of.index])
+
+    def shared(other: Event) -> int:
+        starts = {a.start for a in other.frame.arguments if a.tokens[1] <= other.index}
+        return sum(argument.start in starts for argument in event.frame.arguments)
+
+    form = event.group.form
+    fitting = [
+        other
+        for other in reversed(earlier)
+        if other.group.form != "nominal"
+        and other.frame.predicate.kind != "adjective"
+        and (other.group.form == form if form in ("finite", "to") else tense(other) == tense(event))
+    ]
+    found = max(fitting, key=shared, default=None)
+    if found and (shared(found) or form == "bare" or (link != "," and not event.subject)):
+        return found.leader or found
+    return None

@@ -1,0 +1,137 @@
+"""Lists whose items finish their opening line: "The tenant must: (a) pay; (b) clean"."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from rolecall.document import make_argument
+from rolecall.events import negation
+from rolecall.events import words as w
+from rolecall.events.event import Event, Phrase
+from rolecall.events.groups import Group, read_group
+from rolecall.events.passage import Passage
+
+_MARK = re.compile(r"[-–—*+•·▪◦‣()\[\].]|\(?(\d+(\.\d+)*|[a-z]|[ivx]+)[.)]*")
+_BEFORE_LINE = re.compile(r"\n[ \t>]*((?:[-*+•]|\w{1,3}[.)])[ \t]+)?[*_\[]*\Z")
+_ASIDES = ("do the following", "do any of the following", "the following", "do", "any of")
+
+
+@dataclass(frozen=True)
+class _Opening:
+    """What an opening line leaves for each item to finish."""
+
+    group: Group
+    negations: set[int]
+    subject: Phrase | None
+    governor: Event | None
+    marker: str
+    is_relative: bool
+
+
+class Lists:
+    """Follows a document's lists from one sentence to the next."""
+
+    def __init__(self) -> None:
+        self._opening: _Opening | None = None
+        self._unfinished = False
+
+    def attach(self, passage: Passage, events: Sequence[Event]) -> None:
+        """Link each verb that begins an item to the opening line."""
+        if self._opening and not self._continues(passage):
+            self._opening = None
+        words = passage.words
+        self._unfinished = words[-2:-1] in ([":"], [";"], [","], ["and"], ["or"])
+        if not self._opening and ":" not in words and not _ends_open(passage):
+            return
+        at = {event.group.start: event for event in events if event.group.form != "nominal"}
+        may_start = True
+        for index, word in enumerate(words[:-1]):
+            if may_start and self._opening and index in at:
+                _finish(at[index], self._opening)
+                may_start = False
+            elif word == ":" or (index == passage.size - 1 and _ends_open(passage)):
+                opening = _opening(passage, index + (word != ":"), events)
+                self._opening, may_start = opening or self._opening, True
+            elif word == ";" or (word == ")" and _MARK.fullmatch(words[index - 1])):
+                may_start = True
+            elif word not in w.COORDINATORS and not _MARK.fullmatch(word):
+                may_start = False
+
+    def _continues(self, passage: Passage) -> bool:
+        start, first = passage.sentence.start, passage.words[0]
+        line = _BEFORE_LINE.search(passage.text, max(start - 24, 0), start)
+        if not line:  # A further sentence of the same item.
+            return True
+        is_marked = bool(line[1]) or (bool(_MARK.fullmatch(first)) and first not in ("a", "i"))
+        return self._unfinished or is_marked or passage.words[1] in (".", ")")
+
+
+def _ends_open(passage: Passage) -> bool:
+    """An opening line needs no colon if it ends in "must" or "shall not"."""
+    last = passage.size - 1 - (passage.words[passage.size - 1] in ("not", "-", "—", "–"))
+    return last > 0 and passage.tags[last] == "MD"
+
+
+def _opening(passage: Passage, colon: int, events: Sequence[Event]) -> _Opening | None:
+    words, tags, end = passage.words, passage.tags, colon
+    for aside in _ASIDES:
+        if words[:end][-(length := aside.count(" ") + 1) :] == aside.split():
+            end -= length
+    if words[end - 1] in ("-", "—", "–"):
+        end -= 1
+    # "You must not, under any circumstances:"
+    modal = next((i for i in range(end - 1, max(end - 25, -1), -1) if tags[i][:1] in "MV"), None)
+    if modal is not None and tags[modal] == "MD":
+        end = modal + 1 + (words[modal + 1] in w.NEGATIVE_ADVERBS)
+    group = read_group(passage, end, "bare", ())
+    before = group.start - 1
+    earlier = [e for e in events if e.index < group.start and e.group.form != "nominal"]
+    negations = negation.in_group(passage, group)
+    if group.form == "finite":
+        subject = _subject(passage, group.start)
+        negations |= negation.in_arguments(passage, [subject.argument] if subject else [])
+        return _Opening(group, negations, subject, None, "", False)
+    is_relative = words[before] in ("that", "which", "who")
+    if not (group.form == "to" or words[before] == "from" or is_relative):
+        return None
+    nearest = next((e for e in events if e.frame.predicate.index == before), None)
+    governor = nearest or (earlier[-1] if earlier else None)
+    subject = next((e.subject for e in reversed(earlier) if e.subject), None)
+    if governor and not subject:
+        subject = _subject(passage, earlier[-1].group.start) if earlier else None
+    if words[before] == "from":
+        group.form = "ing"
+    return _Opening(
+        group, negations, None if is_relative else subject, governor, words[before], is_relative
+    )
+
+
+def _subject(passage: Passage, stop: int) -> Phrase | None:
+    """The words before a verb group, back to the start of their clause."""
+    words = passage.words
+    if words[stop - 1] == "," and "," in words[: stop - 1]:  # "The tenant, at its cost, must"
+        stop -= 2 + words[stop - 2 :: -1].index(",")
+    first = stop
+    while first > 0 and words[first - 1] not in (",", ";", ":", "that"):
+        first -= 1
+    while first < stop - 1 and words[first] not in ("a", "i") and _MARK.fullmatch(words[first]):
+        first += 1
+    if first == stop:
+        return None
+    return Phrase(passage, make_argument(passage.text, passage.tokens, "ARG0", first, stop))
+
+
+def _finish(item: Event, opening: _Opening) -> None:
+    if opening.is_relative:
+        item.container, item.parent, item.leader = opening.governor, None, None
+        return
+    if item.group.modal and item.passage is not (opening.subject and opening.subject.passage):
+        item.subject = item.subject or opening.subject
+        return
+    group = item.group
+    item.group = replace(opening.group, start=group.start, members=group.members)
+    item.group.passive = group.passive
+    item.subject = opening.subject or item.subject
+    item.negations = item.negations | opening.negations
+    item.container = item.parent = opening.governor
+    item.is_complement, item.marker, item.leader = bool(opening.governor), opening.marker, None

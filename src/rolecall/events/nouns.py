@@ -1,0 +1,83 @@
+"""Inside a noun phrase: the things that it lists, and the names that it gives one thing."""
+
+from collections.abc import Iterator
+
+from rolecall.events import words as w
+from rolecall.events.passage import Passage
+
+Span = tuple[int, int]
+
+_NOMINAL = ("NN", "JJ", "DT", "CD", "PRP", "POS", "HYPH", "$", "``", "''")
+_MOST_CONJUNCTS = 8
+
+
+def conjuncts(passage: Passage, first: int, stop: int) -> list[Span]:
+    """The parts of "bread, milk and eggs". Any other phrase is its own only part."""
+    words, tags = passage.words, passage.tags
+    if "and" not in words[first:stop] or words[first - 1] in ("between", "both"):
+        return [(first, stop)]
+    last = words.index("and", first, stop)
+    is_plain = all(
+        tags[i].startswith(_NOMINAL) or words[i] == "," for i in range(first, last)
+    ) and not any(tags[i][:2] in ("VB", "CC") and tags[i] != "VBN" for i in range(last + 1, stop))
+    cuts = [i for i in range(first, last) if words[i] == ","] + [last]
+    edges = zip([first - 1, *cuts], [*cuts, stop], strict=True)
+    parts = [(a + 1, b) for a, b in edges if a + 1 < b]
+    if not is_plain or not 1 < len(parts) <= _MOST_CONJUNCTS:
+        return [(first, stop)]
+    # "black and white photos" and "oil and gas firms" each name one thing.
+    are_whole = all(tags[b - 1].startswith(("NN", "PRP")) for _, b in parts[:-1])
+    start = parts[-1][0]
+    is_compound = (
+        tags[last - 1] == tags[start] == "NN" and start + 1 < stop and tags[start + 1][:2] == "NN"
+    )
+    return parts if are_whole and not is_compound else [(first, stop)]
+
+
+def appositions(passage: Passage) -> Iterator[tuple[Span, Span]]:
+    """A name and what it is, from "Lee, the mayor," or "the mayor, Lee," or "Mayor Lee"."""
+    words, tags = passage.words, passage.tags
+    in_arguments = {
+        index: argument.tokens
+        for frame in passage.sentence.frames
+        for argument in frame.arguments
+        for index in range(argument.tokens[0] + 1, argument.tokens[1] - 1)
+        if words[index] == ","
+    }
+    for comma in sorted(in_arguments):
+        if not tags[comma - 1].startswith("NN"):
+            continue
+        first, stop = _phrase_before(passage, comma), comma + 1
+        while stop < in_arguments[comma][1] and words[stop] not in (",", ";", ":", "(", "--"):
+            stop += 1
+        is_listed = "and" in words[stop : stop + 2] or any(
+            word in ("and", "or") for word in words[comma + 1 : min(comma + 5, stop)]
+        )
+        if is_listed or stop == comma + 1:
+            continue
+        opener = tags[comma + 1]
+        if opener in ("DT", "PRP$", "JJ", "NN") or words[comma + 1 : comma + 3] == ["one", "of"]:
+            yield (first, comma), (comma + 1, stop)
+        elif tags[comma - 1] == "NN" and all(tag == "NNP" for tag in tags[comma + 1 : stop]):
+            yield (comma + 1, stop), (first, comma)
+
+
+def titles(passage: Passage) -> Iterator[tuple[Span, Span]]:
+    """A name and its title, from "President Bush" or "the novelist Ann Lee"."""
+    words, tags = passage.words, passage.tags
+    for index in range(passage.size - 1):
+        is_title = words[index] in w.TITLES and words[index + 1] not in w.TITLES
+        if is_title and tags[index + 1] == "NNP":
+            stop = index + 1
+            while tags[stop] == "NNP":
+                stop += 1
+            yield (index + 1, stop), (_phrase_before(passage, index + 1), index + 1)
+
+
+def _phrase_before(passage: Passage, stop: int) -> int:
+    first = stop
+    while first > 0 and passage.tags[first - 1].startswith(_NOMINAL):
+        first -= 1
+        if passage.tags[first] in ("DT", "PRP$"):
+            break
+    return first

@@ -1,0 +1,125 @@
+"""The English words that the rules read, in lower case. A phrase has `_` between its tokens here.
+
+What a governing word implies of its complement is in `governors.toml`.
+"""
+
+
+def _words(listed: str) -> frozenset[str]:
+    return frozenset(word.replace("_", " ") for word in listed.split())
+
+
+# The verb group.
+MODALS = _words("can cannot could may might must shall should will would ought ca wo sha 'll")
+MODAL_SPELLINGS = {"ca": "can", "wo": "will", "sha": "shall", "'ll": "will", "'d": "would"}
+BE = _words("be am is are was were been being 'm 're 's ai")
+HAVE = _words("have has had having 've 'd")
+DO = _words("do does did")
+GET = _words("get gets got gotten getting")
+OBLIGING = _words("have has had having got ought")
+"""Before "to", these make one group with the verb after it, as do those of `FORESEEING`."""
+FORESEEING = _words("going gon about used yet")
+COORDINATORS = _words("and or nor but yet and/or / &")
+GROUP_ADVERBS = _words("not n't never neither either both all also then please longer")
+
+# Negation.
+NEGATIVE_ADVERBS = _words("not n't never neither nor cannot nowhere")
+NEGATIVE_OPENERS = _words("no nobody noone no-one none nothing neither nowhere never not zero")
+FALSE_NEGATIVES = _words("""
+    not_only not_just not_merely not_simply not_least n't_only n't_just n't_merely not_surprisingly
+    not_long no_more_than no_less no_fewer no_later no_earlier no_sooner no_greater no_doubt
+    no_matter no_wonder nothing_but nothing_more nothing_less nothing_short nothing_except
+    none_other none_but no_one_but nobody_but no_. no_- no_, never_- never_mind zero_-
+""")
+EMPTY_PHRASES = _words("""
+    in_no_time for_nothing for_no at_no_cost at_no_charge at_no_extra at_no_additional of_no
+    to_no_avail from_nowhere from_nothing out_of to_zero at_zero from_zero
+""")
+"""Phrases whose negative word does not reach the verb."""
+NEGATIVE_PHRASES = _words("""
+    under_no in_no_event in_no_way in_no_case in_no_circumstances in_no_sense in_no_instance
+    at_no_time at_no_point at_no_stage by_no_means on_no no_longer no_more in_neither
+""")
+AVERTING = _words("without instead_of rather_than short_of far_from")
+NEARLY = _words("almost nearly")
+HEDGES = _words("""
+    allegedly reportedly supposedly purportedly apparently presumably perhaps maybe possibly
+    probably likely potentially hopefully seemingly ostensibly conceivably arguably
+""")
+
+# Clauses.
+CONDITIONS = _words("""
+    if unless only_if provided_that providing_that provided_, as_long_as so_long_as in_the_event
+    in_case on_condition on_the_condition assuming supposing except_if except_where except_when
+""")
+BARE_CONDITIONS = _words("provided providing")
+"""Conditions only where they open a modifier of their own."""
+SUPPOSITIONS = _words("whether lest as_if as_though even_if suppose whenever")
+"""A clause that these open is neither asserted nor a condition."""
+INVERTED_CONDITIONS = _words("should had were")
+TIME_LINKS = _words("when whenever once until till before after while where as")
+RELATIVE_PRONOUNS = _words("who whom whose which")
+ASKING = _words("ask wonder inquire enquire question query")
+CHECKING = _words("see know check determine decide tell say find_out doubt sure clear unclear")
+NO_EVENTS = _words("""
+    according including excluding regarding concerning pertaining depending notwithstanding
+""")
+"""Prepositions that are spelled like verbs."""
+PREPOSITIONAL_VERBS = _words("following given provided providing considering assuming pending")
+"""The same, but only where they have no subject."""
+
+# Duties.
+MODAL_DUTIES = {"must": "must", "shall": "must", "may": "may"}
+UNWILLED = _words("""
+    seem appear become cause result lead include contain vary differ need want wish like affect
+    occur happen arise exist mean depend rise fall grow die suffer lose fail rain snow find feel
+    think know believe wonder notice experience encounter face prove sound look constitute involve
+    explain help reflect indicate suggest lack tend end_up turn_out
+""")
+"""Of these, "may" says what is possible and not what is allowed."""
+REFUSING_MODALS = _words("can could will would")
+"""With a negation, these say that the event does not come about."""
+
+# Cells.
+PLACE_WORDS = _words("""
+    in on at into onto to toward towards under over above below beneath behind beside between near
+    inside outside within across along around through throughout upon off aboard atop down up
+    here there home abroad overseas upstairs downstairs indoors outdoors back next nearby
+""")
+AT_PLACE = _words("in at near inside outside")
+FROM_WORDS = _words("from off out of")
+COMPOUND_PREPOSITIONS = _words("""
+    because_of due_to owing_to thanks_to out_of according_to as_a_result_of on_account_of
+    by_means_of by_way_of on_behalf_of in_order so_that so_as for_the_purpose_of in_exchange_for
+    in_return_for off_of away_from back_to over_to together_with along_with
+""")
+TELLING_PREPOSITIONS = _words("""
+    without against than except unless if whether like despite
+""")
+"""A cell would mislead without these."""
+APPROXIMATIONS = _words("about around over under between up at")
+"""Before a number, these are part of the amount."""
+PRONOUNS = _words("""
+    i me my mine you your yours he him his she her hers it its we us our ours they them their theirs
+    myself yourself himself herself itself ourselves themselves this that these those who which
+""")
+PLACE_NOUNS = _words("""
+    airport area bank building camp centre center city coast country depot factory farm field home
+    hospital hotel house island jail lab laboratory market office park place plant port prison
+    region room school shop site station store street town village warehouse
+""")
+"""After "to", these tell a destination from a recipient."""
+ADDRESSED = _words("""
+    send ship mail post forward deliver transfer transmit hand pass return submit bring distribute
+    dispatch fax email e-mail convey wire throw toss
+""")
+"""What follows "to" is more often a person than a place."""
+
+# Triples.
+TITLES = _words("""
+    president minister chairman chairwoman chancellor secretary senator sen. rep. governor gov.
+    judge justice king queen prince princess emperor pope bishop general gen. colonel captain
+    professor director executive officer manager editor author writer novelist poet actor actress
+    singer artist composer producer coach leader founder spokesman spokeswoman analyst economist
+    historian scientist lawyer attorney journalist architect ambassador commissioner mayor admiral
+    son daughter brother sister father mother wife husband friend
+""")
