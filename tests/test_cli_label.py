@@ -84,8 +84,8 @@ def test_an_empty_file_gives_empty_output(form):
         ("a.txt", b"fine\ncaf\xe9", "a.txt, line 2: byte 0xE9 is not UTF-8"),
         ("a.txt", b"fine\n\n\x00\x01", "line 3: a NUL byte"),
         ("a.txt", "Hi".encode("utf-16"), "UTF-16"),
-        ("a.pdf", b"%PDF-1.7\n1 0 obj", "a PDF file, and plain text is needed"),
-        ("a.docx", b"PK\x03\x04\x14\x00", "DOCX or other zip file, and plain text is needed"),
+        ("a.txt", b"%PDF-1.7\n1 0 obj", "a PDF file, and plain text is needed"),
+        ("a.zip", b"PK\x03\x04\x14\x00", "DOCX or other zip file, and plain text is needed"),
         ("a.rtf", b"{\\rtf1\\ansi Hi}", "an RTF file, and plain text is needed"),
     ],
 )

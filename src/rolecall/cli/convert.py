@@ -7,13 +7,13 @@ import typer
 
 from rolecall.cli import options
 from rolecall.cli.console import Progress
-from rolecall.cli.streams import Losses, open_output, selected
+from rolecall.cli.streams import Losses, open_output
 from rolecall.document import Document, Sentence
 from rolecall.errors import InputError
 from rolecall.evaluation.scoring.matching import Unit
-from rolecall.formats import registry
 from rolecall.formats.corpora.losses import SPANS, growth_loss
 from rolecall.formats.inputs import STANDARD_STREAM, Inputs
+from rolecall.formats.outputs import Output
 from rolecall.formats.source import Note
 from rolecall.labeler import Labeler, load
 from rolecall.syntax.conversion import as_heads, as_spans
@@ -40,20 +40,20 @@ def convert(
 ) -> None:
     """Convert labelled data from one format to another, and say what is lost."""
     inputs = Inputs(files or [STANDARD_STREAM], input_format, encoding=encoding, needs_words=parse)
-    name = registry.choose(registry.WRITERS, output_format, output, "jsonl")
+    form = Output.chosen(output_format, output, "jsonl")
     selection = options.selection(lemmas, rolesets, roles, min_confidence)
     labeler = load(trees=True) if parse else None
-    wants_heads = name in registry.TABLES and registry.TABLES[name].dialect.heads_only
 
     def documents() -> Iterator[Document]:
         for count, document in enumerate(inputs, 1):
-            if document.text.strip() and not document.sentences and name in registry.TABLES:
+            if document.text.strip() and not document.sentences and form.dialect:
                 raise inputs.error("this record has only text; `rolecall label` gives it frames")
             try:
                 for sentence in document.sentences:
                     if labeler and not has_tree(sentence.tokens):
                         _add_tree(labeler, sentence)
-                    if wants_heads:  # The writer would find the same fault, but not know its line.
+                    # The writer would find the same fault, but not know its line.
+                    if form.dialect and form.dialect.heads_only:
                         as_heads(document.text, sentence)
                 if unit:
                     document.sentences = [
@@ -66,11 +66,11 @@ def convert(
             yield document
 
     with (
-        Losses(name) as losses,
+        Losses(form.name) as losses,
         open_output(output, inputs.sources) as stream,
         Progress(enabled=not stream.isatty()) as progress,
     ):
-        registry.WRITERS[name](selected(documents(), selection, name), stream, losses.note)
+        form.write(documents(), stream, losses.note, selection, mixed=len(inputs.sources) > 1)
 
 
 def _add_tree(labeler: Labeler, sentence: Sentence) -> None:

@@ -1,5 +1,6 @@
 """A command's input and output: reading ahead, and writing without ever losing a file."""
 
+import gzip
 import os
 import stat
 import sys
@@ -8,18 +9,17 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, Self, TextIO
+from typing import BinaryIO, Self, TextIO, cast
 
 from rolecall.cli.console import say
 from rolecall.document import Document
 from rolecall.errors import InputError
-from rolecall.events.events import as_events
-from rolecall.events.selection import Selection
-from rolecall.files import replacing
+from rolecall.files import descriptor_of, replacing
 from rolecall.formats.inputs import STANDARD_STREAM
-from rolecall.formats.source import Source
+from rolecall.formats.source import Source, is_gzip
 from rolecall.runtime.pipeline import Pause
 
+_GZIP_LEVEL = 6  # The gzip program's own. Python's 9 is much slower and little smaller.
 _SECONDS_TO_PAUSE = 0.05
 _READ_AHEAD_CHARACTERS = 100_000
 
@@ -27,16 +27,29 @@ _READ_AHEAD_CHARACTERS = 100_000
 @contextmanager
 def open_output(path: Path | None, sources: Sequence[Source]) -> Iterator[BinaryIO]:
     """Standard output, or a file that is replaced only once the block has succeeded."""
-    path = None if path == STANDARD_STREAM else path
     for source in sources:
-        if _is_same_file(source.path or sys.stdin, path or sys.stdout):
+        if is_output(path, source.path or sys.stdin):
             raise InputError(f"{source.name} is both the input and the output; write elsewhere")
-    if path is None:
+    descriptor = descriptor_of(path) if path else None
+    if path is None or path == STANDARD_STREAM or descriptor == 1:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
+    elif descriptor is not None:  # To open it by name would empty a file that is being added to.
+        with open(descriptor, "wb", closefd=False) as stream:
+            yield stream
     else:
         with replacing(path) as scratch, scratch.open("wb") as stream:
-            yield stream
+            if is_gzip(path):
+                with gzip.GzipFile("", "wb", _GZIP_LEVEL, stream, mtime=0) as packed:
+                    yield cast(BinaryIO, packed)
+            else:
+                yield stream
+
+
+def is_output(output: Path | None, file: Path | TextIO) -> bool:
+    return _is_same_file(
+        file, sys.stdout if output is None or output == STANDARD_STREAM else output
+    )
 
 
 def _is_same_file(first: Path | TextIO, second: Path | TextIO) -> bool:
@@ -66,18 +79,6 @@ class Losses:
         for loss, count in self._counts.most_common() if error is None else ():
             times = "once" if count == 1 else f"{count:,} times"
             say(f"rolecall: writing {self._format_name} loses {loss} ({times})")
-
-
-def selected(documents: Iterable[Document], selection: Selection, form: str) -> Iterator[Document]:
-    """Data keeps every sentence in its place. Views for people show only those with a match."""
-    for document in documents:
-        if selection:
-            document = selection.apply(as_events(document) if form == "events" else document)
-            if form in ("pretty", "html"):
-                document.sentences = [s for s in document.sentences if s.frames]
-                if not document.sentences:
-                    continue
-        yield document
 
 
 def flushed(documents: Iterable[Document], stream: BinaryIO) -> Iterator[Document]:

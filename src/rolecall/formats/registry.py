@@ -1,25 +1,41 @@
 """The formats by name and by extension."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 from rolecall.document import Document
 from rolecall.errors import InputError
+from rolecall.events.tables import tabulate
 from rolecall.formats.corpora.bio import Bio
 from rolecall.formats.corpora.columns import TableFormat
 from rolecall.formats.corpora.conll05 import Conll05
 from rolecall.formats.corpora.conll09 import Conll09
 from rolecall.formats.corpora.conll12 import Conll12
 from rolecall.formats.corpora.conllu import Conllu
-from rolecall.formats.documents import jsonl, plain
-from rolecall.formats.source import Note, Source
-from rolecall.formats.tables import spreadsheet
-from rolecall.views import html, pretty
+from rolecall.formats.corpora.conllu_plus import PlusFormat
+from rolecall.formats.documents import (
+    docx,
+    html,
+    json_values,
+    jsonl,
+    markdown,
+    pdf,
+    plain,
+    subtitles,
+)
+from rolecall.formats.records import DEFAULT_COLUMN
+from rolecall.formats.source import Note, Source, suffix_of
+from rolecall.formats.tables import parquet, spreadsheet, xlsx
+from rolecall.formats.tables.spool import Rows
+from rolecall.views import html as html_view
+from rolecall.views import pretty
 
 Reader = Callable[[Source], Iterator[Document]]
 Writer = Callable[[Iterable[Document], BinaryIO, Note], None]
+RowWriter = Callable[[Sequence[str], Rows, BinaryIO, Note], None]
 
 TABLES = {
     "conll05": TableFormat(Conll05()),
@@ -28,52 +44,117 @@ TABLES = {
     "conll12": TableFormat(Conll12()),
     "conllu": TableFormat(Conllu()),
     "conllu-universal": TableFormat(Conllu(), "universal"),
+    "conllu-plus": PlusFormat(),
     "bio": TableFormat(Bio()),
 }
 CORPUS_READERS: dict[str, Reader] = {
     "jsonl": jsonl.read,
+    "json": json_values.read,
     **{name: table.read for name, table in TABLES.items()},
 }
-READERS: dict[str, Reader] = {
+WHOLE_READERS: dict[str, Reader] = {
     "text": plain.read_text,
-    "lines": plain.read_lines,
-    "csv": spreadsheet.read,
-    **CORPUS_READERS,
+    "markdown": markdown.read,
+    "html": html.read,
+    "subtitles": subtitles.read,
+    "pdf": pdf.read,
+    "docx": docx.read,
 }
+"""A file is one document."""
+RECORD_READERS: dict[str, Callable[[Source, str], Iterator[Document]]] = {
+    "csv": spreadsheet.read,
+    "tsv": spreadsheet.read,
+    "xlsx": xlsx.read,
+    "parquet": parquet.read,
+    "json": json_values.read,
+    "jsonl": jsonl.read,
+}
+"""A row or record is one document, with its text in a named column."""
+
+
+def readers(column: str) -> dict[str, Reader]:
+    def of_column(name: str) -> Reader:
+        return lambda source: RECORD_READERS[name](source, column)
+
+    records = {name: of_column(name) for name in RECORD_READERS}
+    return {**WHOLE_READERS, "lines": plain.read_lines, **CORPUS_READERS, **records}
+
+
+READERS = readers(DEFAULT_COLUMN)
+
+ROW_WRITERS: dict[str, RowWriter] = {
+    "csv": spreadsheet.write_rows,
+    "tsv": partial(spreadsheet.write_rows, separator="\t"),
+    "xlsx": xlsx.write_rows,
+    "parquet": parquet.write_rows,
+}
+ROW_KINDS: dict[str, str] = {
+    **dict.fromkeys(ROW_WRITERS, "arguments"),
+    "events": "events",
+    "triples": "triples",
+}
+"""What a row is, in each format that is a table."""
+
+
+def _table_writer(name: str) -> Writer:
+    write_rows = ROW_WRITERS.get(name, ROW_WRITERS["csv"])
+    return lambda documents, *rest: write_rows(*tabulate(ROW_KINDS[name], documents), *rest)
+
+
 WRITERS: dict[str, Writer] = {
     "pretty": pretty.write,
     "jsonl": jsonl.write,
-    "csv": spreadsheet.write_arguments,
-    "events": spreadsheet.write_events,
-    "html": html.write,
+    **{name: _table_writer(name) for name in ROW_KINDS},
+    "html": html_view.write,
     **{name: table.write for name, table in TABLES.items()},
 }
 
+TEXT_EXTENSIONS = (".txt", ".text")
 _EXTENSIONS = {
-    "jsonl": r"jsonl|ndjson|json",
-    "conll05": r"conll05|props",
-    "conll09": r"conll09",
-    "conll12": r"conll12|(\w+_)?gold_conll",
-    "conllu": r"conllu",
-    "bio": r"bio",
-    "csv": r"csv|tsv",
-    "html": r"html?",
+    "markdown": ".md .markdown .mdown .mkd",
+    "html": ".html .htm .xhtml",
+    "subtitles": ".srt .vtt",
+    "pdf": ".pdf",
+    "docx": ".docx .docm",
+    "csv": ".csv",
+    "tsv": ".tsv",
+    "xlsx": ".xlsx .xlsm",
+    "parquet": ".parquet .pq",
+    "json": ".json",
+    "jsonl": ".jsonl .ndjson",
+    "conll05": ".conll05 .props",
+    "conll09": ".conll09",
+    "conll12": ".conll12 .gold_conll .auto_conll",
+    "conllu": ".conllu",
+    "conllu-plus": ".conllup",
+    "bio": ".bio",
 }
+_FORMATS = {ending: name for name, endings in _EXTENSIONS.items() for ending in endings.split()}
+INPUT_EXTENSIONS = (*TEXT_EXTENSIONS, *_FORMATS, ".gz")
+_FAMILIES = {
+    "json": "jsonl",
+    "tsv": "csv",
+    "conll05-words": "conll05",
+    "conllu-universal": "conllu",
+}
+_ONTONOTES_VERSION = re.compile(r"\w+_(?=(?:gold|auto)_conll$)")
 
 
 def implied(path: Path | None) -> str | None:
-    """The format that a file's extension names."""
-    suffix = path.suffix[1:].lower() if path else ""
-    return next(
-        (name for name, ending in _EXTENSIONS.items() if re.fullmatch(ending, suffix)), None
-    )
+    """The format that a file's extension names, under any `.gz`."""
+    return _FORMATS.get(_ONTONOTES_VERSION.sub("", suffix_of(path)))
+
+
+def is_like(name: str, other: str) -> bool:
+    """Whether two formats differ only in layout, as `conll05` and `conll05-words` do."""
+    return _FAMILIES.get(name, name) == _FAMILIES.get(other, other)
 
 
 def choose(
     offered: Mapping[str, object], name: str | None, path: Path | None, default: str | None
 ) -> str:
     """The named format, or else the one that the path implies, or else the default."""
-    if path and path.suffix.lower() == ".conll":  # Which of them, only the user knows.
+    if suffix_of(path) == ".conll":  # Which of them, only the user knows.
         default = None
     if (chosen := name or implied(path) or default) is None:
         place = path or "standard input"

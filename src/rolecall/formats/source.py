@@ -1,5 +1,6 @@
 """Reading a file or standard input as bytes, text or numbered lines, for every format."""
 
+import codecs
 import gzip
 import io
 import re
@@ -11,11 +12,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
+from rolecall.document import MAX_CHARACTERS, check_length
 from rolecall.errors import InputError, missing_extra
 
 ErrorHandler = Callable[[InputError], None]
 Note = Callable[[str], None]
 """Hears, once for each sentence, of each kind of thing that an output format cannot hold."""
+
+MAX_BYTES = 500_000_000
+"""The largest PDF, Word file or workbook, since such a file is held in memory."""
 
 # Text packs to about a quarter of its size, and labelled records to about a tenth.
 _GZIP_GROWTH = 250
@@ -24,10 +29,12 @@ _GZIP_FREE_BYTES = 20_000_000
 # Bytes that do not decode arrive as lone surrogates, so the error can name their line.
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _SIGNATURES = {
-    "%PDF-": "a PDF file",
-    "PK\x03\x04": "a DOCX or other zip file",
-    "{\\rtf": "an RTF file",
-    "\x1f\udc8b": "a gzip file",
+    "%PDF-": ("a PDF file", "give --from pdf"),
+    "PK\x03\x04": ("a DOCX or other zip file", "give --from docx or xlsx if it is one"),
+    "PAR1\x15": ("a Parquet file", "give --from parquet"),
+    "{\\rtf": ("an RTF file", "save it as DOCX"),
+    "\udcd0\udccf\x11": ("an old Office file", "save it as DOCX or XLSX"),
+    "\x1f\udc8b": ("a gzip file", "end its name in .gz"),
 }
 
 
@@ -43,6 +50,20 @@ def stop(error: InputError) -> None:
     raise error
 
 
+def text_encoding(name: str) -> str:
+    """The codec to read with. UTF-8 may begin with a byte order mark."""
+    try:
+        "text".encode(name)
+    except LookupError:
+        raise InputError(f"{name!r} is not a text encoding") from None
+    return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
+
+
+def is_text(opening: str) -> bool:
+    """Whether a file begins as text does, rather than as a picture or a program."""
+    return "\0" not in opening and not opening.startswith(tuple(_SIGNATURES))
+
+
 def is_gzip(path: Path | None) -> bool:
     return path is not None and path.suffix.lower() == ".gz"
 
@@ -50,6 +71,15 @@ def is_gzip(path: Path | None) -> bool:
 def suffix_of(path: Path | None) -> str:
     """The extension in lower case, less any `.gz`: ".tsv" for "A.TSV.gz"."""
     return Path(path.name.lower().removesuffix(".gz")).suffix if path else ""
+
+
+@contextmanager
+def needing_extra(place: str) -> Iterator[None]:
+    """Around the import of a library that the plain install lacks."""
+    try:
+        yield
+    except ImportError as error:
+        raise InputError.at(place, None, missing_extra("documents", error)) from None
 
 
 def check_is_text(argument: str, name: str) -> None:
@@ -70,6 +100,9 @@ class Source:
     """Where the latest document began. Readers set it, for errors that are found later."""
     data: bytes | None = None
     """The file's bytes, if they are in memory. Then `path` is only its name."""
+    part: str | None = None
+    """The part that is being read, such as a workbook's sheet."""
+    unit: str = "line"
 
     @property
     def name(self) -> str:
@@ -79,8 +112,11 @@ class Source:
     def suffix(self) -> str:
         return suffix_of(self.path)
 
-    def error(self, line: int | None, cause: object) -> InputError:
-        return InputError.at(self.name, line, cause)
+    def error(
+        self, line: int | None, cause: object, kind: type[InputError] = InputError
+    ) -> InputError:
+        place = filter(None, (self.name, self.part, line and f"{self.unit} {line}"))
+        return kind.at(", ".join(map(str, place)), None, cause)
 
     def reject(self, line: int | None, cause: object) -> None:
         self.on_error(self.error(line, cause))
@@ -91,11 +127,15 @@ class Source:
             with self._open_raw():
                 pass
 
-    def is_text(self) -> bool:
-        """Whether the file begins as text does, rather than as a picture or a program."""
-        with self._open(newline=None) as stream:
-            start = stream.read(4096)
-        return "\0" not in start and not start.startswith(tuple(_SIGNATURES))
+    def check_length(self, characters: int) -> None:
+        try:
+            check_length(characters)
+        except InputError as error:
+            raise self.error(None, error) from None
+
+    def check_unpacked(self, size: int, limit: int) -> None:
+        if size > limit:
+            raise self.error(None, f"the file unpacks beyond the limit of {limit:,} bytes")
 
     def read_bytes(self, limit: int) -> bytes:
         with self.open_bytes() as stream:
@@ -107,7 +147,26 @@ class Source:
     def read(self, limit: int) -> str:
         """Up to `limit` characters, with line endings as they are in the file."""
         with self._open(newline="") as stream:
-            text = stream.read(limit)
+            return self._checked(stream.read(limit))
+
+    def read_whole(self) -> str:
+        """The file as the text of one document."""
+        text = self.read(MAX_CHARACTERS + 1)
+        self.check_length(len(text))
+        return text
+
+    def decode(self, data: bytes) -> str:
+        try:
+            return self._checked(data.decode(self.encoding, "surrogateescape"))
+        except UnicodeError as error:
+            raise self._undecodable(error) from None
+
+    def opening(self) -> str:
+        """The first characters, unchecked."""
+        with self._open(newline=None) as stream:
+            return stream.read(4096)
+
+    def _checked(self, text: str) -> str:
         self._check_kind(text)
         if found := _NOT_TEXT.search(text):
             line = len(re.findall(r"\r\n?|\n", text[: found.start()])) + 1
@@ -132,14 +191,6 @@ class Source:
                     continue
                 while line and not line.endswith("\n"):
                     line = stream.readline(1 << 20)
-
-    @contextmanager
-    def needing_extra(self) -> Iterator[None]:
-        """Around the import of a library that the plain install lacks."""
-        try:
-            yield
-        except ImportError as error:
-            raise self.error(None, missing_extra("documents", error)) from None
 
     @contextmanager
     def open_bytes(self) -> Iterator[BinaryIO]:
@@ -188,12 +239,15 @@ class Source:
             ):
                 yield stream
         except UnicodeError as error:
-            raise self.error(None, f"not {self.encoding} text: {error}") from None
+            raise self._undecodable(error) from None
+
+    def _undecodable(self, error: UnicodeError) -> InputError:
+        return self.error(None, f"not {self.encoding} text: {error}")
 
     def _check_kind(self, start: str) -> None:
-        for signature, kind in _SIGNATURES.items():
+        for signature, (kind, advice) in _SIGNATURES.items():
             if start.startswith(signature):
-                raise self.error(1, f"this is {kind}, and plain text is needed")
+                raise self.error(1, f"this is {kind}, and plain text is needed; {advice}")
         if start.startswith(("\udcff\udcfe", "\udcfe\udcff")):
             raise self.error(1, "this is UTF-16 text; save it as UTF-8, or give --encoding utf-16")
 

@@ -2,24 +2,13 @@
 
 from collections.abc import Iterator
 
-from rolecall.document import MAX_CHARACTERS, Document, check_length
-from rolecall.errors import InputError
+from rolecall.document import MAX_CHARACTERS, Document
 from rolecall.formats.source import Source
 
 
 def read_text(source: Source) -> Iterator[Document]:
-    try:
-        text = source.read(MAX_CHARACTERS + 1)
-    except InputError as error:
-        source.on_error(error)
-        return
-    try:
-        check_length(len(text))
-    except InputError as error:
-        source.reject(None, error)
-    else:
-        if text:
-            yield Document(text)
+    if text := source.read_whole():
+        yield Document(text)
 
 
 def read_lines(source: Source) -> Iterator[Document]:

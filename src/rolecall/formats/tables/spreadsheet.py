@@ -4,12 +4,10 @@ import csv
 import io
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, BinaryIO
 
 from rolecall.document import Document
-from rolecall.events import rows
 from rolecall.formats.records import DEFAULT_COLUMN
 from rolecall.formats.source import Note, Source, ignore
 from rolecall.formats.tables.cells import cell_text
@@ -59,24 +57,3 @@ def _cell(value: Any) -> str:
     # An apostrophe makes a spreadsheet take what would be a formula as text.
     is_formula = _FORMULA.match(text) and not _NUMBER.fullmatch(text)
     return f"'{text}" if is_formula and not isinstance(value, float) else text
-
-
-def write_arguments(documents: Iterable[Document], stream: BinaryIO, note: Note) -> None:
-    _write(documents, stream, note, rows.argument_rows, rows.ARGUMENT_COLUMNS)
-
-
-def write_events(documents: Iterable[Document], stream: BinaryIO, note: Note) -> None:
-    _write(documents, stream, note, rows.event_rows, rows.EVENT_COLUMNS)
-
-
-def _write(
-    documents: Iterable[Document],
-    stream: BinaryIO,
-    note: Note,
-    make_rows: Callable[[Iterable[Document]], Iterator[rows.Row]],
-    columns: Sequence[str],
-) -> None:
-    documents = iter(documents)
-    first = list(islice(documents, 1))
-    header = [*columns, *(rows.carried_columns(first[0], columns) if first else ())]
-    write_rows(header, make_rows(chain(first, documents)), stream, note)

@@ -1,0 +1,234 @@
+"""From a PDF's lines to its paragraphs, without running heads and page numbers."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from rolecall.document import Document, ReadFrom
+from rolecall.layout import Block, Layout
+
+
+@dataclass(eq=False, slots=True)
+class Line:
+    """Lengths are in points. `depth` and `height` run from the page's top and foot to the line."""
+
+    text: str
+    left: float
+    right: float
+    depth: float
+    height: float
+    size: float
+    is_fixed_width: bool = False
+    page: int = 0
+    stops_short: bool = False
+    """Whether the column had room for a further word."""
+
+
+Page = list[Line]
+
+_MARGIN = 0.2  # Of the page's height. TeX sets page numbers this far in.
+_OUTER_MARGIN = 0.05
+_MOST_MARGIN_LINES = 4
+_GAP = 1.25  # Times the usual step from line to line.
+_WIDEST_STEP = 3  # Times the size of the type. Double spacing is about 2.3.
+_NUMBER = r"(?:\d{1,4}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3}))"
+_PAGE_NUMBER = re.compile(
+    rf"^[-–—\[( ]*+(?:page |p\. ?)?{_NUMBER}(?: ?(?:of|/) ?\d+)?[-–—\]) ]*$|\bpage \d+ of \d+$",
+    re.I,
+)
+_OUTER_NUMBER = re.compile(rf"^{_NUMBER} | {_NUMBER}$")
+_STOP = re.compile(r"[.!?][\"'”’)\]]*\d{0,3}$")
+
+
+def document_of(pages: list[Page]) -> Document:
+    pages = [list(_mended(page, number)) for number, page in enumerate(pages, 1)]
+    style = _Style(pages)
+    furniture = _furniture(pages, style)
+    pages = [[line for line in page if line not in furniture] for page in pages]
+    texts, blocks, starts, position = [], [], list[tuple[int, int]](), 0
+    for paragraph in _paragraphs(pages, style):
+        start = position
+        for line in paragraph:
+            if not starts or starts[-1][1] != line.page:
+                starts.append((position, line.page))
+            position += len(line.text) + 1
+        texts.append("\n".join(line.text for line in paragraph))
+        if not style.is_code(paragraph):
+            blocks.append(Block(start, position - 1))
+        position += 1
+    return Document("\n\n".join(texts), read_from=ReadFrom(pages=starts), layout=Layout(blocks))
+
+
+def _mended(page: Page, number: int) -> Iterator[Line]:
+    """Join again a line that a raised or lowered character has cut in pieces."""
+    last = None
+    for line in page:
+        size = max(line.size, last.size if last else 0)
+        if (
+            last
+            and abs(line.depth - last.depth) < size * 0.6
+            and abs(line.left - last.right) < size
+        ):
+            if len(line.text) > len(last.text):
+                last.depth, last.height, last.size = line.depth, line.height, line.size
+            last.text += " " * (line.size >= size * 0.9 and line.text[0].isalnum()) + line.text
+            last.right = line.right
+        else:
+            line.page = number
+            yield (last := line)
+
+
+class _Style:
+    """The document's habits: its usual type, and the usual step between lines of each size."""
+
+    def __init__(self, pages: list[Page]) -> None:
+        sizes, fixed = Counter[float](), Counter[bool]()
+        steps = defaultdict[int, Counter[int]](Counter)
+        for page in pages:
+            for line in page:
+                sizes[round(line.size, 1)] += len(line.text)
+                fixed[line.is_fixed_width] += len(line.text)
+            for above, below in pairwise(page):
+                if (
+                    above.size * 0.8
+                    < (step := below.depth - above.depth)
+                    < _WIDEST_STEP * above.size
+                ):
+                    steps[round(above.size)][round(step)] += len(above.text)
+        self.size = max(sizes, key=sizes.__getitem__, default=0)
+        self._is_typewritten = fixed[True] > fixed[False]
+        self._steps = {size: counts.most_common(1)[0][0] for size, counts in steps.items()}
+
+    def is_gap(self, above: Line, below: Line) -> bool:
+        usual = self._steps.get(round(above.size), 1.2 * above.size)
+        return below.depth - above.depth > _GAP * usual
+
+    def is_small(self, line: Line) -> bool:
+        return line.size < 0.93 * self.size
+
+    def is_code(self, paragraph: list[Line]) -> bool:
+        is_fixed_width = all(line.is_fixed_width for line in paragraph)
+        return is_fixed_width and not self._is_typewritten and not _ends(paragraph[-1])
+
+
+def _ends(line: Line) -> bool:
+    return bool(_STOP.search(line.text[-10:]))
+
+
+def _furniture(pages: list[Page], style: _Style) -> set[Line]:
+    """Running heads, running feet and page numbers."""
+    outer = [line for page in pages for line in _outer_lines(page, style)]
+
+    def place(line: Line) -> int:
+        return round(min(line.depth, -line.height, key=abs) / 4)
+
+    def wording(line: Line) -> tuple[int, str]:
+        # Numbers may differ, but not in what could be a sentence or a chapter's title.
+        is_body = _ends(line) or line.size > 1.1 * style.size
+        return place(line), line.text if is_body else re.sub(r"\d+", "0", line.text)
+
+    pages_with = defaultdict[tuple[int, str], set[int]](set)
+    for line in outer:
+        pages_with[wording(line)].add(line.page)
+    repeated = {
+        line
+        for line in outer
+        if any(line.page + step in pages_with[wording(line)] for step in (-2, -1, 1, 2))
+    }
+    places = {place(line) for line in repeated}
+    found = repeated | {
+        line
+        for line in outer
+        if _PAGE_NUMBER.search(line.text)
+        or (place(line) in places and _OUTER_NUMBER.search(line.text) and not _ends(line))
+        or _is_a_printers_line(line, pages[line.page - 1], style)
+    }
+    # A sentence that is all that a page says is its body, wherever it stands.
+    return found - {
+        line for page in pages if found.issuperset(page) for line in page if _ends(line)
+    }
+
+
+def _is_a_printers_line(line: Line, page: Page, style: _Style) -> bool:
+    """What a browser adds at the very edge, known even where there is one page."""
+    if not _is_within(line, _OUTER_MARGIN) or line.size > 1.1 * style.size:
+        return False
+    is_alone = all(abs(line.depth - o.depth) > 3 * line.size for o in page if o is not line)
+    return style.is_small(line) or (is_alone and not _ends(line))
+
+
+def _is_within(line: Line, margin: float) -> bool:
+    return min(line.depth, line.height) < margin * (line.depth + line.height)
+
+
+def _outer_lines(page: Page, style: _Style) -> list[Line]:
+    """The few lines that a gap sets apart at the page's top and at its foot."""
+    lines = sorted(page, key=lambda line: line.depth)
+    gaps = [n for n, pair in enumerate(pairwise(lines), 1) if style.is_gap(*pair)]
+    ends = (lines[: gaps[0]], lines[gaps[-1] :]) if gaps else (lines,)
+    apart = [line for end in ends if len(end) <= _MOST_MARGIN_LINES for line in end]
+    numbers = [line for line in (*lines[:1], *lines[-1:]) if _PAGE_NUMBER.search(line.text)]
+    outermost = [line for line in lines if _is_within(line, _OUTER_MARGIN) and style.is_small(line)]
+    return [line for line in apart + numbers + outermost if _is_within(line, _MARGIN)]
+
+
+def _paragraphs(pages: list[Page], style: _Style) -> Iterator[list[Line]]:
+    """A page's footnotes wait until the paragraph that runs on past them has ended."""
+    paragraph: list[Line] = []
+    notes: list[Line] = []
+    for page, following in pairwise([*pages, []]):
+        _mark_short_lines(page)
+        end = len(page)
+        while end and style.is_small(page[end - 1]):
+            end -= 1
+        if not end or (following and style.is_small(following[0])):  # Small type that runs on.
+            end = len(page)
+        for line in page[:end]:
+            if paragraph and _is_break(paragraph[-1], line, style):
+                yield paragraph
+                yield from _split(notes, style)
+                paragraph, notes = [], []
+            paragraph.append(line)
+        notes += page[end:]
+    yield from _split(paragraph, style)
+    yield from _split(notes, style)
+
+
+def _split(lines: list[Line], style: _Style) -> Iterator[list[Line]]:
+    cuts = [n for n, pair in enumerate(pairwise(lines), 1) if _is_break(*pair, style)]
+    return (lines[start:end] for start, end in pairwise([0, *cuts, len(lines)]) if lines)
+
+
+def _mark_short_lines(page: Page) -> None:
+    """Judge each line by its neighbours in the column, since columns and quotations differ."""
+    for index, line in enumerate(page):
+        near = [
+            other.right
+            for other in page[max(index - 2, 0) : index + 3]
+            if abs(other.left - line.left) < 4 * line.size
+            and abs(other.depth - line.depth) < _WIDEST_STEP * line.size
+        ]
+        word = page[index + 1].text.partition(" ")[0] if index + 1 < len(page) else "following"
+        room = max(near, default=line.right) - line.right
+        line.stops_short = room > 0.6 * line.size * (len(word) + 3)
+
+
+def _is_break(above: Line, below: Line, style: _Style) -> bool:
+    if abs(above.size - below.size) > 0.12 * max(above.size, below.size):
+        return True
+    step = (below.depth - above.depth) / above.size
+    is_new_column = below.page != above.page or step < -_WIDEST_STEP
+    is_set_apart = above.stops_short or below.stops_short or is_new_column
+    if above.is_fixed_width != below.is_fixed_width and is_set_apart:
+        return True
+    if (
+        below.text[0].islower()
+        and not _ends(above)
+        and (is_new_column or 0.5 < step < _WIDEST_STEP)
+    ):
+        return False
+    if is_new_column:
+        return above.stops_short or _ends(above)
+    return above.stops_short or step < 0.5 or style.is_gap(above, below)

@@ -1,0 +1,117 @@
+"""Finding the files of a folder, and which of them are documents to read."""
+
+import os
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from rolecall.document import Document
+from rolecall.errors import InputError
+from rolecall.formats import registry
+from rolecall.formats.source import Source, is_text
+
+Skipped = dict[Path, str]
+"""Why each file or folder is not read."""
+
+_CODE = re.compile(
+    r"\.(?:bat|c|cc|cfg|cpp|cs|css|download|go|h|ini|ipynb|java|js|jsx|lock|map|mjs|php|ps1|py|rb|"
+    r"rs|scss|sh|sql|svg|toml|ts|tsx|xml|ya?ml)"
+)
+_OWN_VIEW = re.compile(
+    r'\A<!doctype html>\s*<html lang="\w+" class="rc"'
+    r"|^  \S.*  \S+\.(?:\d\d|LV)\b.*\n    (?:[CR]-)?ARG",
+    re.M,
+)
+_NAMES_LISTED = 10
+_OWN_COLUMNS = ({"document", "predicate_confidence"}, {"document", "relation", "happened"})
+
+
+def files_in(folder: Path, skipped: Skipped) -> list[Path]:
+    """The files in a folder and in those below it, in the order of their paths."""
+    files = []
+    for path in _walk(folder, skipped):
+        if path.is_file():
+            files.append(path)
+        elif path.is_dir():
+            skipped[path] = "a link to a folder"
+        else:
+            skipped[path] = "a broken link, a pipe or a device"
+    return sorted(files)
+
+
+def _walk(folder: Path, skipped: Skipped) -> Iterator[Path]:
+    def note(error: OSError) -> None:
+        skipped[Path(error.filename)] = str(error.strerror)
+
+    for parent, folders, files in os.walk(folder, onerror=note):
+        for name in sorted([*folders, *files]):
+            path = Path(parent, name)
+            if name.startswith((".", "~$", "__MACOSX")):  # Office's locks, and a Mac's zip litter.
+                skipped[path] = "hidden"
+            elif name in files or path.is_symlink():
+                yield path
+        folders[:] = [name for name in folders if Path(parent, name) not in skipped]
+
+
+def of_format(
+    files: list[Path], name: str | None, offered: Collection[str], skipped: Skipped
+) -> list[Path]:
+    """The files with the named format's extension, or any offered one's. If none has it, all."""
+    kinds = {file: kind for file in files if (kind := registry.implied(file)) in offered}
+    fitting = {
+        file for file, kind in kinds.items() if kind and registry.is_like(name or kind, kind)
+    }
+    if not fitting:
+        return files
+    skipped |= {file: "of another format" for file in files if file not in fitting}
+    return [file for file in files if file in fitting]
+
+
+def documents_among(files: list[Path], column: str, encoding: str, skipped: Skipped) -> list[Path]:
+    """Less pictures, programs and the like, and less earlier output if there is anything else."""
+    documents, outputs = list[Path](), list[Path]()
+    for file in files:
+        source, kind = Source(file, encoding), registry.implied(file)
+        is_output = False
+        with suppress(InputError):  # A fault is reported when the file's turn comes.
+            if kind is None and (reason := _why_not_text(source)):
+                skipped[file] = reason
+                continue
+            is_output = _is_own_output(source, kind, column)
+        (outputs if is_output else documents).append(file)
+    if not documents:
+        return outputs
+    skipped |= dict.fromkeys(outputs, "earlier output of rolecall")
+    return documents
+
+
+def by_reason(skipped: Skipped) -> Iterator[str]:
+    paths = defaultdict[str, list[str]](list)
+    for path, reason in skipped.items():
+        paths[reason].append(str(path))
+    for reason, names in paths.items():
+        more = f" and {len(names) - _NAMES_LISTED:,} more" * (len(names) > _NAMES_LISTED)
+        yield f"  {', '.join(names[:_NAMES_LISTED])}{more}: {reason}"
+
+
+def _why_not_text(source: Source) -> str | None:
+    if source.suffix == ".conll":
+        return "a kind of CoNLL that --from must name"
+    if _CODE.fullmatch(source.suffix):
+        return "code or settings"
+    if source.suffix not in registry.TEXT_EXTENSIONS and not is_text(source.opening()):
+        return "a kind of file that is not read"
+    return None
+
+
+def _is_own_output(source: Source, kind: str | None, column: str) -> bool:
+    if kind in (None, "html", "markdown"):
+        return bool(_OWN_VIEW.search(source.opening()))
+    if kind not in registry.RECORD_READERS:
+        return False
+    with warnings.catch_warnings(action="ignore"):
+        first = next(registry.RECORD_READERS[kind](source, column), Document(""))
+    return first.model is not None or any(names <= first.extra.keys() for names in _OWN_COLUMNS)

@@ -1,0 +1,116 @@
+"""Excel workbooks: a document a row in, and a table out in which text is never a formula."""
+
+import datetime
+import tempfile
+import warnings
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, BinaryIO
+
+from rolecall.document import Document, free_name
+from rolecall.formats import office
+from rolecall.formats.records import DEFAULT_COLUMN
+from rolecall.formats.source import Note, NoText, Source, ignore, needing_extra
+from rolecall.formats.tables.header import read_rows
+from rolecall.formats.tables.spool import Rows, spooled
+
+MAX_XML_BYTES = 250_000_000
+"""Rows stream, but a workbook's strings are all held in memory."""
+
+# Excel's own limits.
+_ROWS_A_SHEET = 1_048_575
+_LONGEST_CELL = 32_767
+_MOST_COLUMNS = 16_384
+
+_WIDE_COLUMNS = dict.fromkeys(("who", "what", "others", "argument", "subject", "objects"), 36)
+_WIDE_COLUMNS |= {"sentence": 80, "file": 28}
+
+
+def read(source: Source, column: str = DEFAULT_COLUMN) -> Iterator[Document]:
+    """Every visible sheet that has the column. Of several, each document names its own."""
+    source.unit = "row"
+    lacking, has_text = [], False
+    for sheet, rows in groupby(_rows(source), itemgetter(0)):
+        source.part = sheet and f"sheet {sheet!r}"
+        try:
+            for document in read_rows(source, (row[1:] for row in rows), column):
+                if sheet:
+                    document.extra[free_name("sheet", document.extra)] = sheet
+                yield document
+            has_text = True
+        except NoText as error:
+            lacking.append(error)
+    source.part = None
+    if lacking and not has_text:
+        raise lacking[0]
+    for lack in lacking:
+        warnings.warn(f"skipped {lack}", stacklevel=1)
+
+
+def _rows(source: Source) -> Iterator[tuple[str | None, int, list[Any]]]:
+    """Each row's sheet, if there are several, its number and its cells."""
+    with needing_extra(source.name):
+        import openpyxl
+        from openpyxl.utils.escape import unescape
+    # The library warns of each style or rule that it would lose, were it to save the file.
+    warnings.filterwarnings("ignore", module="openpyxl")
+    with office.opened(source, "workbook", MAX_XML_BYTES) as stream:
+        book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
+        sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        for sheet in sheets:
+            sheet.reset_dimensions()  # Some programs state them wrongly, which would hide rows.
+            width = 0
+            for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
+                cells = [unescape(cell) if isinstance(cell, str) else _plain(cell) for cell in row]
+                width = max(width, len(cells))  # Empty cells at a row's end are not stored.
+                cells += [None] * (width - len(cells) if cells else 0)
+                yield sheet.title if len(sheets) > 1 else None, number, cells
+
+
+def _plain(cell: Any) -> Any:
+    if isinstance(cell, datetime.date | datetime.time | datetime.timedelta):
+        return str(cell).removesuffix(" 00:00:00")
+    return cell
+
+
+def write_rows(header: Sequence[str], rows: Rows, stream: BinaryIO, note: Note = ignore) -> None:
+    with needing_extra("writing xlsx"):
+        import xlsxwriter
+    with spooled(header, rows) as (types, rows), tempfile.TemporaryDirectory() as folder:
+        columns = list(types)[:_MOST_COLUMNS]
+        if len(columns) < len(types):
+            note(f"the columns after the first {_MOST_COLUMNS:,}")
+        options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
+        book = xlsxwriter.Workbook(stream, options)
+        sheet = _add_sheet(book, columns)
+        for count, row in enumerate(rows):
+            if count and count % _ROWS_A_SHEET == 0:
+                sheet = _add_sheet(book, columns)
+            for place, name in enumerate(columns):
+                _put(sheet, count % _ROWS_A_SHEET + 1, place, row.get(name), note)
+        try:
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None  # The OSError, such as of a full disk.
+
+
+def _add_sheet(book: Any, columns: Sequence[str]) -> Any:
+    sheet = book.add_worksheet()
+    sheet.set_row(0, None, book.add_format({"bold": True}))
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, 0, len(columns) - 1)
+    for place, name in enumerate(columns):
+        sheet.set_column(place, place, _WIDE_COLUMNS.get(name, min(max(len(name) + 4, 14), 36)))
+        _put(sheet, 0, place, name, ignore)
+    return sheet
+
+
+def _put(sheet: Any, row: int, place: int, value: float | str | None, note: Note) -> None:
+    if isinstance(value, str) and value:
+        if len(value) > _LONGEST_CELL:
+            note(f"the end of a cell of over {_LONGEST_CELL:,} characters")
+            value = value[:_LONGEST_CELL]
+        sheet.write_string(row, place, value)
+    else:
+        sheet.write(row, place, value)
