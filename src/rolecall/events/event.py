@@ -65,6 +65,16 @@ class Event:
         return _COMPLEMENT_FORMS[self.group.form]
 
     @property
+    def is_verb(self) -> bool:
+        """True also of a noun with a light verb."""
+        predicate = self.frame.predicate
+        return predicate.kind in ("verb", None) or self.index != predicate.index
+
+    @property
+    def is_command(self) -> bool:
+        return self.group.form == "bare" and not self.container
+
+    @property
     def lemma(self) -> str:
         predicate = self.frame.predicate
         return (predicate.roleset or "").rpartition(".")[0] or (predicate.lemma or "").lower()

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from rolecall.document import Document
 from rolecall.events import words as w
 from rolecall.events.conditions import inherit_condition, is_question, mark_conditions
 from rolecall.events.event import Event
-from rolecall.events.folding import event_frames
+from rolecall.events.gaps import fill_gaps
 from rolecall.events.happened import duty, happened
 from rolecall.events.linking import inherit, linked_events, outermost_first
 from rolecall.events.lists import Lists
@@ -30,6 +28,7 @@ def events_of(document: Document) -> Iterator[tuple[Passage, list[Event]]]:
         mark_conditions(passage, events)
         for event in outermost_first(events):
             inherit(event)
+            fill_gaps(event)
             inherit_condition(event)
             event.question = is_question(event)
             event.happened = happened(event)
@@ -53,9 +52,3 @@ def _is_event(event: Event) -> bool:
     if event.group.members:
         return True
     return word not in w.NO_EVENTS and (word not in w.PREPOSITIONAL_VERBS or bool(event.subject))
-
-
-def as_events(document: Document) -> Document:
-    """Until the writers call `tables.tabulate`."""
-    sentences = [replace(s, frames=event_frames(document.text, s)) for s in document.sentences]
-    return replace(document, sentences=sentences)

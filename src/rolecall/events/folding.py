@@ -2,16 +2,18 @@
 
 from msgspec.structs import replace
 
-from rolecall.document import Argument, Frame, Particle, Sentence, make_argument
+from rolecall.document import Argument, Frame, Particle, make_argument
+from rolecall.events.nouns import phrase_before
+from rolecall.events.passage import Passage
 from rolecall.roles import is_modifier, referred_role
 
-_IN_NOUN_PHRASE = ("NN", "JJ", "CD", "DT", "PRP", "POS", "HYPH")
 
-
-def event_frames(text: str, sentence: Sentence) -> list[Frame]:
+def event_frames(passage: Passage) -> list[Frame]:
     """Leave out auxiliaries, fold light verbs into their nouns, and resolve relative pronouns."""
-    frames = _fold_light_verbs([f for f in sentence.frames if f.predicate.kind != "auxiliary"])
-    return [_resolve_references(text, sentence, frame) for frame in frames]
+    frames = _fold_light_verbs(
+        [f for f in passage.sentence.frames if f.predicate.kind != "auxiliary"]
+    )
+    return [_resolve_references(passage, frame) for frame in frames]
 
 
 def _fold_light_verbs(frames: list[Frame]) -> list[Frame]:
@@ -59,27 +61,24 @@ def _merge(noun: Frame, verb: Frame) -> Frame:
     return replace(noun, predicate=predicate, arguments=arguments)
 
 
-def _resolve_references(text: str, sentence: Sentence, frame: Frame) -> Frame:
+def _resolve_references(passage: Passage, frame: Frame) -> Frame:
     roles, arguments = {argument.role for argument in frame.arguments}, []
     for argument in frame.arguments:
         if (role := referred_role(argument.role)) is None:
             arguments.append(argument)
         elif role not in roles:
-            arguments.append(_antecedent(text, sentence, argument))
+            arguments.append(_antecedent(passage, argument))
     return replace(frame, arguments=arguments)
 
 
-def _antecedent(text: str, sentence: Sentence, pronoun: Argument) -> Argument:
+def _antecedent(passage: Passage, pronoun: Argument) -> Argument:
     """Where a frame labels only the pronoun: the noun phrase before it, or else itself."""
-    tokens, stop = sentence.tokens, pronoun.tokens[0]
-    stop -= stop > 0 and tokens[stop - 1].text == ","
-    first = stop
-    while first > 0 and (tokens[first - 1].pos or "").startswith(_IN_NOUN_PHRASE):
-        first -= 1
-        if tokens[first].pos in ("DT", "PRP", "PRP$"):
-            break
+    stop = pronoun.tokens[0] - (passage.words[pronoun.tokens[0] - 1] == ",")
+    first = phrase_before(passage, stop)
     span = (first, stop) if first < stop else pronoun.tokens
-    found = make_argument(text, tokens, pronoun.role[2:], span[0], span[1], span[1] - 1)
+    found = make_argument(
+        passage.text, passage.tokens, pronoun.role[2:], span[0], span[1], span[1] - 1
+    )
     found.description = pronoun.description and pronoun.description.removeprefix("refers to: ")
     found.confidence, found.thematic = pronoun.confidence, pronoun.thematic
     return found

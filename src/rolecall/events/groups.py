@@ -25,6 +25,8 @@ class Group:
     modal: str | None = None
     link: str | None = None
     """The word before a "to" inside the group: "has" in "has to pay"."""
+    opening: str = ""
+    """Its words in the line that opens a list, for an item of that list."""
     past: bool = False
     passive: bool = False
     perfect: bool = False

@@ -91,7 +91,7 @@ def _reads_as_fact(event: Event) -> bool:
 
 def _scored(event: Event, reads_as_fact: bool) -> Happened:
     score = event.frame.predicate.factuality
-    if score is None or not event.passage.tags[event.index].startswith("V"):  # It learnt on verbs.
+    if score is None or not event.is_verb:  # It learnt on verbs.
         return "yes" if reads_as_fact else "unsure"
     if score > (_CONFIRMS if reads_as_fact else _PERSUADES):
         return "yes"
@@ -113,8 +113,7 @@ def duty(event: Event) -> str | None:
         return "must not" if negated else found
     if parent and event.is_complement and group.form != "finite":
         return _imposed(parent, negated)
-    is_command = group.form == "bare" and not event.container
-    return "must not" if is_command and negated else None
+    return "must not" if event.is_command and negated else None
 
 
 def _is_willed(event: Event) -> bool:

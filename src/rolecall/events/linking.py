@@ -21,7 +21,7 @@ _NOMINAL = ("NN", "PRP", "CD", "DT")
 
 def linked_events(passage: Passage) -> list[Event]:
     """The sentence's events, in text order."""
-    events = [_event(passage, frame) for frame in event_frames(passage.text, passage.sentence)]
+    events = [_event(passage, frame) for frame in event_frames(passage)]
     at = {event.frame.predicate.index: event for event in events}
     at |= {p.index: event for event in events for p in event.frame.predicate.particles}
     holders, clauses = _holders(events, at), set()
@@ -74,7 +74,8 @@ def inherit(event: Event) -> None:
         group, link = event.group, event.passage.words[event.group.start - 1]
         shares_group = group.form not in ("finite", "to") and not group.modal
         if shares_group:
-            event.group = replace(leader.group, start=group.start, members=group.members)
+            members = group.members + (leader.group.members if link != "but" else [])
+            event.group = replace(leader.group, start=group.start, members=members)
         if (shares_group or link == "or") and link != "but" and not event.negations:
             event.negations = leader.negations
     elif not event.subject and event.parent and event.group.form in ("to", "ing"):

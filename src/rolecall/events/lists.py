@@ -85,6 +85,7 @@ def _opening(passage: Passage, colon: int, events: Sequence[Event]) -> _Opening 
         end = modal + 1 + (words[modal + 1] in w.NEGATIVE_ADVERBS)
     group = read_group(passage, end, "bare", ())
     before = group.start - 1
+    group.opening = passage.read(group.start, end) if group.form == "finite" else ""
     earlier = [e for e in events if e.index < group.start and e.group.form != "nominal"]
     negations = negation.in_group(passage, group)
     if group.form == "finite":

@@ -7,8 +7,9 @@ from rolecall.events.passage import Passage
 
 Span = tuple[int, int]
 
-_NOMINAL = ("NN", "JJ", "DT", "CD", "PRP", "POS", "HYPH", "$", "``", "''")
+NOMINAL = ("NN", "JJ", "DT", "CD", "PRP", "POS", "HYPH", "$", "``", "''")
 _MOST_CONJUNCTS = 8
+_LONGEST_PHRASE = 30
 
 
 def conjuncts(passage: Passage, first: int, stop: int) -> list[Span]:
@@ -18,7 +19,7 @@ def conjuncts(passage: Passage, first: int, stop: int) -> list[Span]:
         return [(first, stop)]
     last = words.index("and", first, stop)
     is_plain = all(
-        tags[i].startswith(_NOMINAL) or words[i] == "," for i in range(first, last)
+        tags[i].startswith(NOMINAL) or words[i] == "," for i in range(first, last)
     ) and not any(tags[i][:2] in ("VB", "CC") and tags[i] != "VBN" for i in range(last + 1, stop))
     cuts = [i for i in range(first, last) if words[i] == ","] + [last]
     edges = zip([first - 1, *cuts], [*cuts, stop], strict=True)
@@ -47,16 +48,23 @@ def appositions(passage: Passage) -> Iterator[tuple[Span, Span]]:
     for comma in sorted(in_arguments):
         if not tags[comma - 1].startswith("NN"):
             continue
-        first, stop = _phrase_before(passage, comma), comma + 1
+        first, stop = phrase_before(passage, comma), comma + 1
         while stop < in_arguments[comma][1] and words[stop] not in (",", ";", ":", "(", "--"):
             stop += 1
+        while words[first - 1] == "of" and tags[first - 2] == tags[comma - 1] == "NNP":
+            first = phrase_before(passage, first - 1)
         is_listed = "and" in words[stop : stop + 2] or any(
             word in ("and", "or") for word in words[comma + 1 : min(comma + 5, stop)]
         )
         if is_listed or stop == comma + 1:
             continue
         opener = tags[comma + 1]
-        if opener in ("DT", "PRP$", "JJ", "NN") or words[comma + 1 : comma + 3] == ["one", "of"]:
+        is_described = (
+            opener in ("DT", "PRP$", "JJ", "NN") or "POS" in tags[comma + 1 : min(comma + 4, stop)]
+        )
+        if words[comma + 1] in ("such", "many", "some", "most", "all", "each", "both"):
+            continue
+        if is_described or words[comma + 1 : comma + 3] == ["one", "of"]:
             yield (first, comma), (comma + 1, stop)
         elif tags[comma - 1] == "NN" and all(tag == "NNP" for tag in tags[comma + 1 : stop]):
             yield (comma + 1, stop), (first, comma)
@@ -71,13 +79,43 @@ def titles(passage: Passage) -> Iterator[tuple[Span, Span]]:
             stop = index + 1
             while tags[stop] == "NNP":
                 stop += 1
-            yield (index + 1, stop), (_phrase_before(passage, index + 1), index + 1)
+            yield (index + 1, stop), (phrase_before(passage, index + 1), index + 1)
 
 
-def _phrase_before(passage: Passage, stop: int) -> int:
+def phrase_before(passage: Passage, stop: int) -> int:
+    """Where the simple noun phrase that ends at `stop` begins."""
     first = stop
-    while first > 0 and passage.tags[first - 1].startswith(_NOMINAL):
+    while first > 0 and passage.tags[first - 1].startswith(NOMINAL):
         first -= 1
-        if passage.tags[first] in ("DT", "PRP$"):
+        if passage.tags[first] in ("DT", "PRP", "PRP$"):
             break
     return first
+
+
+def phrase_after(passage: Passage, first: int, limit: int) -> int:
+    """Where the phrase that begins at `first` ends, with the prepositional phrases after it."""
+    tags, stop = passage.tags, first
+    for index in range(first, min(limit, first + _LONGEST_PHRASE)):
+        if tags[index].startswith(NOMINAL):
+            stop = index + 1 if tags[index] not in ("DT", "PRP$", "HYPH", "``") else stop
+        elif passage.words[index] in w.CONJUNCTIONS or not (
+            tags[index] in ("IN", "TO", "CC", "RB")
+            or (tags[index] in ("VBN", "VBG") and stop < index)
+        ):
+            break
+    return stop
+
+
+def without_asides(passage: Passage, first: int, stop: int) -> int:
+    """Where a noun phrase ends, less a ", which ..." or the like after it."""
+    words, tags = passage.words, passage.tags
+    for index in range(first + 1, stop - 1):
+        if tags[index] in ("VBZ", "VBD", "VBP", "MD"):
+            break
+        if words[index] == "," and tags[index - 1].startswith(("NN", "-RRB-", "''")):
+            is_aside = tags[index + 1].startswith(("W", "VBN", "VBG"))
+            if is_aside or (
+                tags[index + 1] in ("DT", "CD", "NN", "PRP$") and "and" not in words[index:stop]
+            ):
+                return index
+    return stop

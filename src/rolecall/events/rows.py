@@ -1,8 +1,8 @@
 """Frames as flat rows, for a spreadsheet or a data frame."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 from rolecall.document import Document, Frame, Sentence, free_name
 from rolecall.errors import InputError
@@ -20,35 +20,43 @@ PLACE_COLUMNS = ("file", "page", "time")
 _LONGEST_SENTENCE = 1000
 
 
-class Columns:
+class Columns(NamedTuple):
     """A table's columns: some of ours, then the input's own, then the rest of ours.
 
-    Where a name is taken, the later column is renamed.
+    Where a name is taken, the later column is renamed. The first document settles our names.
     """
 
-    def __init__(self, before: Sequence[str], after: Sequence[str]) -> None:
-        self.before, self.after = before, after
+    before: Sequence[str]
+    after: Sequence[str]
 
-    def blank(self, document: Document | None) -> tuple[Row, dict[str, str]]:
-        """A row with only the input's cells filled, and the names that ours take in it."""
-        row: Row = dict.fromkeys(self.before)
-        if document:
-            own = ({} if document.id is None else {"id": document.id}) | document.extra
-            for name, value in own.items():
-                row[free_name(name, row)] = value
-        renamed = {}
+    def header(self, first: Document | None) -> list[str]:
+        header = [*self.before, *_carried(first, self.before)] if first else [*self.before]
         for name in self.after:
-            ours = name
-            while ours in row:
-                ours = f"event_{ours}"
-            row[ours], renamed[name] = None, ours
-        return row, renamed
+            while name in header:
+                name = f"event_{name}"
+            header.append(name)
+        return header
 
-    def rows(self, document: Document, cells: Iterable[Row]) -> Iterator[Row]:
-        blank, renamed = self.blank(document)
-        clashes = any(name != ours for name, ours in renamed.items())
-        for row in cells:
-            yield blank | ({renamed.get(k, k): v for k, v in row.items()} if clashes else row)
+    def rows(
+        self, documents: Documents, cells: Callable[[Document], Iterable[Row]]
+    ) -> Iterator[Row]:
+        after: list[str] = []
+        for number, document in enumerate(_many(documents), 1):
+            after = after or self.header(document)[-len(self.after) :]
+            renamed = {old: new for old, new in zip(self.after, after, strict=True) if old != new}
+            blank = dict.fromkeys(self.before) | _carried(document, [*self.before, *after])
+            blank |= dict.fromkeys(after) | {"document": number}
+            for row in cells(document):
+                yield blank | ({renamed.get(k, k): v for k, v in row.items()} if renamed else row)
+
+
+def _carried(document: Document, taken: Sequence[str]) -> Row:
+    """A record's id and unknown keys."""
+    carried: Row = {}
+    own = ({} if document.id is None else {"id": document.id}) | document.extra
+    for name, value in own.items():
+        carried[free_name(name, [*taken, *carried])] = value
+    return carried
 
 
 ARGUMENT_TABLE = Columns(
@@ -73,17 +81,15 @@ EVENT_TABLE = Columns(
 
 def argument_rows(documents: Documents) -> Iterator[Row]:
     """A row for each argument, with its frame and its record's keys, for `pandas.DataFrame`."""
-    for number, document in numbered(documents):
-        yield from ARGUMENT_TABLE.rows(document, _argument_cells(number, document))
+    return ARGUMENT_TABLE.rows(documents, _argument_cells)
 
 
-def _argument_cells(number: int, document: Document) -> Iterator[Row]:
+def _argument_cells(document: Document) -> Iterator[Row]:
     for sentence in document.sentences:
         for frame in sentence.frames:
             shared = frame_cells(document, sentence, frame)
             for argument in frame.arguments:
                 yield {
-                    "document": number,
                     "predicate": frame.predicate.text,
                     "role": argument.role,
                     "description": argument.description,
@@ -115,18 +121,16 @@ def event_rows(
 
 
 def selected_events(documents: Documents, selection: Selection) -> Iterator[Row]:
-    for number, document in numbered(documents):
-        yield from EVENT_TABLE.rows(document, _event_cells(number, document, selection))
+    return EVENT_TABLE.rows(documents, lambda document: _event_cells(document, selection))
 
 
-def _event_cells(number: int, document: Document, selection: Selection) -> Iterator[Row]:
+def _event_cells(document: Document, selection: Selection) -> Iterator[Row]:
     names = Participants(document)
     for passage, events in events_of(document):
         for event in filter(selection.keeps, events) if selection else events:
             frame = event.frame
             row = frame_cells(document, passage.sentence, frame)
             row |= {
-                "document": number,
                 "did": predicate_words(frame),
                 "negated": bool(event.negations),
                 "event": event.number,
@@ -156,9 +160,9 @@ def joint_confidence(frame: Frame) -> float | None:
     return round(prod(known), 3) if known else None
 
 
-def numbered(documents: Documents) -> Iterator[tuple[int, Document]]:
+def _many(documents: Documents) -> Iterator[Document]:
     is_one = isinstance(documents, Document | str) or _is_spacy(documents)
-    for number, item in enumerate([documents] if is_one else documents, 1):
+    for item in [documents] if is_one else documents:
         if _is_spacy(item):
             from rolecall.integrations.spacy import as_document  # Only spaCy's users have spaCy.
 
@@ -166,7 +170,7 @@ def numbered(documents: Documents) -> Iterator[tuple[int, Document]]:
         elif not isinstance(item, Document):
             kind = type(item).__name__
             raise InputError(f"rows are made from labelled documents, not {kind}; label it first")
-        yield number, item
+        yield item
 
 
 def _is_spacy(item: object) -> bool:
@@ -194,12 +198,3 @@ def frame_cells(document: Document, sentence: Sentence, frame: Frame) -> Row:
 def _clock(seconds: float) -> str:
     minutes, milliseconds = divmod(round(seconds * 1000), 60_000)
     return f"{minutes // 60:02}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"
-
-
-# Until the writers call `tables.tabulate`.
-ARGUMENT_COLUMNS, EVENT_COLUMNS = ARGUMENT_TABLE.before, EVENT_TABLE.before
-
-
-def carried_columns(document: Document, taken: Sequence[str]) -> list[str]:
-    table = EVENT_TABLE if taken is EVENT_COLUMNS else ARGUMENT_TABLE
-    return list(table.blank(document)[0])[len(taken) :]

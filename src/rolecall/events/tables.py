@@ -39,4 +39,4 @@ def tabulate(
     else:
         columns = ARGUMENT_TABLE
         rows = argument_rows(map(selection.apply, documents) if selection else documents)
-    return list(columns.blank(first[0] if first else None)[0]), rows
+    return columns.header(first[0] if first else None), rows

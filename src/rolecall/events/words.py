@@ -56,6 +56,7 @@ BARE_CONDITIONS = _words("provided providing")
 SUPPOSITIONS = _words("whether lest as_if as_though even_if suppose whenever")
 """A clause that these open is neither asserted nor a condition."""
 INVERTED_CONDITIONS = _words("should had were")
+CONJUNCTIONS = _words("that if unless because although though while whereas whether when where")
 TIME_LINKS = _words("when whenever once until till before after while where as")
 RELATIVE_PRONOUNS = _words("who whom whose which")
 ASKING = _words("ask wonder inquire enquire question query")
@@ -117,7 +118,8 @@ ADDRESSED = _words("""
 # Triples.
 TITLES = _words("""
     president minister chairman chairwoman chancellor secretary senator sen. rep. governor gov.
-    judge justice king queen prince princess emperor pope bishop general gen. colonel captain
+    judge congressman representative
+    king queen prince princess emperor pope bishop general gen. colonel captain
     professor director executive officer manager editor author writer novelist poet actor actress
     singer artist composer producer coach leader founder spokesman spokeswoman analyst economist
     historian scientist lawyer attorney journalist architect ambassador commissioner mayor admiral

@@ -1,0 +1,76 @@
+"""A subject, object or destination that stands beside its verb, where the model left it out."""
+
+from rolecall.document import make_argument
+from rolecall.events import words as w
+from rolecall.events.event import Event, Phrase
+from rolecall.events.nouns import NOMINAL, phrase_after, phrase_before
+from rolecall.lexicon.links import links_of
+
+_GUESSED = 0.5
+"""The confidence of an argument that only its place vouches for."""
+_MOTION_CLASSES = ("run-51", "drive-11", "nonvehicle-51", "vehicle-51", "escape-51", "carry-11")
+
+
+def fill_gaps(event: Event) -> None:
+    """Frames without confidences are a person's, and are whole."""
+    predicate, group = event.frame.predicate, event.group
+    if predicate.confidence is None or not event.is_verb:
+        return
+    if not event.subject and group.form == "finite" and not group.inverted:
+        _find_subject(event)
+    if predicate.kind == "verb":
+        _find_object(event)
+
+
+def _find_subject(event: Event) -> None:
+    passage, stop = event.passage, event.group.start
+    if passage.tags[stop - 1] in ("WDT", "WP"):
+        stop -= 1 + (passage.words[stop - 2] == ",")
+    if stop < 1 or not passage.tags[stop - 1].startswith(("NN", "PRP")):
+        return
+    first = phrase_before(passage, stop)
+    if passage.tags[first - 1] in ("IN", "TO") and passage.words[first - 1] not in w.CONJUNCTIONS:
+        return  # The noun is only the end of the subject.
+    roles = links_of(event.frame.predicate.roleset).roles or ("ARG0",)
+    role = "ARG0" if "ARG0" in roles and not event.group.passive else "ARG1"
+    if _add(event, role, first, stop):
+        added = next(a for a in event.frame.arguments if a.role == role)
+        event.subject = Phrase(passage, added)
+
+
+def _find_object(event: Event) -> None:
+    passage, frame = event.passage, event.frame
+    first = event.index + 1
+    claimed = {a.tokens[0]: a.tokens[1] for a in frame.arguments}
+    claimed |= {p.index: p.index + 1 for p in frame.predicate.particles}
+    is_adjacent = first not in claimed
+    while first in claimed:
+        first = claimed[first]
+    word, tag = passage.words[first], passage.tags[first]
+    links = links_of(frame.predicate.roleset)
+    is_motion = any(name.startswith(_MOTION_CLASSES) for name in links.verbnet)
+    has_preposition = tag in ("IN", "TO") and passage.tags[first + 1].startswith(NOMINAL)
+    if frame.predicate.roleset == "be.01" and tag.startswith((*NOMINAL, "IN", "RB")):
+        role = "ARG2"
+    elif has_preposition and word in ("to", "into") and is_motion:
+        role = "ARGM-GOL"
+    elif has_preposition and is_adjacent:
+        role = "ARG0" if word == "by" and event.group.passive else "ARGM-ADV"
+    elif is_adjacent and tag.startswith(NOMINAL) and not event.group.passive:
+        role = "ARG1"
+    else:
+        return
+    limit = min((start for start in claimed if start > first), default=passage.size)
+    stop = phrase_after(passage, first, limit)
+    if stop > first and not passage.tags[stop].startswith(("VBZ", "VBD", "VBP", "MD")):
+        _add(event, role, first, stop)
+
+
+def _add(event: Event, role: str, first: int, stop: int) -> bool:
+    passage, arguments = event.passage, event.frame.arguments
+    if any(a.role == role or (a.tokens[0] < stop and first < a.tokens[1]) for a in arguments):
+        return False
+    found = make_argument(passage.text, passage.tokens, role, first, stop)
+    found.confidence = _GUESSED
+    event.frame.arguments = sorted([*arguments, found], key=lambda argument: argument.start)
+    return True
