@@ -2,6 +2,7 @@ import json
 
 from helpers import annotated, assert_refused, run
 
+import rolecall
 from rolecall.evaluation.labelling import evaluate
 from rolecall.evaluation.scoring.offsets import TextScores
 from rolecall.evaluation.scoring.tallies import Tally
@@ -66,3 +67,21 @@ def test_the_command(tmp_path):
 def test_a_file_without_gold_frames_is_refused_not_scored_as_zero(tmp_path):
     (tmp_path / "raw.jsonl").write_text('{"text": "Dogs bark."}')
     assert_refused(run("evaluate", tmp_path / "raw.jsonl"), "raw.jsonl", "no gold frames")
+
+
+def test_a_predicate_that_partial_gold_lacks_is_not_false():
+    right, other = (1, "b.01", ("ARG0", 0, 1)), (3, "d.01", ("ARG1", 4, 5))
+    gold, predicted = annotated(WORDS, right), annotated(WORDS, right, other)
+    for partial, precision in ((False, 50), (True, 100)):
+        gold.sentences[0].partial = partial
+        scores = TextScores()
+        scores.add_sentences(WORDS, gold.sentences, predicted.sentences)
+        assert scores.arguments.to_dict()["precision"] == precision
+        assert rolecall.score([gold], [predicted], strict=True)["precision"] == precision
+
+
+def test_a_missed_predicate_is_perfect_only_to_the_official_script():
+    gold, nothing = [annotated(WORDS, (1, "b.01"))], [annotated(WORDS)]
+    assert scored([(1, "b.01")], []).perfect.value == 0
+    assert rolecall.score(gold, nothing, strict=True)["perfect"] == 0
+    assert rolecall.score(gold, nothing)["perfect"] == 100

@@ -1,5 +1,6 @@
 import json
 import shutil
+import warnings
 from pathlib import Path
 
 import onnxruntime
@@ -91,3 +92,24 @@ def test_cuda_is_used_or_refused_but_never_faked():
         assert "sell.01" in done.stdout
     else:
         assert_refused(done, "onnxruntime-gpu")
+
+
+@pytest.mark.extras
+@pytest.mark.filterwarnings("ignore:.*tagger")
+def test_the_argument_threshold_holds_for_a_system_without_bio_tags():
+    def confidences(threshold):
+        kept = Path(__file__).parent / "format-2/dependency-lstm"
+        (frame,) = rolecall.load(kept, argument_threshold=threshold)("Kim fed a yak.").frames
+        return sorted(argument.confidence for argument in frame.arguments)
+
+    least, *others = confidences(None)
+    assert confidences(least + 1e-4) == others != []
+
+
+def test_a_models_language_chooses_how_text_is_read(folder):
+    text = "Der Hund hat gestern den Postboten gebissen, weil er sich sehr erschrocken hat. " * 9
+    with pytest.warns(match="does not look like English"):
+        rolecall.load(folder)(text)
+    edit_config(folder, language="de")
+    with warnings.catch_warnings(action="error"):
+        rolecall.load(folder)(text)

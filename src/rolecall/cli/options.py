@@ -51,10 +51,10 @@ def _text_encoding(name: str) -> str:
     return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
 
 
-def _expanded(paths: list[Path] | None) -> list[Path] | None:
+def _expanded(paths: list[Path] | None) -> list[Path]:
     """What a Unix shell makes of "~" and "*". Those of Windows leave it to the program."""
     if not paths or platform.system() != "Windows":
-        return paths
+        return paths or []
     patterns = (os.path.expanduser(path) for path in paths)  # noqa: PTH111
     found = (sorted(glob.glob(p, recursive=True)) or [p] for p in patterns)  # noqa: PTH207
     return [Path(name) for names in found for name in names]
@@ -126,7 +126,7 @@ CorpusFormat = Annotated[
     typer.Option(
         "--from",
         "--format",
-        help="jsonl, conll05, conll09, conll12, conllu or bio. By default by extension.",
+        help=f"{', '.join(registry.CORPUS_READERS)}. By default by extension.",
     ),
 ]
 PredictedFormat = Annotated[

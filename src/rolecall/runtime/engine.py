@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from rolecall.document import (
     Document,
+    Frame,
     ModelInfo,
     Sentence,
     check_document,
@@ -96,6 +97,8 @@ class Engine:
             sentence.predicates = None
             sentence.frames.sort(key=lambda frame: frame.predicate.index)
             for frame in sentence.frames:
+                if options.argument_threshold and not self.annotator.bio_roles:
+                    _drop_unsure(frame, options.argument_threshold)
                 self._descriptions.fill(frame)
             if on_sentence:
                 on_sentence(sentence)
@@ -131,6 +134,13 @@ def _without_frames(sentence: Sentence, keep_predicates: bool) -> Sentence:
     return replace(
         sentence, tokens=tokens, frames=[], predicates=given, partial=False, heads_only=False
     )
+
+
+def _drop_unsure(frame: Frame, threshold: float) -> None:
+    """For a system with no BIO tags. The others apply the threshold as they build a frame."""
+    frame.arguments = [
+        a for a in frame.arguments if a.confidence is None or a.confidence >= threshold
+    ]
 
 
 def _drop_literal_frames(document: Document) -> None:

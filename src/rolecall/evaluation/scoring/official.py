@@ -38,7 +38,7 @@ class Scorer:
         wanted = {frame.predicate.index: frame for frame in gold.frames}
         found = {frame.predicate.index: frame for frame in predicted.frames}
         arguments, senses = Tally(), Tally()
-        for index in wanted.keys() | found.keys():
+        for index in wanted.keys() if gold.partial else wanted.keys() | found.keys():
             self._add_predicate(wanted.get(index), found.get(index), arguments, senses)
         main = arguments + senses if self._counts_senses else arguments
         self.main += main

@@ -30,7 +30,11 @@ class TextScores:
         if any(sentence.heads_only for sentence in (*gold, *predicted)):
             self.unit = "heads"
             gold, predicted = ([as_heads(text, s) for s in side] for side in (gold, predicted))
-        self.add(*([f for s in side for f in s.frames] for side in (gold, predicted)))
+        wanted = [frame for sentence in gold for frame in sentence.frames]
+        # Where gold data leaves predicates unlabelled, one that it lacks is not known to be false.
+        unjudged = {i for s in gold if s.partial for i in range(s.start, s.end)}
+        unjudged -= {frame.predicate.start for frame in wanted}
+        self.add(wanted, (f for s in predicted for f in s.frames if f.predicate.start not in unjudged))
 
     def add(self, gold: Iterable[Frame], predicted: Iterable[Frame]) -> None:
         """Count the frames of one text."""
