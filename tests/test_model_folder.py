@@ -99,7 +99,8 @@ def test_cuda_is_used_or_refused_but_never_faked():
 def test_the_argument_threshold_holds_for_a_system_without_bio_tags():
     def confidences(threshold):
         kept = Path(__file__).parent / "format-2/dependency-lstm"
-        (frame,) = rolecall.load(kept, argument_threshold=threshold)("Kim fed a yak.").frames
+        words = "Yesterday a yak , a cow and Kim fed".split()
+        (frame,) = rolecall.load(kept, argument_threshold=threshold).label_tokens(words, [2]).frames
         return sorted(argument.confidence for argument in frame.arguments)
 
     least, *others = confidences(None)

@@ -13,6 +13,8 @@ from rolecall.errors import InputError, ModelError, RolecallError
 from rolecall.evaluation.scoring.report import score
 from rolecall.events.rows import argument_rows, event_rows
 from rolecall.events.selection import select
+from rolecall.events.triples import triple_rows
+from rolecall.formats.inputs import read
 from rolecall.labeler import Labeler, load
 
 __version__ = "0.2.0"
@@ -32,6 +34,8 @@ __all__ = [
     "argument_rows",
     "event_rows",
     "load",
+    "read",
     "score",
     "select",
+    "triple_rows",
 ]

@@ -1,6 +1,5 @@
 """Options that several commands share."""
 
-import codecs
 import glob
 import math
 import os
@@ -14,6 +13,7 @@ import typer
 from rolecall.errors import InputError
 from rolecall.events.selection import Selection
 from rolecall.formats import registry
+from rolecall.formats.source import text_encoding
 from rolecall.runtime.annotator import Syntax
 
 
@@ -45,10 +45,9 @@ class NewlinesName(StrEnum):
 
 def _text_encoding(name: str) -> str:
     try:
-        "text".encode(name)
-    except LookupError:
-        raise typer.BadParameter(f"{name!r} is not a text encoding") from None
-    return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
+        return text_encoding(name)
+    except InputError as error:
+        raise typer.BadParameter(str(error)) from None
 
 
 def _expanded(paths: list[Path] | None) -> list[Path]:
@@ -151,6 +150,14 @@ Roles = Annotated[
         "--role", help="Keep frames that have all of these roles.", rich_help_panel=_FILTERS
     ),
 ]
+Happened = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--happened",
+        help="Keep events that the text presents as yes, no or unsure.",
+        rich_help_panel=_FILTERS,
+    ),
+]
 MinConfidence = Annotated[
     float,
     typer.Option(help="Keep predicates at least this sure, from 0 to 1.", rich_help_panel=_FILTERS),
@@ -180,6 +187,10 @@ def syntax(name: SyntaxName | None, parses: Path | None) -> Syntax | None:
 
 
 def selection(
-    lemmas: list[str] | None, rolesets: list[str] | None, roles: list[str] | None, least: float
+    lemmas: list[str] | None,
+    rolesets: list[str] | None,
+    roles: list[str] | None,
+    least: float,
+    happened: list[str] | None = None,
 ) -> Selection:
-    return Selection.of(listed(lemmas), listed(rolesets), listed(roles), least)
+    return Selection.of(listed(lemmas), listed(rolesets), listed(roles), least, listed(happened))

@@ -34,7 +34,9 @@ class TextScores:
         # Where gold data leaves predicates unlabelled, one that it lacks is not known to be false.
         unjudged = {i for s in gold if s.partial for i in range(s.start, s.end)}
         unjudged -= {frame.predicate.start for frame in wanted}
-        self.add(wanted, (f for s in predicted for f in s.frames if f.predicate.start not in unjudged))
+        self.add(
+            wanted, (f for s in predicted for f in s.frames if f.predicate.start not in unjudged)
+        )
 
     def add(self, gold: Iterable[Frame], predicted: Iterable[Frame]) -> None:
         """Count the frames of one text."""
