@@ -4,6 +4,7 @@ import io
 import json
 
 import pytest
+from corpus_samples import SAMPLES, outline, read, tabbed, words, write
 from helpers import annotated, assert_refused, records, roles, run, toy_corpus
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,107 +13,9 @@ from rolecall import InputError, score
 from rolecall.document import check_document
 from rolecall.formats import registry
 from rolecall.formats.documents import jsonl
-from rolecall.formats.inputs import Inputs
 from rolecall.syntax.conversion import as_heads, as_spans
 
-
-def tabbed(text):
-    lines = (line if line[:1] == "#" else line.replace(" ", "\t") for line in text.split("\n"))
-    return "\n".join(lines)
-
-
-SAMPLES = {
-    "conll05 props": "- (A0*A0)\npick (V*)\n- (A1*\n- *A1)\n- (C-V*)\n\n-\n\n",
-    "conll05 words": """Kim NNP (S1(S(NP*) (PER*) - - (A0*)
-picked VBD (VP* * 04 pick (V*)
-# # (NP* * - - (A1*
-5 CD *) * - - *)
-up RP *))) * - - (C-V*)
-
-""",
-    "conll09": tabbed("""1 Kim Kim kim NNP NN Case=N _ 2 2 SBJ SBJ _ _ A0|AM-TMP
-2 picked pick pick VBD VBD _ _ 0 0 ROOT ROOT Y pick.04 -
-3 it it it PRP PRP _ _ 2 1 OBJ OBJ _ _ A1
-
-"""),
-    "conll12 ontonotes": """#begin document (bc/cnn/00/a); part 000
-bc/cnn/00/a 0 0 Kim NNP (TOP(S(NP*) - - - Ann (PERSON) (ARG0*) (7)
-bc/cnn/00/a 0 1 picked VBD (VP* pick 04 2 Ann * (V*) -
-bc/cnn/00/a 0 2 fruit NN (NP*)))) fruit - 1 Ann * (ARG1*) -
-
-#end document
-#begin document (bc/cnn/00/a); part 001
-bc/cnn/00/a 1 0 Oh UH (TOP*) - - - Ann * -
-
-#end document
-""",
-    "conll12 propbank": """google/ewt/email/a 0 0 Kim NNP (TOP(S(NP*) - - (ARG0*)
-google/ewt/email/a 0 1 picked VBD (VP* pick pick.04 (V*)
-google/ewt/email/a 0 2 it PRP (NP*)))) - - (ARG1*)
-
-""",
-    "conllu english": tabbed("""# sent_id = a
-# text = Kim's picked it
-1-2 Kim's _ _ _ _ _ _ _ _ _ _
-1 Kim Kim PROPN NNP _ 3 nsubj 3:nsubj _ _ ARG0
-2 's have AUX VBZ _ 3 aux _ _ _ _
-3 picked pick VERB VBN Tense=Past 0 root _ Note=x pick.04 V
-3.1 did do VERB VBD _ _ _ 3:conj _\t\t
-4 it it PRON PRP _ 3 obj _ _ _ ARG1
-
-1 Oh oh INTJ UH _ 0 root 0:root _ _\t
-
-"""),
-    "conllu universal": tabbed("""# sentence-text: 好
-1 好 好 ADJ JJ _ 0 root _ _
-
-1 Kim Kim PROPN NE _ 2 nsubj _ _ A0
-2 pflückt pflücken VERB VVFIN _ 0 root Y pick.04 _
-3-4 im _ _ _ _ _ _ _ _ _
-3 in in ADP APPR _ 4 case _ _ _
-4 dem der PRON PDS _ 2 obl _ _ A1
-
-"""),
-    "bio columns": """# A note
-Kim\tB-ARG0\tO
-picked\tB-V\tO
-New York\tB-ARG1\tO
-#\tI-ARG1\tO
-
-""",
-    "bio lines": """1 Kim picked it and left ||| B-ARG0 B-V B-ARG1 O O
-Kim picked it and left\tB-ARG0 O O O B-V
-""",
-    "bio json": '{"id": 1, "words": ["I", "got", "it"], "tags": ["B-ARG0", "B-V", "B-ARG1"]}\n',
-}
-TABLES = ["conll05", "conll05-words", "conll09", "conll12", "conllu", "conllu-universal", "bio"]
-
-
-@pytest.fixture(scope="module")
-def read(tmp_path_factory):
-    path = tmp_path_factory.mktemp("formats") / "sample"
-
-    def read(text, form):
-        path.write_bytes(text.encode())
-        return list(Inputs([path], form.split()[0]))
-
-    return read
-
-
-def write(documents, form, losses=None):
-    stream = io.BytesIO()
-    registry.WRITERS[form.split()[0]](
-        documents, stream, [].append if losses is None else losses.append
-    )
-    return stream.getvalue().decode()
-
-
-def outline(documents):
-    return [
-        [(f.predicate.index, [(a.role, a.tokens) for a in f.arguments]) for f in sentence.frames]
-        for document in documents
-        for sentence in document.sentences
-    ]
+TABLES = list(registry.TABLES)
 
 
 def cells(text):
@@ -120,7 +23,7 @@ def cells(text):
 
 
 @pytest.mark.parametrize("name", SAMPLES)
-def test_samples_are_understood_and_survive_jsonl(read, name):
+def test_samples_are_understood_and_survive_jsonl(name):
     documents = read(SAMPLES[name], name)
     frame = next(frame for document in documents for frame in document.frames)
     assert {"ARG0", "ARG1"} <= roles(frame).keys()
@@ -135,7 +38,7 @@ def test_samples_are_understood_and_survive_jsonl(read, name):
 
 
 @pytest.mark.parametrize("name", SAMPLES)
-def test_changed_frames_change_only_their_own_columns(read, name):
+def test_changed_frames_change_only_their_own_columns(name):
     documents = read(SAMPLES[name], name)
     sentence = next(d.sentences[0] for d in documents if d.frames)
     sentence.frames[0].arguments[0].role = "ARGM-LOC"
@@ -167,14 +70,16 @@ SAVED = {
 
 @pytest.mark.parametrize("saved", SAVED)
 @pytest.mark.parametrize("name", [name for name in SAMPLES if name != "bio lines"])
-def test_files_as_people_save_them(read, name, saved):
+def test_files_as_people_save_them(name, saved):
     assert outline(read(SAVED[saved](SAMPLES[name]), name)) == outline(read(SAMPLES[name], name))
 
 
 @pytest.mark.parametrize("name", SAMPLES)
-@pytest.mark.parametrize("form", ["conll05", "conll09", "conll12", "conllu", "bio", "jsonl"])
-def test_the_wrong_format_is_refused(read, name, form):
-    if not name.startswith(form):
+@pytest.mark.parametrize(
+    "form", ["conll05", "conll09", "conll12", "conllu", "conllu-plus", "bio", "jsonl"]
+)
+def test_the_wrong_format_is_refused(name, form):
+    if name.split()[0] != form:
         with pytest.raises(InputError, match=r"sample, line \d"):
             read(SAMPLES[name], form)
 
@@ -203,6 +108,26 @@ def test_the_wrong_format_is_refused(read, name, form):
         ("conll09", "1\tKim", "My corpus\n1\tKim", "line 1: 2 columns"),
         ("conll12 ontonotes", "(NP*))))", "(NP*)))", "line 2: TOP opens and is never closed"),
         ("conllu english", "\t3\tobj", "\t4\tobj", "line 8: the tree has a cycle through token 4"),
+        (
+            "conll12 propbank",
+            "0 2 it",
+            "0 0 it",
+            "line 3: the token's number is '0', where 2 is due",
+        ),
+        ("conllu english", "3:nsubj", "3:B-A0", "line 4: the DEPS column has roles, in SuPar's"),
+        ("conllu english", "0\troot\t_", "0\troot\t0:[prd]", "line 6: the DEPS column has roles"),
+        (
+            "conllu-plus",
+            "A1:3-4",
+            "A1:3-5",
+            "line 4: 'A1:3-5' is not a role with tokens from 1 to 4",
+        ),
+        ("conllu-plus", "pick.04", "_", "line 4: the token has arguments, but no roleset"),
+        ("conllu-plus", " X:NOTE", "", "line 3: 9 columns, where global.columns names 8"),
+        ("conllu-plus", "UP:PRED", "PRED", "line 3: roles need the column UP:PRED"),
+        ("bio columns", "#\tI-ARG1\tO", "#tag\tARG1", "line 5: 2 columns"),
+        ("bio columns", "#\tI-ARG1\tO", ".\tO\tO\nGo\tB-V\tO", "line 6: the column has a second"),
+        ("bio lines", "1 Kim", "# Kim ||| O V\n1 Kim", "line 1: 'V' is not a tag"),
         ("bio columns", "B-ARG1", "I-ARG1", "line 4: I-ARG1 has no B-ARG1 to begin it"),
         ("bio columns", "B-V", "O", "line 2: these tags have no B-V"),
         ("bio columns", "B-V", "V", "line 3: 'V' is not a tag"),
@@ -210,7 +135,7 @@ def test_the_wrong_format_is_refused(read, name, form):
         ("bio json", '"B-V", ', "", "line 1: 3 words but 2 tags"),
     ],
 )
-def test_faults_are_named_with_their_line(read, name, old, new, message):
+def test_faults_are_named_with_their_line(name, old, new, message):
     with pytest.raises(InputError) as caught:
         read(SAMPLES[name].replace(old, new), name)
     assert f"sample, {message}" in str(caught.value)
@@ -218,19 +143,39 @@ def test_faults_are_named_with_their_line(read, name, old, new, message):
 
 @st.composite
 def labelled_sentences(draw):
-    word = st.sampled_from(["a", "#", "*", "(", ")", "-", "_", "O", "Y", "1", "é", "|", "B-V", "{"])
-    words = draw(st.lists(word, min_size=1, max_size=7))
+    word = st.sampled_from(
+        [
+            "a",
+            "#",
+            "*",
+            "(",
+            ")",
+            "-",
+            "_",
+            "O",
+            "Y",
+            "1",
+            "é",
+            "|",
+            "B-V",
+            "{",
+            "a|||",
+            '{"a":',
+            "N*",
+        ]
+    )
+    tokens = draw(st.lists(word, min_size=1, max_size=7))
     role = st.sampled_from(["ARG0", "ARG1", "C-ARG1", "R-ARG0", "ARGM-TMP", "ACT", None])
     frames = []
-    for index in sorted(draw(st.sets(st.integers(0, len(words) - 1), max_size=3))):
+    for index in sorted(draw(st.sets(st.integers(0, len(tokens) - 1), max_size=3))):
         spans, first = [], 0
-        while first < len(words):
-            stop = draw(st.integers(first + 1, len(words)))
+        while first < len(tokens):
+            stop = draw(st.integers(first + 1, len(tokens)))
             if (label := draw(role)) and index not in range(first, stop):
                 spans.append((label, first, stop))
             first = stop
-        frames.append((index, "go_on.02", *spans))
-    document = annotated(" ".join(words), *frames)
+        frames.append((index, draw(st.sampled_from(["go_on.02", None])), *spans))
+    document = annotated(" ".join(tokens), *frames)
     for argument in (a for frame in document.frames for a in frame.arguments):
         argument.head = draw(st.integers(argument.tokens[0], argument.tokens[1] - 1))
     return document
@@ -239,7 +184,7 @@ def labelled_sentences(draw):
 @pytest.mark.parametrize("form", TABLES)
 @settings(max_examples=60)
 @given(st.lists(labelled_sentences(), min_size=1, max_size=3))
-def test_any_frames_read_back(read, form, documents):
+def test_any_frames_read_back(form, documents):
     text = write(documents, form)
     found = read(text, form)
     if registry.TABLES[form].dialect.heads_only:
@@ -247,14 +192,14 @@ def test_any_frames_read_back(read, form, documents):
             document.sentences = [as_heads(document.text, document.sentences[0])]
     assert outline(found) == outline(documents)
     if form != "conll05":
-        assert [d.sentences[0].words for d in found] == [d.sentences[0].words for d in documents]
+        assert words(found) == words(documents)
     assert write(read(write(found, "jsonl"), "jsonl"), form) == text
 
 
 @pytest.mark.parametrize("name", SAMPLES)
 @settings(max_examples=150)
 @given(st.data())
-def test_a_mangled_file_parses_or_raises_our_own_error(read, name, data):
+def test_a_mangled_file_parses_or_raises_our_own_error(name, data):
     text = SAMPLES[name]
     for _ in range(data.draw(st.integers(1, 4))):
         start = data.draw(st.integers(0, len(text)))
@@ -270,6 +215,94 @@ def test_a_mangled_file_parses_or_raises_our_own_error(read, name, data):
     for document in documents:
         check_document(document)
     assert outline(read(write(documents, name), name)) == outline(documents)
+
+
+def test_two_layouts_of_bio_never_share_a_file():
+    documents = [d for name in SAMPLES if "bio" in name for d in read(SAMPLES[name], name)]
+    for order in (documents, documents[::-1]):
+        assert outline(read(write(order, "bio"), "bio")) == outline(order)
+    with pytest.raises(InputError, match="line 43: a file has either a token a line or a sentence"):
+        read("Go\tB-V\n\n" * 20 + "\nWe go ||| O B-V\nI go ||| O B-V\n", "bio")
+
+
+def test_a_bad_line_of_bio_costs_its_sentences_other_lines():
+    text = "I go ||| O B-V\n" + SAMPLES["bio lines"].replace("O O O B-V", "O O B-V")
+    errors = []
+    assert words(read(text.replace("1 Kim", "Kim"), "bio", errors.append)) == [["I", "go"]]
+    assert len(errors) == 1
+
+
+COMMENTS = st.sampled_from(["", "", "# checked\n", "#end document\n", "\n# loose\n\n"])
+
+
+@pytest.mark.parametrize("form", TABLES)
+@settings(max_examples=20)
+@given(st.lists(labelled_sentences(), min_size=2, max_size=3), st.data())
+def test_neither_comments_nor_a_bad_line_cost_another_sentence(form, documents, data):
+    blocks = [write([document], form).replace("\n\n", "\n") for document in documents]
+    text = "".join(f"{block}{data.draw(COMMENTS)}\n{data.draw(COMMENTS)}" for block in blocks)
+    found = read(text, form)
+    assert words(found) == words(read(write(documents, form), form))
+    assert words(read(write(found * 2, form), form)) == words(found) * 2
+
+    spoiled = data.draw(st.integers(0, len(blocks) - 1))
+    lines = [block.encode().splitlines() for block in blocks]
+    rows = [i for i, line in enumerate(lines[spoiled]) if b"global.columns" not in line]
+    lines[spoiled][data.draw(st.sampled_from(rows))] += b"\xe9"
+    errors = []
+    kept = read(b"\n\n".join(map(b"\n".join, lines)), form, errors.append)
+    assert words(kept) == words(found[:spoiled] + found[spoiled + 1 :])
+    assert ["byte 0xE9" in str(error) for error in errors] == [True]
+
+
+@pytest.mark.parametrize("form", TABLES)
+def test_no_control_character_reaches_a_terminal(form):
+    class Terminal(io.BytesIO):
+        def isatty(self):
+            return True
+
+    text = "# \x1b]0;x\x07\nMia\tB-\x1b[2J\nleft\tB-V\n\x9b2Jit\u202e\tB-ARG1\n\n"
+    registry.TABLES[form].write(read(text, "bio"), terminal := Terminal())
+    shown = terminal.getvalue().decode()
+    assert "\\x1b[2J" in shown
+    assert shown.replace("\n", "").replace("\t", "").isprintable()
+    assert "\x1b[2J" in write(read(text, "bio"), form)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mia * NNP (NP*) (S* (S(NP*) - - (A0*)\nleft * VBD (VP*) *) (VP*)) 01 leave (V*)",
+        "Mia (PER*) NNP (S* (SINV(NP*) - - (A0*)\nleft * VBD *) (VP*)) 01 leave (V*)",
+        "Mia NNP (FRAG(NP*) (MISC* - - (A0*)\nleft VBD (VP*)) *) 01 leave (V*)",
+    ],
+)
+def test_conll05_columns_come_in_any_order(text):
+    (sentence,) = read(text, "conll05")[0].sentences
+    assert [token.pos for token in sentence.tokens] == ["NNP", "VBD"]
+    assert [phrase.label for phrase in sentence.constituents][1:] == ["NP", "VP"]
+    assert sentence.frames[0].predicate.roleset == "leave.01"
+
+
+@pytest.mark.parametrize("form", ["conll09", "conllu"])
+@pytest.mark.parametrize("count", range(4))
+def test_conll08_is_named(form, count):
+    rows = (
+        f"{n} go go VB VB go go VB {n - 1} VC {'go.01' if n <= count else '_'}" + " A1" * count
+        for n in (1, 2, 3)
+    )
+    with pytest.raises(InputError, match="line 1: this is the layout of CoNLL-2008"):
+        read(tabbed("\n".join(rows)), form)
+
+
+def test_ontonotes_has_gaps_and_unlabelled_documents():
+    bare = "{0} 0 1 It PRP (TOP* - - - - * -\n{0} 0 4 {1} *) - - - - * -\n\n".format
+    labelled = SAMPLES["conll12 ontonotes"]
+    text = bare("a", "ran VBD") * 2 + bare("bc/cnn/00/a", "is VBZ") + labelled + bare("c", "! .")
+    documents = read(text, "conll12")
+    assert [d.sentences[0].partial for d in documents] == [True, True, False, False, False, False]
+    assert words(documents)[0] == ["It", "ran"]
+    assert cells(write(documents, "conll12")) == cells(text)
 
 
 def test_spans_become_heads_through_either_tree_and_grow_back():
@@ -305,7 +338,7 @@ def test_heads_need_a_tree_which_can_be_predicted(tmp_path):
 
 
 @pytest.mark.parametrize("form", TABLES)
-def test_a_sentence_without_predicates_keeps_its_place(read, form):
+def test_a_sentence_without_predicates_keeps_its_place(form):
     lines = b"Prices fell.\nChapter Two\nWages rose.\n"
     text = run("label", "--from", "lines", "--to", form, "--kinds", "verb", stdin=lines).stdout
     documents = read(text, form)
@@ -341,7 +374,7 @@ def test_props_without_words_cannot_be_labelled():
     assert_refused(done, "line 1", "no words")
 
 
-def test_the_real_universal_propositions_survive_jsonl(read, archives):
+def test_the_real_universal_propositions_survive_jsonl(archives):
     from rolecall.corpora.archives import Archive
 
     archive = Archive("UniversalPropositions", "UP-1.0", "b955f2aa8295834fcd0256c131de641116a8443a")

@@ -62,6 +62,7 @@ def texts(tmp_path, text):
         ),
         ("text\nCall, text, or write\n", ["Call, text, or write"]),
         ("id,text\n1,a|text|b|c\n", ["a|text|b|c"]),
+        ("sep=,\n# By: Mia\ntext\nMia left.\n", ["Mia left."]),
         ("Notes\n\ntext\nMia left.\n", ["Mia left."]),
         ('id, text\n1, "Mia sold it, and left."\n', ["Mia sold it, and left."]),
         ('id,text\n1, "Stop" she said\n2, Go\n3," ""Go"""', [' "Stop" she said', " Go", ' "Go"']),
@@ -213,6 +214,9 @@ def test_tabs_separate_what_is_written_with_them():
 def test_no_column_is_lost_to_a_clash_of_names(tmp_path):
     ((_, _, extra),) = read(tmp_path, "Review,text,a,a,\nHi,1,2,3,4\n")
     assert extra == {"input_text": "1", "a": "2", "input_a": "3", "column_5": "4"}
+    ((_, _, extra),) = read(tmp_path, "Review" + ",a" * 999 + "\nHi\n")
+    assert len(extra) == 999
+    assert max(extra, key=len) == "input_input_a"
 
 
 @pytest.mark.parametrize(

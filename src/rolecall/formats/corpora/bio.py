@@ -31,6 +31,7 @@ from rolecall.roles import PREDICATE, is_core
 
 _TAG = re.compile(r"O|[BI]-\S+", re.IGNORECASE)
 _WORDS_AND_TAGS = re.compile(r"(?i)(?:\|\|\|.*|\t *(?:O|[BI]-\S+)(?: +(?:O|[BI]-\S+))+\s*)$")
+_TOKEN_ROW = re.compile(r"(?i)[^\t]+(?:\t+(?:O|[BI]-\S+))+\s*")
 _JSON = re.compile(r'\s*\{\s*"\w+"\s*:')
 _LINES_TO_LEARN_LAYOUT = 20
 
@@ -96,8 +97,8 @@ class Bio(Dialect):
 
     def parse(self, rows: list[Row], comments: list[str], layout: str | None) -> Parsed:
         words: Sequence[str]
-        if _is_whole_sentence(rows[0][0]) or (layout == "lines" and len(rows) == 1):
-            lines = ["\t".join(row) for row in rows]
+        lines = ["\t".join(row) for row in rows]
+        if _is_whole_sentence(lines[0]) or (layout in ("lines", "json") and len(rows) == 1):
             layout, labelled = "json" if _JSON.match(lines[0]) else "lines", []
             words = []
             for row, line in enumerate(lines):
@@ -106,14 +107,15 @@ class Bio(Dialect):
                     if row and own_words != words:
                         raise RowError("a file has either a token a line or a sentence a line")
                     words = own_words
-                    labelled += [_read_tags(tags) for tags in columns]
+                    labelled += [_read_tags(tags, len(words)) for tags in columns]
                 except RowError as error:
                     raise RowError(str(error), row) from None
         else:
-            layout, (words, *tag_columns) = "columns", columns_of(rows)
+            words, *tag_columns = columns_of(rows)
+            layout = "columns" if len(rows) > 1 else None  # One row may be a sentence's line.
             if not tag_columns:
                 raise RowError("a word needs a tag after it, with a tab or a space between")
-            labelled = [_read_tags(tags) for tags in tag_columns]
+            labelled = [_read_tags(tags, len(words)) for tags in tag_columns]
             for spans in labelled:
                 _check_is_one_frame(words, spans)
         document = document_of_words([words])
@@ -154,9 +156,8 @@ def tags_of(frame: Frame, length: int, note: Note) -> list[str]:
 
 
 def _is_whole_sentence(line: str) -> bool:
-    if line.startswith("|||\t"):  # A token, in the layout with columns.
-        return False
-    return bool(_JSON.match(line) or _WORDS_AND_TAGS.search(line))
+    looks_whole = _JSON.match(line) or _WORDS_AND_TAGS.search(line)
+    return bool(looks_whole and not _TOKEN_ROW.fullmatch(line))
 
 
 def _read_line(line: str) -> tuple[list[str], list[list[str]]]:
@@ -179,9 +180,6 @@ def _read_line(line: str) -> tuple[list[str], list[list[str]]]:
             del words[0]  # The predicate's position, which He et al.'s files begin with.
     if not words:
         raise RowError("the sentence has no words")
-    for tags in columns:
-        if len(tags) != len(words):
-            raise RowError(f"{len(words)} words but {len(tags)} tags")
     return words, columns
 
 
@@ -193,7 +191,9 @@ def _check_is_one_frame(words: Sequence[str], spans: list[Span]) -> None:
         raise RowError("the column has a second predicate; is a blank line missing?", later[0])
 
 
-def _read_tags(tags: Sequence[str]) -> list[Span]:
+def _read_tags(tags: Sequence[str], length: int) -> list[Span]:
+    if len(tags) != length:
+        raise RowError(f"{length} words but {len(tags)} tags")
     spans: list[Span] = []
     for row, tag in enumerate(tags):
         if not _TAG.fullmatch(tag):

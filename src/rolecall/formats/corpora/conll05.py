@@ -102,9 +102,9 @@ class Conll05(Dialect):
             index = frame.predicate.index
             lemma, number = lemma_and_sense(frame)
             # The scorer discards a predicate whose lemma differs from gold's, so a given one stays.
-            lemmas[index] = known(old_lemmas[index], ("-",)) or cell(lemma, "_", note)
-            if lemmas[index] == "-" or is_bracket_cell(lemmas[index]):
-                lemmas[index] = "_"
+            # A new one must look like neither an empty cell nor a bracket.
+            new = known(cell(lemma, "_", note).replace("*", "_"), ("-",)) or "_"
+            lemmas[index] = known(old_lemmas[index], ("-",)) or new
             senses[index] = number if _SENSE.fullmatch(number) else "XX"
         roles = [write_spans(spans_of_frame(frame, note), count) for frame in sentence.frames]
         return rows_of([*columns, *[senses] * has_senses, lemmas, *roles])

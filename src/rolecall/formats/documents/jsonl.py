@@ -31,7 +31,7 @@ def read_lines(source: Source, lines: Iterable[tuple[int, str]], column: str) ->
         except InputError as error:
             # A file is of the wrong kind if it begins with no text, and faulty if it goes on so.
             kind = NoText if is_first and isinstance(error, NoText) else InputError
-            source.on_error(kind.at(source.name, number, error))
+            source.on_error(source.error(number, error, kind))
         else:
             source.line, is_first = number, False
             yield document

@@ -69,7 +69,7 @@ def find_header(rows: Rows, column: str) -> int | None:
     if index is None:
         return None
     header = rows[index][1]
-    above = [cells for _, cells in rows[:index] if width(cells)]
+    above = [cells for _, cells in rows[:index] if width(cells) and not _is_remark(cells)]
     if width(header) == 1 and len(above) > 1:
         return None
     is_set_off = index > 0 and not width(rows[index - 1][1])
@@ -91,7 +91,7 @@ def no_header(source: Source, rows: Rows, column: str) -> InputError:
     cause = lack_of("column", column, [name.strip() for name in names[: width(names)]])
     if later := next((n for n, cells in rows if places_of(cells, column)), None):
         cause += f", or if the header is line {later}, delete the lines above it"
-    return NoText.at(source.name, number, cause)
+    return source.error(number, cause, NoText)
 
 
 def width(cells: Sequence[str]) -> int:
@@ -102,6 +102,11 @@ def width(cells: Sequence[str]) -> int:
 def has_separate_cells(cells: Sequence[str]) -> bool:
     """False for one cell, and for a phrase that was split at its commas."""
     return any(cell[:1].strip() for cell in cells[1:])
+
+
+def _is_remark(cells: Sequence[str]) -> bool:
+    """A comment, or the line by which Excel is told the separator."""
+    return width(cells) == 1 and cells[0].startswith(("# ", "sep="))
 
 
 def _is_prose(cells: Sequence[str], header: Sequence[str]) -> bool:
@@ -120,6 +125,8 @@ def _keys(header: Sequence[str], text_place: int) -> dict[int, str]:
     taken = {*TEXT_KEYS, "model"}
     for place, name in enumerate(header):
         if place != text_place:
-            keys[place] = free_name(name or f"column_{place + 1}", taken)
+            if not name or f"input_input_{name}" in taken:  # Prefixes must not pile up for ever.
+                name = f"{name or 'column'}_{place + 1}"
+            keys[place] = free_name(name, taken)
             taken.add(keys[place])
     return keys
