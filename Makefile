@@ -26,6 +26,7 @@ lint: .venv/installed
 	$(DEV)/ruff check .
 	$(DEV)/ruff format --check .
 	$(DEV)/mypy
+	$(DEV)/lint-imports --no-cache
 
 # ARCHIVES is a folder of the corpora's archives. Without it they are downloaded.
 benchmark: .venv/installed
