@@ -9,7 +9,7 @@ from rolecall.cli import options
 from rolecall.cli.console import say
 from rolecall.document import MAX_CHARACTERS
 from rolecall.errors import RolecallError, missing_extra
-from rolecall.labeler import load, usable_cores
+from rolecall.labeler import load
 from rolecall.runtime.folder import DEFAULT_MODEL
 
 
@@ -26,18 +26,25 @@ def serve(
         int, typer.Option(min=1, help="With this many requests unanswered, refuse more with 503.")
     ] = 128,
     model: options.Model = DEFAULT_MODEL,
+    argument_threshold: options.ArgumentThreshold = None,
+    newlines: options.NewlinesOption = options.NewlinesName.auto,
     threads: options.Threads = None,
     device: options.DeviceOption = options.DeviceName.cpu,
 ) -> None:
     """Serve the viewer at / and the API at POST /label."""
     try:
-        import uvicorn
-
         from rolecall.web.app import create_app
+        from rolecall.web.server import run
     except ModuleNotFoundError as error:
         raise missing_extra("serve", error) from None
-    labeler = load(model, threads=threads, device=device.value)
-    app = create_app(labeler, threads or usable_cores(), max_bytes, max_queue)
+    labeler = load(
+        model,
+        argument_threshold=argument_threshold,
+        newlines=newlines.value,
+        threads=threads,
+        device=device.value,
+    )
+    app = create_app(labeler.engine, max_bytes, max_queue)
     family, shown = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
     try:
         listener = socket.create_server((host, port), family=family, backlog=2048)
@@ -47,5 +54,4 @@ def serve(
         # Connections inherit this. Without it, each answer's body waits on a delayed ACK.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         say(f"Serving on http://{shown}:{listener.getsockname()[1]}/ until Ctrl-C.")
-        config = uvicorn.Config(app, log_level="warning", access_log=False)
-        uvicorn.Server(config).run([listener])
+        run(app, listener, say)

@@ -1,36 +1,59 @@
-"""Frames as HTML: one rendering for files, notebooks and the viewer. It needs no script."""
+"""Frames as HTML: a page that works offline, and a notebook's display."""
 
-from collections.abc import Iterable, Iterator
-from typing import BinaryIO, NamedTuple
+import base64
+import hashlib
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import BinaryIO
 
-from rolecall.document import Argument, Document, Frame, Sentence
+import msgspec
+
+from rolecall.document import Document
 from rolecall.events.rows import predicate_words
-from rolecall.formats.source import Note
+from rolecall.events.selection import Selection
+from rolecall.formats.source import Note, ignore
+from rolecall.views import drawing
+from rolecall.views.bundling import bundle
+from rolecall.views.outline import Outline, narrowed, outline, title
 from rolecall.views.pages import template
 
-_CONTEXT_TOKENS = 6
-_LONGEST_GAP_SHOWN = 3
+_SCRIPT = Path(__file__).with_name("scripts") / "exported.js"
+_UNSAFE_IN_DATA = re.compile("[<\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_HELPERS = {
+    "runs": drawing.runs,
+    "arcs": drawing.arcs,
+    "predicate_words": predicate_words,
+    "title": title,
+}
 
 
-class _Run(NamedTuple):
-    """Text under one role: an argument's, the predicate's `V`, or none."""
+def write(
+    documents: Iterable[Document],
+    stream: BinaryIO,
+    note: Note = ignore,
+    selection: Selection | None = None,
+) -> None:
+    def selected(document: Document) -> Outline:
+        if not selection:
+            return outline(document)
+        starts = {frame.predicate.start for frame in selection.apply(document).frames}
+        return narrowed(outline(document), starts)
 
-    text: str
-    role: str | None = None
-    argument: Argument | None = None
-
-
-class _Arc(NamedTuple):
-    argument: Argument
-    left: int
-    right: int
-    """Its ends, among the words shown."""
-    level: int
-    points_left: bool
+    write_page(map(selected, documents), stream, str(selection) if selection else "")
 
 
-def write(documents: Iterable[Document], stream: BinaryIO, note: Note) -> None:
-    for part in template("file.html").generate(documents=documents, **_HELPERS):
+def write_page(outlines: Iterable[Outline], stream: BinaryIO, filters: str) -> None:
+    """`filters` says in words what was left out, if anything."""
+    script = bundle(_SCRIPT)
+    for part in template("file.html").generate(
+        outlines=(each for each in outlines if each.passages),
+        filters=filters,
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        data_block=_data_block,
+        **_HELPERS,
+    ):
         stream.write(part.encode())
 
 
@@ -43,52 +66,7 @@ def notebook_view(document: Document) -> str:
     return template("notebook.html").render(document=document, **_HELPERS)
 
 
-def _runs(text: str, sentence: Sentence, frame: Frame) -> Iterator[_Run]:
-    """The frame's stretch of the sentence. All of it for each frame would grow as its square."""
-    predicate, tokens = frame.predicate, sentence.tokens
-    own = [predicate.index, *(particle.index for particle in predicate.particles)]
-    pieces: list[tuple[int, int, Argument | None]] = [(index, index + 1, None) for index in own]
-    pieces += [(a.tokens[0], a.tokens[1], a) for a in frame.arguments]
-    pieces.sort(key=lambda piece: piece[:2])
-
-    def stretch(first: int, stop: int) -> str:
-        return text[tokens[first].start : tokens[stop - 1].end]
-
-    position = max(pieces[0][0] - _CONTEXT_TOKENS, 0)
-    if position:
-        yield _Run("…")
-    for first, stop, argument in pieces:
-        if first > position:
-            yield _Run(stretch(position, first))
-        yield _Run(stretch(first, stop), argument.role if argument else "V", argument)
-        position = max(position, stop)
-    end = min(position + _CONTEXT_TOKENS, len(tokens))
-    # A full stop alone says nothing, and on a phone it would often take a line to itself.
-    if end < len(tokens) or any(map(str.isalnum, "".join(t.text for t in tokens[position:end]))):
-        yield _Run(stretch(position, end) + " …" * (end < len(tokens)))
-
-
-def _arcs(sentence: Sentence, frame: Frame) -> tuple[list[_Run], list[_Arc]]:
-    """The words to show, with long gaps closed up, and an arc to each argument's head word."""
-    index = frame.predicate.index
-    heads = [a.tokens[1] - 1 if a.head is None else a.head for a in frame.arguments]
-    roles = {head: a.role for head, a in zip(heads, frame.arguments, strict=True)}
-    roles |= dict.fromkeys([index, *(p.index for p in frame.predicate.particles)], "V")
-    words: list[_Run] = []
-    column, previous = {}, min(roles) - 1
-    for token in sorted(roles):
-        gap = [_Run(between.text) for between in sentence.tokens[previous + 1 : token]]
-        words += gap if len(gap) <= _LONGEST_GAP_SHOWN else [_Run("…"), gap[-1]]
-        column[token], previous = len(words), token
-        words.append(_Run(sentence.tokens[token].text, roles[token]))
-    arcs, levels = [], {True: 0, False: 0}
-    for head, argument in sorted(
-        zip(heads, frame.arguments, strict=True), key=lambda p: abs(p[0] - index)
-    ):
-        levels[head < index] += 1
-        left, right = sorted((column[head], column[index]))
-        arcs.append(_Arc(argument, left, right, levels[head < index], head < index))
-    return words, arcs
-
-
-_HELPERS = {"runs": _runs, "arcs": _arcs, "predicate_words": predicate_words}
+def _data_block(content: Outline) -> str:
+    """JSON that cannot end its script element, nor move the cursor of a terminal."""
+    json = msgspec.json.encode(content).decode()
+    return _UNSAFE_IN_DATA.sub(lambda found: f"\\u{ord(found[0]):04x}", json)

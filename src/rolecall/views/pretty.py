@@ -13,6 +13,7 @@ from rich.style import Style
 
 from rolecall.document import Document, Frame, Sentence
 from rolecall.formats.source import Note, ignore
+from rolecall.roles import base_role
 from rolecall.views.terminal import printable
 
 _SPACES = re.compile(r"[ \t\r\n]+")
@@ -87,7 +88,7 @@ class _Page:
     def _arguments(self, frame: Frame, role_width: int, description_width: int) -> Iterator[str]:
         used = len(_INDENT) + role_width + description_width + 4
         for argument in frame.arguments:
-            colour = _ROLE_COLOURS.get(argument.role.lstrip("RC-")[:4], "cyan")
+            colour = _ROLE_COLOURS.get(base_role(argument.role)[:4], "cyan")
             role = self.paint(_clean(argument.role).ljust(role_width), colour)
             description = _clean(argument.description or "")
             if len(description) > description_width:

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from rolecall.document import ModelInfo, Sentence
+from rolecall.document import KINDS, Kind, ModelInfo, Sentence
 
 
 class Record(msgspec.Struct):
@@ -14,6 +14,7 @@ class Record(msgspec.Struct):
     text: str | None = None
     tokens: list[str] | None = None
     predicates: list[int] | None = None
+    kinds: list[Kind] | None = None
 
 
 class LabelledRecord(msgspec.Struct):
@@ -40,6 +41,15 @@ def _json(schema: dict[str, Any], description: str) -> dict[str, Any]:
 
 
 LABEL_OPERATION = {
+    "parameters": [
+        {
+            "name": "kinds",
+            "in": "query",
+            "description": "Which predicates to find, in records with no `kinds`. By default all.",
+            "schema": {"type": "array", "items": {"enum": list(KINDS)}},
+            "explode": False,
+        }
+    ],
     "requestBody": {"required": True, **_json(_INPUT, "One record, or a list of them.")},
     "responses": {
         "200": _json(_OUTPUT, "The labelled record, or a list of them in the same order."),
