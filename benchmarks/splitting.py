@@ -10,6 +10,7 @@ from pathlib import Path
 from random import Random
 
 import harness
+from conversion import UP
 from harness import report
 from markdown_it import MarkdownIt
 
@@ -107,6 +108,15 @@ def _read(text: str) -> list[str]:
     return [whole_word(word) for sentence in ENGLISH.segment(text) for word in sentence.words]
 
 
+def foreign_sentences(archives: Path | None) -> Iterator[tuple[str, str]]:
+    """Each sentence alone, which is the hardest case."""
+    for path, content in UP.read(archives, r".*-dev\.conllu").items():
+        blocks = content.strip().split("\n\n")
+        texts = [" ".join(re.findall(r"(?m)^\d+\t([^\t]+)", block)) for block in blocks]
+        count = sum(ENGLISH.is_foreign(ENGLISH.segment(text)) for text in texts)
+        yield path.partition("/")[0], f"{count:,} of {len(texts):,}"
+
+
 def markdown(archives: Path | None) -> list[Paragraphs]:
     files = POLICIES.read(archives, r"Policies/.*\.md") | COOKING.read(archives, r"content/.*\.md")
     return list(map(markdown_paragraphs, files.values()))
@@ -125,3 +135,5 @@ if __name__ == "__main__":
             report(f"Markdown {split}, {layout}", score(half, layout, lines_only=True))
         for name, percentage in broken_words(documents):
             report(f"EWT {split}, {name}", f"{percentage:.1f}%")
+    for name, count in foreign_sentences(arguments.archives):
+        report(f"{name} dev, taken for foreign", count)

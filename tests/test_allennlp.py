@@ -1,9 +1,13 @@
+import shutil
+from pathlib import Path
 from types import SimpleNamespace
 
+import onnxruntime
 import pytest
+import spacy
 
-from rolecall import InputError, ModelError
-from rolecall.integrations.allennlp import Predictor, load_predictor
+from rolecall import InputError, ModelError, load
+from rolecall.integrations.allennlp import OpenIePredictor, Predictor, load_archive, load_predictor
 
 ARCHIVE = "structured-prediction-srl-bert.2020.12.15.tar.gz"
 SOLD = {
@@ -70,3 +74,46 @@ def test_other_archives_and_predictors_are_refused():
         Predictor.from_path("runs/my-german-srl/model.tar.gz")
     with pytest.raises(InputError, match="SRL predictors only"):
         Predictor.from_path("small", "coreference_resolution")
+
+
+def test_words_are_spacys(predictor):
+    text = "Its a shame they re-elected the co-founder on 01/02/2003 and/or paid 5k, etc."
+    result = predictor.predict(text)
+    assert result["words"] == [token.text for token in spacy.blank("en")(text)]
+    for verb in result["verbs"]:
+        assert len(verb["tags"]) == len(result["words"])
+        assert verb["tags"].count("B-V") == 1
+    assert predictor.predict("They re-elected the co-founder.")["verbs"][0]["description"] == (
+        "[ARG0: They] re - [V: elected] [ARG1: the co - founder] ."
+    )
+
+
+def test_open_ie():
+    with pytest.warns(UserWarning, match="stands in"):
+        predictor = Predictor.from_path("https://example.org/openie-model.2020.03.26.tar.gz")
+    assert isinstance(predictor, OpenIePredictor)
+    assert isinstance(Predictor.from_path("small", "open-information-extraction"), OpenIePredictor)
+    (verb,) = predictor.predict(sentence="Kim has picked up the box.")["verbs"]
+    assert verb == {
+        "verb": "has picked up",
+        "description": "[ARG0: Kim] [V: has picked up] [ARG1: the box] .",
+        "tags": ["B-ARG0", "B-V", "I-V", "I-V", "B-ARG1", "I-ARG1", "O"],
+    }
+
+
+def test_moving_the_model_to_an_absent_gpu_warns(predictor):
+    if "CUDAExecutionProvider" in onnxruntime.get_available_providers():
+        pytest.skip("this machine can run CUDA")
+    with pytest.warns(UserWarning, match="stays where it is"):
+        predictor._model = predictor._model.cuda().eval()
+    assert predictor.predict_tokenized(SOLD["words"]) == SOLD
+
+
+def test_a_users_own_folder_is_not_one_of_allennlps_names(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(ModelError):
+        load_archive("./runs/srl")
+    own = Path(__file__).parent / "format-1" / "one-pass"
+    for place in ("runs/srl", "srl", "bert-base-srl"):
+        shutil.copytree(own, place)
+        assert load_archive(place).labeler.model == load(own).model

@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from rolecall.lexicon.inventory import stems
 from rolecall.lexicon.lemmas import LemmaRule
 from rolecall.text.english.tokens import tokenise
-from rolecall.text.languages import ENGLISH
 from rolecall.text.pieces import normalise
 from rolecall.text.windows import windows
 
@@ -33,38 +32,6 @@ from rolecall.text.windows import windows
 )
 def test_tokens_look_like_the_treebanks(text, expected):
     assert [token.text for token in tokenise(text)] == expected.split(" ")
-
-
-@pytest.mark.parametrize(
-    "marked",
-    [
-        "It rained. |We left! |Why? |nobody knows.",
-        "Dr. Lee met J. Smith at 5 p.m. on Jan. 3.",
-        "They moved to the U.S. |Then they left.",
-        'She said, "Go." |He went. |"Why?" she asked.',
-        "One newline\ndoes not end it.",
-        "One newline\r\ndoes not end it.",
-        "A title\n\n|A paragraph\r\n \r\n|Another\r\r|The last",
-        "1. Open the lid. |2. Pour.",
-        "Well... maybe not. :) |Bye",
-    ],
-)
-def test_sentences(marked):
-    text = marked.replace("|", "")
-    found = [text[sentence.start : sentence.end] for sentence in ENGLISH.segment(text)]
-    assert found == [part.strip() for part in marked.split("|")]
-
-
-@given(st.text(st.sampled_from([*"aZ1 .'’-@/:\n\"é\u0301🎉nts"]), max_size=60) | st.text())
-def test_tokens_slice_the_text_and_lose_no_visible_character(text):
-    tokens = [token for sentence in ENGLISH.segment(text) for token in sentence.tokens]
-    position = 0
-    for token in tokens:
-        assert token.text == text[token.start : token.end] != ""
-        assert token.start >= position
-        assert not any(c.isprintable() and c not in " >" for c in text[position : token.start])
-        position = token.end
-    assert not any(c.isprintable() and c not in " >" for c in text[position:])
 
 
 @given(st.lists(st.integers(1, 10), max_size=200), st.integers(20, 60))

@@ -58,8 +58,10 @@ def _key(start: int) -> tuple[str, str, int, None]:
 def frames(part: Span) -> Iterator[ours.Frame]:
     """The frames within `part`. Offsets count from its start, and `head` is an offset too."""
     text = part.text
-    found = {start: note["frame"] for start, note in _notes(part) if "frame" in note}
-    for data in _bare_frames(part):
+    notes = dict(_notes(part))
+    found = {start: note["frame"] for start, note in notes.items() if "frame" in note}
+    # A joined `Doc` may have notes on some of its sentences only.
+    for data in _bare_frames(part.doc) if not notes or len(part) == len(part.doc) else ():
         found.setdefault(data["predicate"]["start"] - part.start_char, data)
     for start, data in sorted(found.items()):
         frame = msgspec.convert(data, ours.Frame)
@@ -123,9 +125,9 @@ def _notes(part: Span) -> Iterator[tuple[int, Note]]:
             yield start, note
 
 
-def _bare_frames(part: Span) -> list[dict[str, Any]]:
+def _bare_frames(doc: Doc) -> list[dict[str, Any]]:
     """For a `Doc` whose notes are gone: what version 0.1 stored, or else what the spans say."""
-    if KEY not in part.doc.spans or "tokens" in (group := part.doc.spans[KEY]).attrs:
+    if KEY not in doc.spans or "tokens" in (group := doc.spans[KEY]).attrs:
         return []
     found: list[dict[str, Any]] = list(group.attrs.get("frames", ()))
     for span in () if found else group:

@@ -26,7 +26,7 @@ ABBREVIATIONS = (_TITLES | _FINAL) - {"id"} | frozenset(
 _BEFORE_NUMBERS = frozenset(
     """no nos p n nn fig figs sec secs sect art arts ch chap chs para paras par cl subd subsec pt
     mar wed sat sun ex exh app eq eqs ref refs tab ca c op doc dkt tr ed est rs ph sc min
-    max""".split()
+    max chr""".split()
 )
 _CITED = frozenset(
     """acad admin adv aff agric ala am amend ann annu app appx ark art assoc auth bankr bd biol br
@@ -41,7 +41,8 @@ _CITED = frozenset(
 )
 """With a capital, these are the short words of citations and of bodies' names."""
 
-_IN_RUNS = _CITED | ABBREVIATIONS - _TITLES
+_IN_RUNS = _CITED | (ABBREVIATIONS - _TITLES) | {"gen", "prof", "rev"}
+_ALSO_WORDS = frozenset("admin cert exec id max min ref rep temp".split())
 
 _LETTERED = frozenset(
     """annex appendix article attachment class count exhibit figure fig. form grade group option
@@ -88,7 +89,8 @@ def takes_stop(word: str, text: str, stop: int) -> bool:
     if lower in _BEFORE_NUMBERS and _LABEL.match(following):
         return following not in ("A", "I") or lower in ("fig", "art", "app", "ex", "exh", "ch")
     if following[0].islower() or following == "&":
-        return not following.startswith(("http", "www")) and _is_short(word, following)
+        is_item = bool(its_stop) and following != "v" and not following.strip("abcdivx")
+        return not (is_item or following.startswith(("http", "www"))) and _is_short(word, following)
     if its_stop:  # A run of short words, as in the name of a journal or a reporter.
         is_short = len(following) == 1 or following.lower() in _IN_RUNS
         is_day = lower in ("wed", "sat", "sun")
@@ -100,13 +102,13 @@ def takes_stop(word: str, text: str, stop: int) -> bool:
 
 def _is_short(word: str, following: str) -> bool:
     """Whether a word is an abbreviation, before one in lower case."""
-    if word in ("id", "cert") or (not _VOWEL.search(word.lower()) and not word.isupper()):
+    if not _VOWEL.search(word.lower()) and not word.isupper():
         return True
     if re.sub(r"\W.*", "", following) in _SUBJECTS or word.isupper():
         return False
     if word.istitle():
         return len(word) <= 6
-    return len(word) <= 5 and (following == "of" or word in _CITED or not is_word(word))
+    return len(word) <= 5 and (following == "of" or word in _ALSO_WORDS or not is_word(word))
 
 
 def ends_sentence(before: str, abbreviation: str, following: str) -> bool:

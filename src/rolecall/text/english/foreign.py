@@ -28,7 +28,7 @@ def is_foreign(sentences: Sequence[Sentence]) -> bool:
     if len(_OTHER_SCRIPT.findall(letters)) > max(len(letters) / 2, 3):
         return True
     # A name shows no language, so a word with a capital counts only if it is a known one.
-    english = unknown = hints = 0
+    english, unknown, hints = 0.0, 0, 0
     for word in filter(str.isalpha, words):
         if word.lower() in _COMMON_ELSEWHERE:
             hints += not word.isupper()
@@ -37,4 +37,5 @@ def is_foreign(sentences: Sequence[Sentence]) -> bool:
         elif word.islower() and len(word) > 2:
             unknown += 1
             hints += not word.isascii()
-    return hints + unknown > 2 * english and hints + unknown >= (3 if hints else 8)
+    least = 3 if hints else 8 if english else 4
+    return unknown > 0 and hints + unknown > 2 * english and hints + unknown >= least

@@ -10,7 +10,9 @@ from rolecall.text.english.words import is_word
 _BREAK = re.compile(rf"{BREAK}(?=([^\W\d_]{{1,40}}))")
 _FIRST_HALF = re.compile(r"(?<!\w)[^\W\d_]+\Z")
 _PREFIXES = frozenset("con de dis en fore im inter mis out over pre re sub un under".split())
-_SUFFIXES = frozenset("able age al ant ate ed er es ful hood ion less ness ship ward".split())
+_SUFFIXES = frozenset(
+    "able age al ant ate ed er es ful ham hood ion less ness ship son ton ward".split()
+)
 
 
 def word_breaks(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

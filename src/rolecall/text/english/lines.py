@@ -11,14 +11,14 @@ from rolecall.text.english.words import JOINERS, is_opener, is_word
 _BULLETS = "•◦▪▫■□●○‣⁃∙·►▸▶➢➤✓✔☐☑☒\uf0a7\uf0b7"  # The last two are Word's, in a symbol font.
 _COUNTER = r"(?:\d{1,3}|[A-Za-z]|[ivx]{2,5}|[IVX]{2,5})"
 LIST_MARK = re.compile(
-    rf"[{_BULLETS}][ \t]*"
+    rf"[{_BULLETS}][ \t]{{0,40}}"
     rf"|(?:[-*+–—]|\({_COUNTER}\)|{_COUNTER}[.)]|\[\d{{1,3}}\]|\d{{1,2}}(?:\.\d{{1,2}}){{1,4}}\.?)"
-    r"(?:[^\S\n\r]+|$)"
+    r"(?:[^\S\n\r]{1,40}|$)"
 )
 """A bullet, number or letter that may begin an item, with the space after it."""
 
 _LINE = re.compile(
-    r"(?P<indent>[^\S\n\r\f\x85\u2028\u2029]*+)(?P<reply>(?:>(?![=<_.:])[ \t]*+)*+)"
+    r"[^\S\n\r\f\x85\u2028\u2029]*+(?P<reply>(?:>(?![=<_.:])[ \t]*+)*+)"
     r"(?P<words>[^\n\r\f\x85\u2028\u2029]*+)(?P<end>\r\n|.|)",
     re.DOTALL,
 )
@@ -34,7 +34,7 @@ _PROSE = re.compile(r"[.!?\"”,]$|[.!?] ")
 _ITEM_END = re.compile(r"(?:[.!?:;][\"'”’)]?|[;,] (?:and|or|and/or))\Z")
 
 _NEIGHBOURS = 6
-_NARROWEST, _WIDEST = 24, 140
+_NARROWEST, _WIDEST = 20, 140
 """No text is wrapped at a width outside these."""
 _USUAL_WIDTH = 55
 """From here on, a line may be a wrapped one without further evidence."""
@@ -175,17 +175,23 @@ class _Page:
             return above.width < _USUAL_WIDTH
         if len(lines) < 3 or any(_PROSE.search(line.words, 0, _WIDEST) for line in lines):
             return False
+        if any(line.words[0].isupper() for line in lines[1:]):
+            return False
         short = sum(a.width + 2 + len(b.first_word) < _SLACK * widest for a, b in pairwise(lines))
         return widest < _NARROWEST or 3 * short >= len(lines) - 1
 
     def _begins_item(self, index: int, opening: _Line, mark: str, is_full: bool) -> bool:
         """Wrapping also puts dashes, numbers and initials at the start of a line."""
         above, line = self._lines[index - 1 : index + 1]
-        if mark in _BULLETS or _ITEM_END.search(above.words[-8:]):
-            return not (is_full and mark[0].isupper() and mark[-1] == ".")
+        if mark in _BULLETS:
+            return True
         for other in (opening, *self._lines[index + 1 : index + 2]):
             if (sibling := LIST_MARK.match(other.words)) and _style(sibling[0]) == _style(mark):
                 return True
+        if _ITEM_END.search(above.words[-8:]):
+            # After a full line, this may be an initial, or an item that is listed within a line.
+            may_be_inline = _style(mark) == "A." or (mark[0] == "(" and above.words[-1] != ":")
+            return not (is_full and (above.words[-1] == "." or may_be_inline))
         if _dangles(above):
             return False
         return not is_full or (
@@ -206,7 +212,7 @@ def _runs_on(above: _Line, line: _Line) -> bool:
 def _dangles(line: _Line) -> bool:
     """Whether a line ends as no sentence does."""
     last = line.last_word
-    return last in JOINERS or (last[-1] in "-‐\u00ad" and last[-2:-1].isalpha())
+    return last in JOINERS or (last[-1] in "-‐\u00ad" and last[-2:-1].isalnum())
 
 
 def _style(mark: str) -> str:

@@ -8,11 +8,11 @@ from operator import attrgetter
 from rolecall.document import Token
 from rolecall.text.english import abbreviations
 from rolecall.text.english.lines import LIST_MARK
-from rolecall.text.english.words import is_opener, is_word
+from rolecall.text.english.words import is_opener
 
 _STOP = re.compile(r"[.!?…。！？]+")
 _FACE = re.compile(r"[:;=][-'^]?[()DPp]++|\^_*+\^")
-_NOTE = r"\[(?:\^[\w-]{1,20}|(?:[a-z]{1,4} ?)?\d[\d,– -]{0,20}|[a-z]|[a-z ]{3,20} needed)\]"
+_NOTE = r"\[(?:\^[\w-]{1,20}|(?:[a-z]{1,4} ?)?\d[\d,– -]{0,20}|[a-z]|[a-z]{3,20}\sneeded)\]"
 _NOTES = (
     rf"(?:\s?{_NOTE}(?::\d{{1,4}}(?:[–-]\d{{1,4}})?)?){{1,20}}+"
     # A raised number that has lost its height, but not the end of "E18.5".
@@ -63,7 +63,7 @@ def sentences(text: str, tokens: list[Token]) -> Iterator[list[Token]]:
             bracket = next(brackets, None)
         if bracket and tokens[first].start < bracket.start() < token.start:
             continue  # An aside or a citation, within its sentence.
-        if index == first or _is_mark(text, tokens, first, index):
+        if token.text not in ("Id.", "Ibid.") and _is_mark(text, tokens, first, index):
             continue
         if _ends_sentence(text, tokens[index - 1], token, tail, tokens[after : after + 2]):
             yield tokens[first:after]
@@ -73,7 +73,9 @@ def sentences(text: str, tokens: list[Token]) -> Iterator[list[Token]]:
 
 
 def _is_mark(text: str, tokens: list[Token], first: int, stop: int) -> bool:
-    """Whether a stop is that of an item's number."""
+    """Whether a stop is that of an item's number, or has no word before it to end."""
+    if stop == first:
+        return True
     if tokens[stop].text != "." or not LIST_MARK.match(text, tokens[stop - 1].start):
         return False
     before = tokens[stop - 2].text
@@ -107,8 +109,9 @@ def _ends_sentence(
         return word.istitle() and len(word) > 1 and not is_ellipsis
     if is_ellipsis and not is_closed:
         # Three spaced dots stand for words left out of a quotation, often before a name.
-        is_name = stops.split() == [".", ".", "."] and not is_word(word)
-        return (word[0].isupper() or word == "[") and word != "I" and not is_name
+        is_name = stops.split() == [".", ".", "."] and not is_opener(word)
+        hesitates = word == "I" and before.text.istitle()  # "Well... I did."
+        return (word[0].isupper() or word == "[") and not (is_name or hesitates)
     if _NOTE_ON_A_QUOTE.match(text, start):
         return False
     if tail["closers"] and stops[-1] != "." and _SPEECH_TAG.match(text, start):

@@ -44,6 +44,7 @@ _TOKEN = regex.compile(
       )
     | [.!?…]++ | [-=]{{2,}}+ >? | `` | '' | [‘’]’
     | (?P<symbol>[*_~+\#$<>/,—{LITERAL}]) (?P=symbol)*+
+    | [\U0001f1e6-\U0001f1ff]{{1,2}}  # \X would count back through all the flags before this one.
     | \X
     """,
     regex.VERBOSE | regex.IGNORECASE,
