@@ -2,11 +2,13 @@
 
 import conllu
 import pytest
-from corpus_samples import SAMPLES, outline, read, tabbed, write
+from corpus_samples import SAMPLES, outline, read, tabbed, words, write
 from helpers import annotated, roles
 
 from rolecall import InputError
 from rolecall.formats import registry
+from rolecall.formats.corpora.upos import UPOS
+from rolecall.formats.documents import jsonl
 
 
 def parsed(documents, losses=None):
@@ -76,6 +78,14 @@ def test_another_projects_file_gains_the_columns_of_roles(labeler):
 def test_it_is_never_read_as_plain_conllu():
     with pytest.raises(InputError, match="its format is conllu-plus"):
         read(write([annotated("Go")], "conllu-plus"), "conllu")
+
+
+def test_a_real_corpus_reads_back(prepared):
+    documents = jsonl.load(prepared / "ewt" / "dev.jsonl")[::5]
+    sentences = parsed(documents)
+    assert [[token["form"] for token in sentence] for sentence in sentences] == words(documents)
+    assert {t["upos"] for sentence in sentences for t in sentence if t["xpos"]} <= UPOS
+    assert outline(read(write(documents, "conllu-plus"), "conllu-plus")) == outline(documents)
 
 
 def test_extensions(tmp_path):

@@ -232,6 +232,19 @@ def test_a_bad_line_of_bio_costs_its_sentences_other_lines():
     assert len(errors) == 1
 
 
+@pytest.mark.parametrize(
+    ("form", "block"),
+    [
+        ("bio", "Mia\tB-ARG0\nleft\tB-V\n# checked\n"),
+        ("conll12", "#begin document (a); part 000\n{conll12 propbank}#end document\n"),
+    ],
+)
+def test_a_comment_after_the_rows_does_not_cost_the_blank_line(form, block):
+    text = f"{block}\n".format_map({k: v[:-1] for k, v in SAMPLES.items()}) * 2
+    assert len(documents := read(text, form)) == 2
+    assert cells(write(documents, form)) == cells(text)
+
+
 COMMENTS = st.sampled_from(["", "", "# checked\n", "#end document\n", "\n# loose\n\n"])
 
 

@@ -197,7 +197,7 @@ def _fill_gaps(rows: list[Cells], sentence: Sentence, note: Note) -> None:
     ):
         if cells.get("UPOS") == "_":
             cells["UPOS"] = upos or "_"
-        if not has_tree:
+        if not has_tree and token.head is not None:
             cells |= {"HEAD": heads.head_cell(token), "DEPREL": cell(token.relation, "_", note)}
 
 
@@ -208,7 +208,9 @@ def _put_frames(
     cut: Sentence | None = None
     with suppress(*[InputError] * (_SPANS in names)):  # Spans do without heads, for want of a tree.
         cut = as_heads(document.text, sentence)
-    spell = short_role if sentence.table and sentence.table.short_roles else str
+    table = sentence.table
+    is_short = table and table.short_roles and table.format in (ConlluPlus.name, conllu.Conllu.name)
+    spell = short_role if is_short else str
     for cells in rows:
         cells |= dict.fromkeys(_ROLE_COLUMNS, "_")
     for frame, of_heads in zip(spans.frames, (cut or spans).frames, strict=True):
@@ -216,10 +218,12 @@ def _put_frames(
         if cells[_PRED] != "_":
             note(losses.SECOND_FRAMES)
             continue
+        entries: list[tuple[str, int, int, int | None]]
         entries = [(PARTICLE, p.index, p.index + 1, p.index) for p in frame.predicate.particles]
         for argument, word in zip(frame.arguments, of_heads.arguments, strict=True):
             role = cell(spell(argument.role).replace("|", "_"), "_", note)
-            entries.append((role, *argument.tokens, word.tokens[0] if cut else word.head))
+            first, stop = argument.tokens
+            entries.append((role, first, stop, word.tokens[0] if cut else word.head))
         cells[_PRED] = heads.roleset_cell(frame.predicate, note)
         cells[_HEADS] = "|".join(f"{r}:{head + 1}" for r, _, _, head in entries if head is not None)
         cells[_SPANS] = "|".join(f"{role}:{first + 1}-{stop}" for role, first, stop, _ in entries)

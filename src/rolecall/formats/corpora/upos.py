@@ -17,11 +17,11 @@ _PENN_TAGS = {
     "PART": "POS TO",
     "PRON": "PRP PRP$ WP WP$ WDT EX",
     "PROPN": "NNP NNPS ADD",
-    "PUNCT": ". , : `` '' ( ) -LRB- -RRB- HYPH NFP",
+    "PUNCT": ". , : `` '' ( ) -LRB- -RRB- -LSB- -RSB- -LCB- -RCB- HYPH NFP",
     "SCONJ": "",
     "SYM": "SYM $ #",
     "VERB": "VB VBD VBG VBN VBP VBZ",
-    "X": "FW GW",
+    "X": "FW GW CODE",
 }
 UPOS = frozenset(_PENN_TAGS)
 _USUAL = {penn: upos for upos, tags in _PENN_TAGS.items() for penn in tags.split()}
