@@ -2,23 +2,23 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from rolecall.cli import options
 from rolecall.cli.console import Progress, say
 from rolecall.cli.train import pytorch_needed
-from rolecall.document import Document
-from rolecall.errors import InputError
 from rolecall.files import data_folder
-from rolecall.formats.documents import jsonl
-from rolecall.formats.inputs import Inputs
+
+if TYPE_CHECKING:
+    from rolecall.experiments.producing import Producer
 
 
 def experiment(
     names: Annotated[
-        list[str] | None, typer.Argument(help="Which experiments. By default all.")
+        list[str] | None,
+        typer.Argument(help="By default all, or those that the --results folder lists."),
     ] = None,
     results: Annotated[
         Path, typer.Option(help="Settings and predictions. What is there is not made again.")
@@ -28,6 +28,20 @@ def experiment(
     ] = Path("runs"),
     data: Annotated[
         Path | None, typer.Option(help="A folder with ewt and masc. By default the data folder.")
+    ] = None,
+    corpus: Annotated[
+        Path | None,
+        typer.Option(
+            help="In place of EWT and MASC: a folder with train, dev, test and perhaps test-ood "
+            "files, or the name of a prepared one, such as conll05."
+        ),
+    ] = None,
+    preset: Annotated[
+        str, typer.Option(help="cpu, or paper for the published sizes and whole schedules.")
+    ] = "cpu",
+    seeds: Annotated[
+        int | None,
+        typer.Option(min=1, help="Train each model N times, and give means and deviations."),
     ] = None,
     vectors: Annotated[
         Path | None, typer.Option(help="A GloVe or word2vec text file, of 100 values a word.")
@@ -42,51 +56,27 @@ def experiment(
     device: options.DeviceOption = options.DeviceName.cpu,
 ) -> None:
     """Test published findings: train, label and write a table. It resumes where it stopped."""
-    from rolecall.experiments.catalogue import EXPERIMENTS, Labelling
-    from rolecall.experiments.comparing import compare
-    from rolecall.experiments.results import Result
-    from rolecall.experiments.tables import Outcome, table
+    from rolecall.experiments.corpora import Corpus
+    from rolecall.experiments.planning import Planner
+    from rolecall.experiments.running import Runner, listed_in
 
-    chosen = options.listed(names) or list(EXPERIMENTS)
-    if unknown := [name for name in chosen if name not in EXPERIMENTS]:
-        raise InputError(f"no experiment {unknown[0]!r}; choose from {', '.join(EXPERIMENTS)}")
-    folder = data or data_folder()
-    rows = [row for name in chosen for row in EXPERIMENTS[name].rows]
-    corpora = {labelling.corpus for row in rows for labelling in row.labellings}
-    for corpus in sorted(corpora):
-        if not (path := folder / f"{corpus}.jsonl").is_file():
-            raise InputError(f"{path} is missing; run `rolecall data prepare {path.parent.name}`")
+    found = Corpus.find(data or data_folder(), corpus)
+    chosen = options.listed(names) or listed_in(results)
+    planned = Planner(found, preset.lower(), seeds).plan(chosen, say)
 
     @cache
-    def gold(corpus: str) -> list[Document]:
-        return list(Inputs([folder / f"{corpus}.jsonl"], "jsonl"))
-
-    def produce(labelling: Labelling) -> Result:
+    def producer() -> "Producer":
         with pytorch_needed(threads):
             from rolecall.experiments.producing import Producer
+            from rolecall.experiments.recipes import Recipes
             from rolecall.training.trainer import Observer
+        recipes = Recipes(changes or (), vectors)
+        observer = Observer(say, lambda done, status: progress.update(done, status))
+        return Producer(found, runs, recipes, threads, device.value, observer)
+
+    runner = Runner(found, results, runs, producer, say)
+    runner.check(planned.values(), has_settings=bool(changes or vectors))
+    for name, one in planned.items():
         with Progress() as progress:
-            observer = Observer(say, progress.update)
-            make = Producer(folder, runs, vectors, changes or (), threads, device.value, observer)
-            return make(labelling, gold(labelling.corpus))
-
-    def outcome(labelling: Labelling) -> Outcome:
-        path, truth = results / f"{labelling.name}.json.xz", gold(labelling.corpus)
-        if path.is_file():
-            say(f"Using {path}.")
-        else:
-            produce(labelling).save(path)
-        result = Result.load(path, truth)
-        jsonl.save(predicted := result.documents(truth), runs / f"{labelling.name}.jsonl")
-        return Outcome(truth, predicted, result)
-
-    for made in (results, runs):
-        made.mkdir(parents=True, exist_ok=True)
-    for name in chosen:
-        one = EXPERIMENTS[name]
-        outcomes = {labelling: outcome(labelling) for r in one.rows for labelling in r.labellings}
-        text = table(one, outcomes)
-        if "errors" in one.columns:
-            text += "\n" + compare(one, outcomes, folder, runs / name)
-        (runs / f"{name}.md").write_text(text, "utf-8")
+            text = runner.run(name, one)
         print(f"{name}\n\n{text}", flush=True)

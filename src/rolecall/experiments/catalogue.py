@@ -1,104 +1,69 @@
-"""Every experiment: the models that it trains, and what each row of its table labels."""
+"""Every experiment, as it runs on EWT and MASC with the cpu presets."""
 
 import math
-from typing import Literal
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from rolecall.evaluation.labelling import Predicates
+from rolecall.experiments.design import (
+    CPU,
+    OUT_OF_DOMAIN,
+    PAPER,
+    TEST,
+    Experiment,
+    Labelling,
+    Row,
+    Run,
+    Trees,
+    Variant,
+)
 
-Trees = Literal["own", "gold", "bundled", "chart"]
+_DEPENDENCY, _HIGHWAY, _FEATURES = Run("dependency-lstm"), Run("highway"), Run("features")
+_SA, _LISA = Run("sa"), Run("lisa")
+_UNTIL_IT_STOPS = Variant("long", ("training.epochs=40", "training.patience=3"))
 
+_SHORT = Variant("short", ("training.epochs=5", "training.decay_epochs=3"))
+# Four layers without highways do not begin to learn within a short run.
+_SHALLOW = Variant("shallow", ("model.layers=2", "training.epochs=12", "training.decay_epochs=6"))
+_SHORT_SENTENCES, _SHORT_SEEDS = 3000, 3
 
-class Run(Struct, frozen=True):
-    name: str
-    recipe: str | None
-    """None for a bundled model, which is not trained again."""
-    changes: tuple[str, ...] = ()
-    limit: int | None = None
-
-
-class Labelling(Struct, frozen=True):
-    """One model, or an ensemble, on one corpus."""
-
-    runs: tuple[Run, ...]
-    corpus: str = "ewt/dev"
-    predicates: Predicates = "given"
-    constraints: tuple[tuple[str, float], ...] = ()
-    trees: Trees | None = None
-    """Whose it uses: the default model has dependencies, and the chart parser constituents."""
-    program: bool = True
-    """Whether `features` solves its integer program."""
-    timed: bool = False
-
-    @property
-    def name(self) -> str:
-        parts = ["+".join(run.name for run in self.runs), self.corpus.replace("/", "-")]
-        parts += [self.predicates, *(f"{name}={value:g}" for name, value in self.constraints)]
-        parts += [f"{self.trees}-trees"] if self.trees else []
-        return ".".join(parts + ["no-program"] * (not self.program) + ["timed"] * self.timed)
-
-
-class Row(Struct, frozen=True):
-    title: str
-    labelling: Labelling
-    inside: bool = False
-    """Count a head as right anywhere inside a gold span of its role."""
-    beside: Labelling | None = None
-    """The same system on another corpus."""
-
-    @property
-    def labellings(self) -> list[Labelling]:
-        return [self.labelling, *filter(None, [self.beside])]
-
-
-class Experiment(Struct, frozen=True):
-    rows: tuple[Row, ...]
-    columns: tuple[Literal["change", "curve", "structure", "errors"], ...] = ()
-    """What the table has besides scores. A change is against the first row."""
-
-
-_DEPENDENCY, _HIGHWAY = Run("dependency-lstm", "dependency-lstm"), Run("highway", "highway")
-_SECOND_HIGHWAY = Run("highway-seed-1", "highway", ("seed=1",))
-_SHORT_SCHEDULE, _SHORT_SENTENCES = ("training.epochs=5", "training.decay_epochs=3"), 3000
-
+_NO_HIGHWAYS = Variant("no-highway", ("model.highway=false",))
+_NO_DROPOUT = Variant("no-dropout", ("model.dropout=0",))
+_SMALL_START = Variant("no-orthonormal", ("model.orthonormal=false",))
+_XAVIER = Variant("xavier", (*_SMALL_START.changes, "model.plain_start=xavier"))
 
 _FEATURES_TREES: tuple[tuple[str, Trees], ...] = (
     ("Gold trees", "gold"),
     ("Predicted trees", "own"),
 )
-CHART_PARSER = _FEATURES = Run("features", "features")
-_CONTEXTUAL = (
-    "model.encoder=intfloat/e5-small-v2",
-    "training.epochs=10",
-    "training.decay_epochs=8",
-)
-_LISA, _CONTEXTUAL_LISA = Run("lisa", "lisa"), Run("lisa-contextual", "lisa", _CONTEXTUAL)
 
 
-def _ablations(recipe: str, changes: dict[str, str]) -> tuple[Row, ...]:
-    whole = Run(f"{recipe}-short", recipe, _SHORT_SCHEDULE, _SHORT_SENTENCES)
-    runs = {"The whole model": whole}
-    for title, change in changes.items():
-        name = f"{whole.name}-no-{change.partition('=')[0]}"
-        runs[title] = replace(whole, name=name, changes=(*whole.changes, f"model.{change}"))
-    return tuple(Row(title, Labelling((run,))) for title, run in runs.items())
+def _contextual(run: Run) -> Run:
+    encoder = Variant("contextual", ("model.encoder=intfloat/e5-small-v2",))
+    schedule = Variant(changes=("training.epochs=10", "training.decay_epochs=8"))
+    return replace(run, variant=encoder, shortcut=schedule)
+
+
+def _ablations(run: Run, shortcut: Variant, ablations: dict[str, Variant]) -> tuple[Row, ...]:
+    whole = replace(run, shortcut=shortcut, limit=_SHORT_SENTENCES)
+    return tuple(
+        Row(title, Labelling(replace(whole, ablation=ablation)))
+        for title, ablation in ({"The whole model": Variant()} | ablations).items()
+    )
 
 
 def _decoded(title: str, **penalties: float) -> Row:
-    return Row(title, Labelling((_HIGHWAY,), constraints=tuple(penalties.items())))
+    return Row(title, Labelling(_HIGHWAY, constraints=tuple(penalties.items())))
 
 
 def _with_chart(penalty: float) -> Row:
-    labelling = Labelling((_HIGHWAY,), constraints=(("syntax", penalty),), trees="chart")
+    labelling = Labelling(_HIGHWAY, constraints=(("syntax", penalty),), trees="chart")
     return Row(f"Predicted trees, penalty {penalty:,}", labelling)
 
 
 def _syntax(sa: Run, lisa: Run) -> Experiment:
-    own = Labelling((lisa,), "ewt/test", "predicted", trees="own")
+    own = Labelling(lisa, TEST, "predicted", trees="own")
     rows = (
-        Row("SA", Labelling((sa,), "ewt/test", "predicted")),
+        Row("SA", Labelling(sa, TEST, "predicted")),
         Row("LISA", own),
         Row("LISA, the default model's trees", replace(own, trees="bundled")),
         Row("LISA, gold trees", replace(own, trees="gold")),
@@ -106,42 +71,84 @@ def _syntax(sa: Run, lisa: Run) -> Experiment:
     return Experiment(rows, ("change",))
 
 
+def _in_both_domains(title: str, run: Run, trees: Trees | None = None) -> Row:
+    labelling = Labelling(run, TEST, trees=trees)
+    return Row(title, labelling, beside=replace(labelling, corpus=OUT_OF_DOMAIN))
+
+
 def _system(title: str, run: Run) -> Row:
-    ewt = Labelling((run,), "ewt/test", trees="own" if run == _FEATURES else None)
-    masc = replace(ewt, corpus="masc/test")
-    return Row(title, replace(ewt, timed=True), inside=run == _DEPENDENCY, beside=masc)
+    row = _in_both_domains(title, run, "own" if run == _FEATURES else None)
+    return replace(row, labelling=replace(row.labelling, timed=True), inside=run == _DEPENDENCY)
 
 
 EXPERIMENTS = {
+    "dependency-paper": Experiment(
+        (
+            _in_both_domains("The `cpu` preset", replace(_DEPENDENCY, preset=CPU)),
+            _in_both_domains(
+                "The paper's size", replace(_DEPENDENCY, variant=_UNTIL_IT_STOPS, preset=PAPER)
+            ),
+        ),
+        ("change", "schedule"),
+    ),
     "dependency-domains": Experiment(
         (
-            Row("EWT test, exact heads", Labelling((_DEPENDENCY,), "ewt/test")),
-            Row("EWT test, inside a span", Labelling((_DEPENDENCY,), "ewt/test"), inside=True),
-            Row("MASC, inside a span", Labelling((_DEPENDENCY,), "masc/test"), inside=True),
+            Row("{test}, exact heads", Labelling(_DEPENDENCY, TEST)),
+            Row("{test}, inside a span", Labelling(_DEPENDENCY, TEST), inside=True),
+            Row("{other}, inside a span", Labelling(_DEPENDENCY, OUT_OF_DOMAIN), inside=True),
         )
+    ),
+    "dependency-breakdown": Experiment(
+        (Row("`dependency-lstm`", Labelling(_DEPENDENCY, TEST)),), ("breakdown",)
     ),
     "dependency-ablations": Experiment(
         _ablations(
-            "dependency-lstm",
-            {"Without POS": "pos=false", "Without the predicate flag": "flag=false"},
+            _DEPENDENCY,
+            _SHORT,
+            {
+                "Without POS": Variant("no-pos", ("model.pos=false",)),
+                "Without the predicate flag": Variant("no-flag", ("model.flag=false",)),
+            },
         ),
         ("change",),
+    ),
+    "dependency-classifier": Experiment(
+        _ablations(
+            _DEPENDENCY, _SHORT, {"Plain weights": Variant("plain", ("model.composed=false",))}
+        ),
+        ("change", "breakdown"),
+        _SHORT_SEEDS,
     ),
     "highway-ensemble": Experiment(
         tuple(
-            Row(f"{title}, predicates {predicates}", Labelling(runs, "ewt/test", predicates))
+            Row(f"{title}, predicates {predicates}", Labelling(_HIGHWAY, TEST, predicates, members))
             for predicates in ("given", "predicted")
-            for title, runs in (("One model", (_HIGHWAY,)), ("Two", (_HIGHWAY, _SECOND_HIGHWAY)))
+            for title, members in (("1 model", 1), ("{members} models", 2))
         ),
         ("change",),
     ),
+    "highway-breakdown": Experiment((Row("`highway`", Labelling(_HIGHWAY, TEST)),), ("breakdown",)),
     "highway-ablations": Experiment(
         _ablations(
-            "highway",
+            _HIGHWAY,
+            _SHALLOW,
             {
-                "Without highways": "highway=false",
-                "Without recurrent dropout": "dropout=0",
-                "Without orthonormal initialisation": "orthonormal=false",
+                "Without highways": _NO_HIGHWAYS,
+                "Without recurrent dropout": _NO_DROPOUT,
+                "Xavier's initialisation": _XAVIER,
+            },
+        ),
+        ("change", "curve"),
+        _SHORT_SEEDS,
+    ),
+    "highway-first-epochs": Experiment(
+        _ablations(
+            _HIGHWAY,
+            _SHORT,
+            {
+                "Without highways": _NO_HIGHWAYS,
+                "Without recurrent dropout": _NO_DROPOUT,
+                "Small random weights": _SMALL_START,
             },
         ),
         ("change", "curve"),
@@ -163,23 +170,38 @@ EXPERIMENTS = {
         ),
         ("change",),
     ),
-    "lisa-static": _syntax(Run("sa", "sa"), _LISA),
-    "lisa-contextual": _syntax(Run("sa-contextual", "sa", _CONTEXTUAL), _CONTEXTUAL_LISA),
+    "lisa-static": _syntax(_SA, _LISA),
+    "lisa-contextual": _syntax(_contextual(_SA), _contextual(_LISA)),
+    "syntax-out-of-domain": Experiment(
+        tuple(
+            row
+            for place, corpus in (("{test}", TEST), ("{other}", OUT_OF_DOMAIN))
+            for row in (
+                Row(f"{place}: SA", Labelling(_SA, corpus)),
+                Row(f"{place}: LISA", Labelling(_LISA, corpus, trees="own")),
+                Row(
+                    f"{place}: LISA, the default model's trees",
+                    Labelling(_LISA, corpus, trees="bundled"),
+                ),
+            )
+        ),
+        ("change",),
+    ),
     "features-inference": Experiment(
         tuple(
-            Row(title + rest, Labelling((_FEATURES,), "ewt/test", trees=trees, program=program))
+            Row(title + rest, Labelling(_FEATURES, TEST, trees=trees, ilp=ilp))
             for title, trees in _FEATURES_TREES
-            for rest, program in (("", True), (", no program", False))
+            for rest, ilp in (("", True), (", no ILP", False))
         ),
         ("change", "structure"),
     ),
     "systems": Experiment(
         (
-            _system("`small`", Run("small", None)),
-            _system("`base`", Run("base", None)),
-            _system("`lisa`, frozen encoder", _CONTEXTUAL_LISA),
+            _system("`small`", Run("small", is_bundled=True)),
+            _system("`base`", Run("base", is_bundled=True)),
+            _system("`lisa`, frozen encoder", _contextual(_LISA)),
             _system("`lisa`", _LISA),
-            _system("`sa`", Run("sa", "sa")),
+            _system("`sa`", _SA),
             _system("`highway`", _HIGHWAY),
             _system("`features`", _FEATURES),
             _system("`dependency-lstm`, heads", _DEPENDENCY),

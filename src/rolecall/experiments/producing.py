@@ -5,119 +5,109 @@ import shutil
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-import msgspec
+from msgspec.structs import replace
 
 from rolecall.decoding.astar import ConstrainedDecoder, Penalties
 from rolecall.document import Document, Sentence
 from rolecall.evaluation.labelling import hide_answers
 from rolecall.experiments import costs, trees
-from rolecall.experiments.catalogue import CHART_PARSER, Labelling, Run
+from rolecall.experiments.corpora import Corpus
+from rolecall.experiments.design import DEV, Labelling, Run
+from rolecall.experiments.recipes import Recipes, described
 from rolecall.experiments.results import Cost, Decoding, Result, Training
-from rolecall.labeler import Labeler, load
+from rolecall.labeler import Device, Labeler, load
 from rolecall.runtime import annotator
 from rolecall.runtime.annotator import Options, Syntax, TagScores
 from rolecall.runtime.folder import CONFIG, DEFAULT_MODEL, ModelFolder
 from rolecall.runtime.tagging import fill_frame, phrases_of
+from rolecall.syntax.from_constituents import with_dependencies
 from rolecall.training.data import DataPlan
 from rolecall.training.publish import HISTORY, RECIPE, History, publish
-from rolecall.training.recipe import load_recipe
 from rolecall.training.trainer import CHECKPOINT_FOLDER, Observer, Trainer
 
-_VECTOR_FILES = ("vectors", "sense_vectors")
 _SYNTAX: dict[str | None, Syntax] = {"own": "own", "gold": "input", "bundled": "input"}
 
 
 @dataclass(frozen=True)
 class Producer:
-    data: Path
+    corpus: Corpus
     runs: Path
-    vectors: Path | None
-    changes: Sequence[str]
-    """To every recipe. One that begins `NAME:` is only for the recipe or the run of that name."""
+    recipes: Recipes
     threads: int | None
-    device: str
+    device: Device
     observer: Observer
+    _trained: dict[Run, Training] = field(default_factory=dict)
 
-    def __call__(self, labelling: Labelling, gold: Sequence[Document]) -> Result:
-        trainings = list(map(self._train, labelling.runs))
-        labeler = self._load(labelling)
+    def __call__(self, labelling: Labelling) -> Result:
+        for run in labelling.all_runs:
+            if run not in self._trained:
+                self._trained[run] = self._train(run)
+        trainings = [self._trained[run] for run in labelling.all_runs]
+        labeler, gold = self._load(labelling), self.corpus.gold(labelling.corpus)
+        is_converted = not self.corpus.is_default and trees.lack_dependencies(gold)
+        if is_converted and labeler.engine.annotator.gives_trees:
+            gold = [replace(d, sentences=list(map(with_dependencies, d.sentences))) for d in gold]
         documents = [hide_answers(labeler, document, labelling.predicates) for document in gold]
         if labelling.trees == "bundled":
             trees.give_dependencies(documents, DEFAULT_MODEL, self.threads)
         elif labelling.trees == "chart":
-            trainings.append(self._train(CHART_PARSER))
-            trees.give_constituents(documents, self.runs / CHART_PARSER.name, self.threads)
+            trees.give_constituents(documents, self.runs / labelling.parser.name, self.threads)
         if labelling.constraints:
             decoding = _label_and_time_decoding(labeler, documents, dict(labelling.constraints))
             return Result.of(trainings, documents, decoding)
         if labelling.timed:
             speed = costs.label_on_one_core(labeler, documents)
-            result, (run,) = Result.of(trainings, documents, None), labelling.runs
+            result, run = Result.of(trainings, documents, None), labelling.run
             size = costs.megabytes(ModelFolder.find(self._model(run)))
-            result.cost = Cost(speed, size, self._core_minutes(run))
+            minutes = 0 if run.is_bundled else costs.training_on_one_core(self._trainer(run))
+            result.cost = Cost(speed, size, minutes)
             return result
         result = Result.of(trainings, list(labeler.engine.stream(documents)), None)
-        if labelling.trees:
-            measure = trees.attachment if labeler.engine.annotator.gives_trees else trees.bracketing
-            result.trees = measure(gold, documents)
+        if labelling.trees and labeler.engine.annotator.gives_trees:
+            result.trees = trees.attachment(gold, documents)
+            if is_converted:  # Its relations are phrase labels, which no other parser has.
+                result.trees.pop("LAS", None)
+        elif labelling.trees:
+            result.trees = trees.bracketing(gold, documents)
         return result
 
     def _model(self, run: Run) -> str | Path:
-        return self.runs / run.name if run.recipe else run.name
+        return run.model if run.is_bundled else self.runs / run.name
 
     def _load(self, labelling: Labelling) -> Labeler:
         models, syntax = list(map(self._model, labelling.runs)), _SYNTAX.get(labelling.trees)
         threads = 1 if labelling.timed else self.threads
-        if labelling.program:
-            return load(models, syntax=syntax, threads=threads)
+        if labelling.ilp:
+            device = "cpu" if labelling.timed or labelling.run.is_bundled else self.device
+            return load(models, syntax=syntax, threads=threads, device=device)
         with tempfile.TemporaryDirectory() as scratch:
             ignore = shutil.ignore_patterns(CHECKPOINT_FOLDER)
             copy = shutil.copytree(models[0], Path(scratch, "model"), ignore=ignore)
             config = json.loads((copy / CONFIG).read_bytes())
-            config["settings"]["decoding"]["program"] = False
+            config["settings"]["decoding"] = {"ilp": False}
             (copy / CONFIG).write_text(json.dumps(config), "utf-8")
             return load(copy, syntax=syntax, threads=threads)
 
-    def _trainer(self, run: Run, name: str) -> Trainer:
-        scoped = (change.partition(":") for change in self.changes)
-        own = [change for scope, _, change in scoped if scope in (name, run.name)]
-        general = [change for change in self.changes if ":" not in change.partition("=")[0]]
-        recipe = load_recipe(name, changes=[*general, *run.changes, *own])
-        if self.vectors:
-            files = [key for key in recipe.settings().__struct_fields__ if key in _VECTOR_FILES]
-            recipe.model |= dict.fromkeys(files, str(self.vectors))
-        out, plan = self.runs / run.name, DataPlan([self.data / "ewt"], limit=run.limit)
-        return Trainer(recipe, plan, out, device=self.device, observer=self.observer)
+    def _trainer(self, run: Run) -> Trainer:
+        dev = self.corpus.files[self.corpus.names[DEV]]
+        plan, out = DataPlan([self.corpus.train], dev, limit=run.limit), self.runs / run.name
+        return Trainer(self.recipes.of(run), plan, out, device=self.device, observer=self.observer)
 
     def _train(self, run: Run) -> Training:
-        if run.recipe is None:
-            recipe = json.loads((ModelFolder.find(run.name).path / RECIPE).read_bytes())
-            history = _history(run.name)
-            return Training(recipe, None, history.dev_f1, history.minutes)
+        if run.is_bundled:
+            folder = ModelFolder.find(run.model).path
+            recipe, history = (json.loads((folder / f).read_bytes()) for f in (RECIPE, HISTORY))
+            return Training(recipe, None, history["dev_f1"], history["minutes"])
         self.observer.message(f"Model {run.name}:")
-        trainer, out = self._trainer(run, run.recipe), self.runs / run.name
+        trainer, out = self._trainer(run), self.runs / run.name
         if trainer.state.progress < 1 or not (out / CONFIG).is_file():
             trainer.fit()
             publish(trainer, out)
-        settings = msgspec.to_builtins(trainer.recipe.settings())
-        if self.vectors:  # Results are shared, and a folder means nothing on another machine.
-            settings |= dict.fromkeys(settings.keys() & _VECTOR_FILES, self.vectors.name)
         history = History.of(trainer)
-        whole = msgspec.to_builtins(trainer.recipe) | {"model": settings}
-        return Training(whole, run.limit, history.dev_f1, history.minutes)
-
-    def _core_minutes(self, run: Run) -> float:
-        if run.recipe:
-            return costs.training_on_one_core(self._trainer(run, run.recipe))
-        history = _history(run.name)
-        return history.minutes * history.threads
-
-
-def _history(model: str) -> History:
-    return msgspec.json.decode((ModelFolder.find(model).path / HISTORY).read_bytes(), type=History)
+        return Training(described(trainer.recipe), run.limit, history.dev_f1, history.minutes)
 
 
 def _label_and_time_decoding(

@@ -36,7 +36,7 @@ class Cost(Struct):
     sentences_a_second: float
     megabytes: float
     core_minutes: float
-    """Of training."""
+    """Of training, where the experiment did it."""
 
 
 class Result(Struct):

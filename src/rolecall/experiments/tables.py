@@ -1,69 +1,51 @@
-"""An experiment's table, in Markdown."""
+"""An experiment's tables, in Markdown."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from statistics import fmean, stdev
 from typing import NamedTuple
 
-from rolecall.corpora.corpus import sentences_of
-from rolecall.document import Document, Sentence
-from rolecall.evaluation.analysis.errors import Structure, ordered_pieces, phrases_of
-from rolecall.evaluation.scoring.offsets import TextScores
 from rolecall.evaluation.scoring.tallies import Tally
 from rolecall.evaluation.significance import bootstrap_interval
-from rolecall.experiments.catalogue import Experiment, Labelling
-from rolecall.experiments.results import Result
+from rolecall.experiments import measures
+from rolecall.experiments.design import Experiment, Labelling, Row
+from rolecall.experiments.measures import Outcome
 
 _SAMPLES, _SEED = 1000, 0
+_POINTS_OF_A_CURVE = 6
+
+Outcomes = Mapping[Labelling, Sequence[Outcome]]
+"""For each labelling of a row, one for each seed."""
 
 
-class Outcome(NamedTuple):
-    gold: Sequence[Document]
-    predicted: Sequence[Document]
-    result: Result
+class Figure(NamedTuple):
+    value: float
+    format: str = "{:.1f}"
+    interval: Callable[[], list[float]] | None = None
 
 
-def table(experiment: Experiment, outcomes: Mapping[Labelling, Outcome]) -> str:
-    rows: list[dict[str, str]] = []
+Figures = dict[str, Figure]
+
+
+def tables(experiment: Experiment, outcomes: Outcomes, other: str) -> str:
+    """`other` is the title of the out-of-domain test set."""
+    rows, firsts = [], dict[str, Row]()
     for row in experiment.rows:
-        outcome = outcomes[row.labelling]
-        tallies = list(_tallies(outcome, inside=row.inside))
-        counts = [n for tally in tallies for n in (tally.correct, tally.excess, tally.missed)]
-        total = sum(tallies, Tally())
-        low, high = bootstrap_interval(counts, _SAMPLES, _SEED)
-        cells = {"": row.title, "P": f"{total.precision:.1f}", "R": f"{total.recall:.1f}"}
-        cells["F1"] = f"{total.f1:.1f} ({low:.1f} to {high:.1f})"
-        if not rows:
-            first_counts, first_f1 = counts, total.f1
+        first, seeds = firsts.setdefault(row.labelling.corpus, row), outcomes[row.labelling]
+        cells = {"": row.title} | _cells([_scores(one, inside=row.inside) for one in seeds])
         if "change" in experiment.columns:
-            low, high = bootstrap_interval(counts, _SAMPLES, _SEED, minus=first_counts)
-            change = f"{total.f1 - first_f1:+.1f} ({low:+.1f} to {high:+.1f})"
-            cells["Change"] = change.replace("-", "−") if rows else ""
+            pairs = zip(seeds, outcomes[first.labelling], strict=True)
+            cells |= {"Change": ""} if row is first else _cells([_change(*p) for p in pairs])
         if row.beside:
-            name = row.beside.corpus.partition("/")[0].upper()
-            cells[f"{name} F1"] = f"{f1_of(outcomes[row.beside], inside=row.inside):.1f}"
-        rows.append(cells | _further_cells(experiment, outcome))
+            scores = (one.f1(inside=one.result.heads_only) for one in outcomes[row.beside])
+            cells |= _cells([{f"{other} F1": Figure(f1)} for f1 in scores])
+        cells |= _cells([_further(experiment, one) for one in seeds])
+        rows.append(cells | _of_training(experiment, row, seeds))
     if "structure" in experiment.columns:
-        rows.append({"": "Gold", **_structure(outcome.gold)})
-    return markdown(rows)
-
-
-def _further_cells(experiment: Experiment, outcome: Outcome) -> dict[str, str]:
-    result = outcome.result
-    cells = {name: f"{score:.1f}" for name, score in result.trees.items()}
-    if "curve" in experiment.columns:
-        cells["F1 after each epoch"] = ", ".join(f"{f1:.0f}" for f1 in result.trainings[0].dev_f1)
-    if "structure" in experiment.columns:
-        if result.decoding:
-            cells["BIO"] = str(result.decoding.stray_inside_tags)
-        cells |= _structure(outcome.predicted)
-        if result.decoding:
-            predicates = sum(map(len, result.frames))
-            cells["ms a predicate"] = f"{1000 * result.decoding.seconds / predicates:.2f}"
-    if cost := result.cost:
-        cells["Sentences a second"] = f"{cost.sentences_a_second:,.0f}"
-        cells["MB"] = f"{cost.megabytes:,.0f}"
-        cells["Training, core-minutes"] = f"{cost.core_minutes:,.0f}"
-    return cells
+        rows.append({"": "Gold"} | _cells([_structure(measures.structure(seeds[0].gold))]))
+    texts = [markdown(rows)]
+    if "breakdown" in experiment.columns:
+        texts += [_breakdown(experiment, outcomes, title) for title in measures.BREAKDOWNS]
+    return "\n".join(texts)
 
 
 def markdown(rows: Sequence[Mapping[str, str]]) -> str:
@@ -72,45 +54,90 @@ def markdown(rows: Sequence[Mapping[str, str]]) -> str:
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
-def f1_of(outcome: Outcome, *, inside: bool) -> float:
-    return sum(_tallies(outcome, inside=inside), Tally()).f1
+def _cells(seeds: Sequence[Figures]) -> dict[str, str]:
+    """One run's figures with their intervals, or several runs' means and standard deviations."""
+    cells = {}
+    for column, (value, form, interval) in seeds[0].items():
+        if len(seeds) > 1:
+            values = [figures[column].value for figures in seeds]
+            text = f"{form.format(fmean(values))} ± {form.replace('+', '').format(stdev(values))}"
+        elif interval:
+            text = f"{form} ({form} to {form})".format(value, *interval())
+        else:
+            text = form.format(value)
+        cells[column] = text.replace("-", "−")
+    return cells
 
 
-def _tallies(outcome: Outcome, *, inside: bool) -> Iterator[Tally]:
-    for truth, guess in zip(outcome.gold, outcome.predicted, strict=True):
-        for gold, predicted in zip(truth.sentences, guess.sentences, strict=True):
-            if inside:
-                yield heads_inside_spans(gold, predicted)
-            else:
-                scores = TextScores()
-                scores.add_sentences(truth.text, [gold], [predicted])
-                yield scores.arguments
+def _counts(tallies: Sequence[Tally]) -> list[int]:
+    return [n for tally in tallies for n in (tally.correct, tally.excess, tally.missed)]
 
 
-def heads_inside_spans(gold: Sentence, predicted: Sentence) -> Tally:
-    """A gold span makes one head of its role right. Any more inside it are excess."""
-    heads = Counter(
-        (frame.predicate.index, argument.role, argument.tokens[0])
-        for frame in predicted.frames
-        for argument in frame.arguments
-    )
-    found = [
-        any((frame.predicate.index, span.role, token) in heads for token in range(*span.tokens))
-        for frame in gold.frames
-        for span in frame.arguments
-    ]
-    tally = Tally()
-    tally.add(sum(found), len(found), heads.total())
-    return tally
+def _f1(tallies: Sequence[Tally]) -> Figure:
+    f1 = sum(tallies, Tally()).f1
+    return Figure(f1, interval=lambda: bootstrap_interval(_counts(tallies), _SAMPLES, _SEED))
 
 
-def _structure(documents: Sequence[Document]) -> dict[str, str]:
-    structure = Structure()
-    for sentence in sentences_of(documents):
-        phrases = phrases_of(sentence, "spans")
-        for frame in sentence.frames:
-            structure.add(ordered_pieces(frame), phrases)
-    figures = structure.to_dict()
-    cells = dict(zip("UCR", map(str, figures["violations"].values()), strict=True))
-    cells["Ref"] = cells.pop("R")  # R is recall's column.
-    return cells | {"Constituents": f"{figures['constituent_agreement'] or 0:.1f}%"}
+def _scores(outcome: Outcome, *, inside: bool) -> Figures:
+    total = sum(tallies := outcome.tallies(inside=inside), Tally())
+    figures = {"P": Figure(total.precision), "R": Figure(total.recall), "F1": _f1(tallies)}
+    if outcome.has_gold_heads_only:
+        figures["F1 with senses"] = Figure(outcome.conll09_f1())
+    return figures
+
+
+def _change(outcome: Outcome, first: Outcome) -> Figures:
+    def interval() -> list[float]:
+        ours, theirs = _counts(outcome.tallies()), _counts(first.tallies())
+        return bootstrap_interval(ours, _SAMPLES, _SEED, minus=theirs)
+
+    return {"Change": Figure(outcome.f1() - first.f1(), "{:+.1f}", interval)}
+
+
+def _further(experiment: Experiment, outcome: Outcome) -> Figures:
+    result = outcome.result
+    figures = {name: Figure(score) for name, score in result.trees.items()}
+    if "schedule" in experiment.columns:
+        figures["Epochs"] = Figure(len(result.trainings[0].dev_f1), "{:.0f}")
+    if "structure" in experiment.columns:
+        if result.decoding:
+            figures["BIO"] = Figure(result.decoding.stray_inside_tags, "{:.0f}")
+        figures |= _structure(measures.structure(outcome.predicted))
+        if result.decoding:
+            each = 1000 * result.decoding.seconds / sum(map(len, result.frames))
+            figures["ms a predicate"] = Figure(each, "{:.2f}")
+    return figures
+
+
+def _structure(found: tuple[list[int], float]) -> Figures:
+    violations, agreement = found
+    columns = ("U", "C", "Ref")  # R is recall's.
+    figures = {c: Figure(count, "{:.0f}") for c, count in zip(columns, violations, strict=True)}
+    return figures | {"Constituents": Figure(agreement, "{:.1f}%")}
+
+
+def _of_training(experiment: Experiment, row: Row, seeds: Sequence[Outcome]) -> dict[str, str]:
+    trainings, cells = [one.result.trainings[0] for one in seeds], {}
+    if "schedule" in experiment.columns:
+        cells["Rate"] = f"{trainings[0].recipe['model']['rate']:g}"
+    if "curve" in experiment.columns:
+        # A seed that stopped early ends the curve.
+        means = list(map(fmean, zip(*(training.dev_f1 for training in trainings), strict=False)))
+        points = means[:: -len(means) // _POINTS_OF_A_CURVE][::-1]
+        cells["Dev F1 as it trains"] = ", ".join(f"{f1:.0f}" for f1 in points)
+    if cost := seeds[0].result.cost:
+        cells["Sentences a second"] = f"{cost.sentences_a_second:,.0f}"
+        cells["MB"] = f"{cost.megabytes:,.0f}"
+        is_trained = not row.labelling.run.is_bundled
+        cells["Training, core-minutes"] = f"{cost.core_minutes:,.0f}" * is_trained
+    return cells
+
+
+def _breakdown(experiment: Experiment, outcomes: Outcomes, title: str) -> str:
+    rows = []
+    for row in experiment.rows:
+        seeds = [one.by_group(*measures.BREAKDOWNS[title]) for one in outcomes[row.labelling]]
+        figures = [{name: _f1(tallies) for name, tallies in one.items()} for one in seeds]
+        rows.append({title: row.title} | _cells(figures))
+    counts = {name: f"{sum(t.gold for t in tallies):,}" for name, tallies in seeds[0].items()}
+    return markdown([*rows, {title: "Gold arguments"} | counts])

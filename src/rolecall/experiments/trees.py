@@ -8,6 +8,7 @@ from rolecall.document import Document, Sentence
 from rolecall.evaluation.labelling import Evaluation, hide_answers
 from rolecall.evaluation.scoring.tallies import Accuracy, Tally
 from rolecall.labeler import Labeler, load
+from rolecall.syntax.dependencies import has_tree
 from rolecall.syntax.phrases import leaves_of
 from rolecall.systems.published.features.candidates import prune
 
@@ -23,6 +24,10 @@ def _with_parses(
 ) -> Iterator[tuple[Sentence, Sentence]]:
     parsed = parser.engine.stream([hide_answers(parser, one, "given") for one in documents])
     return _pairs(documents, list(parsed))
+
+
+def lack_dependencies(documents: Sequence[Document]) -> bool:
+    return not all(has_tree(sentence.tokens) for sentence in sentences_of(documents))
 
 
 def give_dependencies(documents: Sequence[Document], model: str, threads: int | None) -> None:
