@@ -14,6 +14,7 @@ from rolecall.lexicon.links import links_of
 from rolecall.roles import CONTINUATION, continued_role
 
 _AS_WRITTEN = {"ARG0": "who", "ARG1": "what", "ARGM-TMP": "when", "ARGM-LOC": "where"}
+_AS_WRITTEN |= {"ARG1-DSP": "what"}
 _BY_ROLE = {"ARGM-CAU": "why", "ARGM-PRP": "why", "ARGM-PNC": "why", "ARGM-MNR": "how"}
 _BY_ROLE |= {"ARGM-EXT": "how_much", "ARGM-GOL": "goal", "ARGM-DIR": "path"}
 _BY_MEANING = {"price": "how_much", "amount": "how_much", "reason": "why", "purpose": "why"}
@@ -50,10 +51,9 @@ def fill_cells(row: dict[str, Any], event: Event, names: Names) -> None:
     passage, roleset, others = event.passage, event.frame.predicate.roleset, Others()
     for argument, *rest in _whole_arguments(event):
         role, (first, stop) = argument.role.removeprefix(CONTINUATION), argument.tokens
-        if role == "ARGM-NEG":
-            continue
-        tail = "".join(f" {piece.text}" for piece in rest)
-        text = argument.text + tail
+        if role == "ARGM-NEG" or (passage.tags[stop - 1] == "WRB" and not event.question):
+            continue  # The "when" of "when it rains" is no time.
+        text = " ".join(map(passage.written, (argument, *rest)))
         if role == "ARGM-MOD":
             _add(row, "modal", w.MODAL_SPELLINGS.get(passage.words[first], text))
             continue
@@ -75,8 +75,11 @@ def fill_cells(row: dict[str, Any], event: Event, names: Names) -> None:
     if subject := event.subject:
         has_doer = "ARG0" in (links_of(roleset).roles or ("ARG0",)) and not event.group.passive
         column = "who" if has_doer else "what"
-        if not row.get(column) and subject.argument not in event.frame.arguments:
-            row[column] = subject.argument.text
+        is_own = subject.argument in event.frame.arguments
+        if is_own and not (row.get("who") or row.get("what")):  # Its role has a higher number.
+            column, is_own = "what", False
+        if not (is_own or row.get(column)):
+            row[column] = subject.passage.written(subject.argument)
             row[f"{column}_name"] = names.bare(subject.passage, *subject.argument.tokens)
     row["modal"] = row.get("modal") or event.group.modal
     row["others"] = others or NoOthers()
@@ -109,9 +112,15 @@ def _function(roleset: str | None, role: str) -> str:
 def _column(event: Event, role: str, argument: Argument) -> str | None:
     """The cell for a role's function in its roleset."""
     function = _function(event.frame.predicate.roleset, role)
+    passage, (first, stop) = event.passage, argument.tokens
+    if role == "ARG1" and first > event.index and passage.words[passage.head(argument)] in w.MONEY:
+        return "how_much"
+    if function == "how_much" and (role == "ARG1" or event.frame.predicate.kind == "adjective"):
+        return function if "CD" in passage.tags[first:stop] else None  # Not "paid attention".
+    if function == "how" and role != "ARGM-MNR":  # The role may also be what one guards against.
+        return function if passage.words[first] in w.MEANS else None
     if not function or function in ("how_much", "why", "how"):
         return function
-    passage, (first, stop) = event.passage, argument.tokens
     word, head = passage.words[first], passage.head(argument)
     if passage.tags[head].startswith("V") or _is_amount(passage, head):
         return None
@@ -121,16 +130,19 @@ def _column(event: Event, role: str, argument: Argument) -> str | None:
     is_place = word in w.PLACE_WORDS and (stop > first + 1 or passage.tags[first] != "RP")
     if function == "to_whom":
         return "where" if is_place and word not in ("to", "on", "at", "upon") else function
+    is_addressed = event.lemma in w.ADDRESSED
     if function in ("destination", "goal", "end"):
-        if word == "for" or (not is_place and event.lemma in w.ADDRESSED):
+        if (word == "for" and role == "ARGM-GOL") or (is_addressed and not is_place):
             return "to_whom"
-        is_addressed = event.lemma in w.ADDRESSED or function == "goal"
         is_person = passage.tags[head] == "PRP" and passage.words[head] != "it"
-        if word == "to" and (is_addressed or is_person):
+        is_name = function == "goal" and (passage.tags[head] == "NNP" or role == "ARGM-GOL")
+        if word == "to" and (is_person or is_addressed or (is_name and not event.is_motion)):
             return "where" if passage.words[head] in w.PLACE_NOUNS else "to_whom"
         return "where" if is_place and (function != "goal" or role == "ARGM-GOL") else None
+    if function == "partner":
+        return "to_whom" if is_addressed else None
     if function == "place":
-        return "where" if is_place or role == "ARG1" else None
+        return "where" if (is_place or role == "ARG1") and event.lemma not in w.PLACELESS else None
     if function == "path":
         return "where" if is_place and stop > first + 1 else None
     is_named = passage.tags[head] == "NNP" or passage.words[head] in w.PLACE_NOUNS

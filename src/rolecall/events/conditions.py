@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from rolecall.events import words as w
-from rolecall.events.event import Event
+from rolecall.events.event import Event, near
 from rolecall.events.linking import is_relative
-from rolecall.events.passage import Passage
+from rolecall.events.passage import REACH, Passage
 from rolecall.roles import is_modifier
 
 _OPENERS = {
@@ -17,15 +17,16 @@ _OPEN_QUOTES = ("``", "“", "‘")
 
 def mark_conditions(passage: Passage, events: Sequence[Event]) -> None:
     """Mark the events inside each conditional clause, and give it to those that depend on it."""
-    if _OPENERS.isdisjoint(passage.words):
+    if _OPENERS.isdisjoint(passage.vocabulary):
         return
     for first, stop, is_condition in _clauses(passage, events):
-        inside = [event for event in events if first <= event.index < stop]
-        for event in inside:
-            event.supposed |= not (is_relative(event) and event.group.past)
+        around = near(events, first)
+        for event in around:
+            if first <= event.index < stop:
+                event.supposed |= not (is_relative(event) and event.group.past)
         if is_condition:
             text = passage.read(first, stop)
-            for event in _dependents(events, first, stop):
+            for event in _dependents(around, first, stop):
                 event.condition = f"{event.condition}; {text}" if event.condition else text
 
 
@@ -36,21 +37,21 @@ def _clauses(passage: Passage, events: Sequence[Event]) -> Iterator[tuple[int, i
     for first, word in enumerate(words):
         if word not in _OPENERS or first < done:
             continue
-        argument = arguments.get(first)
+        argument, around = arguments.get(first), near(events, first)
         is_adjunct = argument is not None and is_modifier(argument.role)
         if length := passage.phrase_at(first, w.SUPPOSITIONS):
             is_condition = False
         elif length := passage.phrase_at(first, w.CONDITIONS):
-            is_condition = is_adjunct or not _is_asked(events, first)
+            is_condition = is_adjunct or not _is_asked(around, first)
         else:
             length, is_condition = 1, True
-            if not ((word in w.BARE_CONDITIONS and is_adjunct) or _is_inverted(events, first)):
+            if not ((word in w.BARE_CONDITIONS and is_adjunct) or _is_inverted(around, first)):
                 continue
         done = first + length
-        if argument and argument.tokens[1] > done + 1:
+        if argument and argument.tokens[1] > done + 1 and (is_adjunct or not is_condition):
             yield first, argument.tokens[1], is_condition
         else:
-            yield first, _clause_end(passage, events, done), is_condition
+            yield first, _clause_end(passage, around, done), is_condition
 
 
 def _is_asked(events: Sequence[Event], index: int) -> bool:
@@ -66,7 +67,11 @@ def _is_asked(events: Sequence[Event], index: int) -> bool:
 def _is_inverted(events: Sequence[Event], index: int) -> bool:
     """ "Should you pay late, ..." and "Had they paid, ..."."""
     passage = events[0].passage if events else None
-    if not passage or passage.words[index] not in w.INVERTED_CONDITIONS or "?" in passage.words:
+    if (
+        not passage
+        or passage.words[index] not in w.INVERTED_CONDITIONS
+        or "?" in passage.vocabulary
+    ):
         return False
     if passage.words[index - 1] in w.NEGATIVE_ADVERBS or passage.phrase_at(0, w.NEGATIVE_PHRASES):
         return False
@@ -82,16 +87,23 @@ def _clause_end(passage: Passage, events: Sequence[Event], first: int) -> int:
     if verb and "," not in words[first : verb.start]:
         ends = (a.tokens[1] for a in verb.frame.arguments)
         stop = max(verb.index + 1, *ends, 0)
-    while stop < passage.size and words[stop] not in (",", ";", ":", ".", ")", "then", "?", "!"):
-        stop += 1
-    return stop
+    end = passage.find((",", ";", ":", ".", ")", "then", "?", "!"), stop, stop + REACH)
+    return min(stop + REACH, passage.size) if end is None else end
 
 
 def _dependents(events: Sequence[Event], first: int, stop: int) -> list[Event]:
     outside = [e for e in events if not first <= e.index < stop and e.group.form != "nominal"]
-    labelled = [e for e in outside if any(a.tokens[0] == first for a in e.frame.arguments)]
-    if labelled:
+    holding = [
+        (argument, event)
+        for event in outside
+        for argument in event.frame.arguments
+        if argument.tokens[0] <= first < argument.tokens[1]
+    ]
+    if labelled := [e for a, e in holding if a.tokens[0] == first and is_modifier(a.role)]:
         return labelled
+    # In "said that if they pay, we leave", the saying depends on nothing.
+    reports = {e for a, e in holding if e.governor.reports and not is_modifier(a.role)}
+    outside = [event for event in outside if event not in reports]
     main = [e for e in outside if e.group.form in ("finite", "bare") and not is_relative(e)]
     earlier = [e for e in main if e.index < first]
     later = [e for e in main if e.index >= stop]
@@ -100,6 +112,9 @@ def _dependents(events: Sequence[Event], first: int, stop: int) -> list[Event]:
 
 
 def inherit_condition(event: Event) -> None:
+    event.supposed |= bool(
+        event.leader and event.leader.supposed and event.passage.words[event.group.start - 2] != ","
+    )
     above = event.leader or (event.parent if event.is_complement else None)
     if above and event.group.form != "nominal":
         event.condition = event.condition or above.condition
@@ -115,22 +130,18 @@ def is_question(event: Event) -> bool:
     is_indirect = parent and parent.lemma in w.ASKING and event.marker in ("whether", "if")
     if parent and event.is_complement and (parent.question or is_indirect):
         return True
-    if event.container and not (parent and _quotes(parent)):
+    if event.container and not (parent and parent.governor.reports):
         return False
-    if "?" not in passage.words:
+    if "?" not in passage.vocabulary:
         is_unmarked = passage.words[passage.size - 1] not in (".", "!")
         return (
             is_unmarked and event.group.inverted and event.group.start == 0 and not event.supposed
         )
-    for index in range(event.index + 1, passage.size):
+    for index in range(event.index + 1, min(event.index + REACH, passage.size)):
         word = passage.words[index]
         if "?" in word:
             return not event.supposed
         is_quote = word in _OPEN_QUOTES or passage.tags[index] == "``"
-        if word in (";", "!") or ((is_quote or word == ":") and _quotes(event)):
+        if word in (";", "!", ":") or (is_quote and event.governor.reports):
             break
     return False
-
-
-def _quotes(event: Event) -> bool:
-    return not event.governor.traits.isdisjoint(("reports", "reports clauses"))

@@ -1,12 +1,15 @@
 """An event: a frame, its place among the others, and what the rules find out about it."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from rolecall.document import Argument, Frame
 from rolecall.events.governors import Governor
 from rolecall.events.groups import Group
-from rolecall.events.passage import Passage
+from rolecall.events.passage import REACH, Passage
+from rolecall.lexicon.links import links_of
 
 Happened = Literal["yes", "no", "unsure"]
 HAPPENED: tuple[Happened, ...] = get_args(Happened)
@@ -71,6 +74,11 @@ class Event:
         return predicate.kind in ("verb", None) or self.index != predicate.index
 
     @property
+    def is_motion(self) -> bool:
+        classes = links_of(self.frame.predicate.roleset).verbnet
+        return any(name.startswith(_MOTION_CLASSES) for name in classes)
+
+    @property
     def is_command(self) -> bool:
         return self.group.form == "bare" and not self.container
 
@@ -82,3 +90,13 @@ class Event:
 
 _COMPLEMENT_FORMS = {"finite": "that", "to": "to", "bare": "to", "nominal": "noun"}
 _COMPLEMENT_FORMS |= {"ing": "ing", "participle": "ing"}
+_MOTION_CLASSES = ("run-51", "drive-11", "nonvehicle-51", "vehicle-51", "escape-51", "carry-11")
+
+
+def near(events: Sequence[Event], index: int) -> Sequence[Event]:
+    """Of a sentence's events, those within reach of a token."""
+    first, stop = (
+        bisect_left(events, edge, key=lambda event: event.frame.predicate.index)
+        for edge in (index - REACH, index + REACH)
+    )
+    return events[first:stop]

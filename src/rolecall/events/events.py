@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rolecall.document import Document
+from rolecall.document import Argument, Document
 from rolecall.events import words as w
 from rolecall.events.conditions import inherit_condition, is_question, mark_conditions
 from rolecall.events.event import Event
@@ -46,9 +46,31 @@ def events_of(document: Document) -> Iterator[tuple[Passage, list[Event]]]:
 
 
 def _is_event(event: Event) -> bool:
-    frame, word = event.frame, event.passage.words[event.index]
-    if event.group.form == "nominal":
-        return any(not is_modifier(argument.role) for argument in frame.arguments)
-    if event.group.members:
+    passage, index, group = event.passage, event.index, event.group
+    word = passage.words[index]
+    if group.form == "nominal":
+        if (
+            event.frame.predicate.kind == "noun"
+            and (event.frame.predicate.lemma or word).lower() in w.THINGS
+        ):
+            return False
+        participants = sum(_is_participant(event, argument) for argument in event.frame.arguments)
+        is_heading = not event.container and bool(passage.tags[index])
+        return participants > is_heading
+    if group.members:
         return True
+    if passage.tags[index - 1] == "HYPH" and group.form in ("participle", "ing"):
+        return False  # "a phone-based network"
     return word not in w.NO_EVENTS and (word not in w.PREPOSITIONAL_VERBS or bool(event.subject))
+
+
+def _is_participant(noun: Event, argument: Argument) -> bool:
+    if is_modifier(argument.role):
+        return False
+    tag, word = noun.passage.tags[argument.tokens[1] - 1], noun.passage.words[noun.index]
+    if argument.tokens[0] > noun.index or tag in ("POS", "NNP", "NNPS", ""):
+        return True
+    if argument.tokens[1] < noun.index - 2:
+        return True
+    is_eventive = word.endswith(w.EVENT_ENDINGS) or word.removesuffix("s") in w.EVENT_NOUNS
+    return is_eventive and tag.startswith(("NN", "PRP"))

@@ -13,6 +13,7 @@ def event_frames(passage: Passage) -> list[Frame]:
     frames = _fold_light_verbs(
         [f for f in passage.sentence.frames if f.predicate.kind != "auxiliary"]
     )
+    frames.sort(key=lambda frame: frame.predicate.index)
     return [_resolve_references(passage, frame) for frame in frames]
 
 

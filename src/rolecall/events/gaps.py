@@ -8,7 +8,6 @@ from rolecall.lexicon.links import links_of
 
 _GUESSED = 0.5
 """The confidence of an argument that only its place vouches for."""
-_MOTION_CLASSES = ("run-51", "drive-11", "nonvehicle-51", "vehicle-51", "escape-51", "carry-11")
 
 
 def fill_gaps(event: Event) -> None:
@@ -47,12 +46,10 @@ def _find_object(event: Event) -> None:
     while first in claimed:
         first = claimed[first]
     word, tag = passage.words[first], passage.tags[first]
-    links = links_of(frame.predicate.roleset)
-    is_motion = any(name.startswith(_MOTION_CLASSES) for name in links.verbnet)
     has_preposition = tag in ("IN", "TO") and passage.tags[first + 1].startswith(NOMINAL)
     if frame.predicate.roleset == "be.01" and tag.startswith((*NOMINAL, "IN", "RB")):
         role = "ARG2"
-    elif has_preposition and word in ("to", "into") and is_motion:
+    elif has_preposition and word in ("to", "into") and event.is_motion:
         role = "ARGM-GOL"
     elif has_preposition and is_adjacent:
         role = "ARG0" if word == "by" and event.group.passive else "ARGM-ADV"

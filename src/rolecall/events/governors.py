@@ -21,6 +21,11 @@ class Governor(NamedTuple):
     traits: set[str]
     """The lists under `speech` and `duties` that have the word."""
 
+    @property
+    def reports(self) -> bool:
+        """Whether a finite clause under it is someone's words."""
+        return "reports" in self.traits or "reports clauses" in self.traits
+
 
 @cache
 def _table() -> dict[str, Governor]:

@@ -79,14 +79,16 @@ def _reads_as_fact(event: Event) -> bool:
         return False
     if event.marker == "before" and form != "finite":
         return around is not None and around.happened == "yes" and around.group.past
-    if not around or around.happened == "yes":
+    if not around:  # With no verb, it is a heading or an item of a list.
+        return form in ("finite", "participle")
+    if around.happened == "yes":
         return True
     if event.is_complement:
         return False
     if form == "finite":
         is_aside = event.parent is not None and event.marker not in w.TIME_LINKS
         return event.group.past or is_aside or event.passage.words[event.group.start - 2] == ","
-    return form == "participle" and around.happened == "no"
+    return form == "participle"
 
 
 def _scored(event: Event, reads_as_fact: bool) -> Happened:
@@ -108,7 +110,9 @@ def duty(event: Event) -> str | None:
         return None if negated else "must"
     if group.modal in w.MODAL_DUTIES:
         found = w.MODAL_DUTIES[group.modal]
-        if group.perfect or (found == "may" and not _is_willed(event)):
+        if group.perfect or (found == "may" and not _is_allowed(event)):
+            return None
+        if group.modal == "shall" and event.lemma in w.DEFINING:
             return None
         return "must not" if negated else found
     if parent and event.is_complement and group.form != "finite":
@@ -116,7 +120,9 @@ def duty(event: Event) -> str | None:
     return "must not" if event.is_command and negated else None
 
 
-def _is_willed(event: Event) -> bool:
+def _is_allowed(event: Event) -> bool:
+    if event.container and not event.parent:  # "any data that you may send"
+        return False
     if event.lemma in w.UNWILLED or event.frame.predicate.kind == "adjective":
         return False
     return event.lemma != "be" and "well" not in _adverbs(event)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rolecall.document import Argument, Frame
 from rolecall.events import words as w
-from rolecall.events.event import Event, Phrase
+from rolecall.events.event import Event, Phrase, near
 from rolecall.events.folding import event_frames
 from rolecall.events.governors import governor_of
 from rolecall.events.groups import form_of, read_group
@@ -26,7 +26,8 @@ def linked_events(passage: Passage) -> list[Event]:
     at |= {p.index: event for event in events for p in event.frame.predicate.particles}
     holders, clauses = _holders(events, at), set()
     for position, event in enumerate(events):
-        if holder := holders.get(event):
+        is_request = any(passage.words[index] == "please" for index in event.group.members)
+        if (holder := holders.get(event)) and not (is_request and not holder[0].governor.reports):
             event.container, argument = holder
             if _heads(event, argument):
                 event.parent = event.container
@@ -41,6 +42,8 @@ def linked_events(passage: Passage) -> list[Event]:
             event.is_complement = True
         else:
             event.leader = _leader(event, events[max(position - _CONJUNCTS_SOUGHT, 0) : position])
+    _adopt_reported(events)
+    _adopt_strays(events)
     if has_negative_word(passage) or any(
         argument.role == "ARGM-NEG" for event in events for argument in event.frame.arguments
     ):
@@ -48,6 +51,40 @@ def linked_events(passage: Passage) -> list[Event]:
             own = {event.subject.argument.start} if event.subject and event.parent else set()
             event.negations = negations_of(event, clauses - own)
     return events
+
+
+def _adopt_reported(events: Sequence[Event]) -> None:
+    """Give a verb of saying the clause that its frame lacks: "The mill, she said, closed"."""
+    taken = {event.parent for event in events if event.is_complement}
+    for report in events:
+        if report in taken or not report.governor.reports or report.group.form != "finite":
+            continue
+        words = report.passage.words
+        is_aside = words[report.start - 1] in (",", "”", '"') and not report.leader
+        is_aside &= not any(a.role == "ARG1" for a in report.frame.arguments)
+        for event in near(events, report.index) if not report.container else ():
+            is_free = not (event.container or event.leader or event is report or is_relative(event))
+            follows = event.marker == "that" and event.index > report.index
+            if (
+                is_free
+                and event.group.form == "finite"
+                and (follows or (is_aside and report.lemma in w.ASIDES))
+            ):
+                event.container = event.parent = report
+                event.is_complement = True
+
+
+def _adopt_strays(events: Sequence[Event]) -> None:
+    """A noun or gerund that no argument holds belongs to the last main verb, or the first."""
+    main = [event for event in events if event.group.form in ("finite", "bare") and event.is_verb]
+    latest, mains = next(iter(main), None), set(main)
+    for event in events:
+        if event in mains:
+            latest = event
+        elif not (event.container or event.leader) and event.group.form != "finite":
+            event.container = latest
+            if latest and event.marker == "from" and "from" in latest.governor.implications:
+                event.parent, event.is_complement = latest, True
 
 
 def outermost_first(events: Sequence[Event]) -> Iterator[Event]:
@@ -84,7 +121,10 @@ def inherit(event: Event) -> None:
 
 def _controller(event: Event, parent: Event) -> Phrase | None:
     """Who pays in "left without paying" and "refused to pay"."""
-    if parent.group.form == "nominal" or parent.lemma == "be" or parent.group.passive:
+    if parent.group.form == "nominal":  # "has the right to pay"
+        owner = parent.container
+        return owner.subject if owner and owner.lemma in ("have", "reserve") else None
+    if parent.lemma == "be" or parent.group.passive:
         return None
     if not event.is_complement:
         return parent.subject
@@ -157,8 +197,17 @@ def _heads(event: Event, argument: Argument) -> bool:
 
 
 def is_relative(event: Event) -> bool:
-    words, tags, before = event.passage.words, event.passage.tags, event.group.start - 1
-    return tags[before] in ("WDT", "WP") or words[event.start - 1] in w.RELATIVE_PRONOUNS
+    """Whether its clause describes a noun: "the man who paid", or "the bill he paid"."""
+    words, tags = event.passage.words, event.passage.tags
+    for pronoun in (event.group.start - 1, event.start - 1):
+        if tags[pronoun] in ("WDT", "WP") or words[pronoun] in w.RELATIVE_PRONOUNS:
+            return tags[pronoun - 1].startswith((*_NOMINAL, ",", "IN", "-RRB-", "''"))
+    if event.group.form != "finite" or event.group.inverted or event.governor.reports:
+        return False
+    return tags[event.start - 1][:2] == "NN" and any(
+        argument.tokens[1] == event.start and is_core(argument.role)
+        for argument in event.frame.arguments
+    )
 
 
 def _adjacent_governor(event: Event, at: dict[int, Event]) -> Event | None:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from rolecall.document import make_argument
 from rolecall.events import negation
 from rolecall.events import words as w
-from rolecall.events.event import Event, Phrase
+from rolecall.events.event import Event, Phrase, near
 from rolecall.events.groups import Group, read_group
-from rolecall.events.passage import Passage
+from rolecall.events.passage import REACH, Passage
 
 _MARK = re.compile(r"[-–—*+•·▪◦‣()\[\].]|\(?(\d+(\.\d+)*|[a-z]|[ivx]+)[.)]*")
 _BEFORE_LINE = re.compile(r"\n[ \t>]*((?:[-*+•]|\w{1,3}[.)])[ \t]+)?[*_\[]*\Z")
@@ -41,7 +41,7 @@ class Lists:
             self._opening = None
         words = passage.words
         self._unfinished = words[-2:-1] in ([":"], [";"], [","], ["and"], ["or"])
-        if not self._opening and ":" not in words and not _ends_open(passage):
+        if not self._opening and ":" not in passage.vocabulary and not _ends_open(passage):
             return
         at = {event.group.start: event for event in events if event.group.form != "nominal"}
         may_start = True
@@ -50,7 +50,7 @@ class Lists:
                 _finish(at[index], self._opening)
                 may_start = False
             elif word == ":" or (index == passage.size - 1 and _ends_open(passage)):
-                opening = _opening(passage, index + (word != ":"), events)
+                opening = _opening(passage, index + (word != ":"), near(events, index))
                 self._opening, may_start = opening or self._opening, True
             elif word == ";" or (word == ")" and _MARK.fullmatch(words[index - 1])):
                 may_start = True
@@ -75,7 +75,7 @@ def _ends_open(passage: Passage) -> bool:
 def _opening(passage: Passage, colon: int, events: Sequence[Event]) -> _Opening | None:
     words, tags, end = passage.words, passage.tags, colon
     for aside in _ASIDES:
-        if words[:end][-(length := aside.count(" ") + 1) :] == aside.split():
+        if words[max(end - (length := aside.count(" ") + 1), 0) : end] == aside.split():
             end -= length
     if words[end - 1] in ("-", "—", "–"):
         end -= 1
@@ -110,10 +110,12 @@ def _opening(passage: Passage, colon: int, events: Sequence[Event]) -> _Opening 
 def _subject(passage: Passage, stop: int) -> Phrase | None:
     """The words before a verb group, back to the start of their clause."""
     words = passage.words
-    if words[stop - 1] == "," and "," in words[: stop - 1]:  # "The tenant, at its cost, must"
-        stop -= 2 + words[stop - 2 :: -1].index(",")
+    edge = max(stop - REACH, 0)
+    commas = [index for index in range(edge, stop) if words[index] == ","]
+    if commas[1:] and commas[-1] == stop - 1:  # "The tenant, at its cost, must"
+        stop = commas[-2]
     first = stop
-    while first > 0 and words[first - 1] not in (",", ";", ":", "that"):
+    while first > edge and words[first - 1] not in (",", ";", ":", "that"):
         first -= 1
     while first < stop - 1 and words[first] not in ("a", "i") and _MARK.fullmatch(words[first]):
         first += 1

@@ -14,7 +14,7 @@ _PLACES_AND_TIMES = ("ARGM-LOC", "ARGM-TMP", "ARGM-GOL", "ARGM-DIR", "ARGM-COM",
 
 
 def has_negative_word(passage: Passage) -> bool:
-    return not _NEGATIVE.isdisjoint(passage.words)
+    return not _NEGATIVE.isdisjoint(passage.vocabulary)
 
 
 def negations_of(event: Event, clauses: Container[int]) -> set[int]:

@@ -5,6 +5,8 @@ from collections.abc import Container
 from rolecall.document import Argument, Sentence
 from rolecall.text.broken import as_read
 
+REACH = 150
+"""How many tokens away a rule looks, which keeps its work linear in a sentence's length."""
 _LONGEST_PHRASE = 4
 
 
@@ -17,6 +19,10 @@ class Passage:
         # An empty word follows the last. It is also what index -1 finds, before the first.
         self.words = [token.text.lower().replace("’", "'") for token in tokens] + [""]
         self.tags = [token.pos or "" for token in tokens] + [""]
+        self.vocabulary = set(self.words)
+        visible = "".join(text[sentence.start : sentence.end].split())
+        self.is_plain = visible == "".join([token.text for token in tokens])
+        """False if a reader passed over markup in the sentence, or a line's end broke a word."""
         self.auxiliaries = {
             frame.predicate.index
             for frame in sentence.frames
@@ -37,9 +43,18 @@ class Passage:
         if first >= stop:
             return ""
         text = self.text[self.tokens[first].start : self.tokens[stop - 1].end]
-        if text.replace(" ", "").isalnum() and "  " not in text:
+        if self.is_plain and text.isprintable() and "  " not in text:
             return text
         return as_read(self.text, self.tokens[first:stop])
+
+    def written(self, argument: Argument) -> str:
+        """The argument's own text, unless markup would show in it."""
+        return argument.text if self.is_plain else self.read(*argument.tokens)
+
+    def find(self, words: Container[str], first: int, stop: int) -> int | None:
+        """The first of these words in a range of tokens, which may overrun the sentence."""
+        indices = range(max(first, 0), min(stop, self.size))
+        return next((index for index in indices if self.words[index] in words), None)
 
     def head(self, argument: Argument) -> int:
         """The argument's head, or for want of one its last token."""

@@ -9,7 +9,9 @@ from rolecall.errors import InputError
 from rolecall.events.cells import fill_cells
 from rolecall.events.events import events_of
 from rolecall.events.names import Names as Participants
+from rolecall.events.passage import Passage
 from rolecall.events.selection import Names, Selection
+from rolecall.text.broken import whole_word
 
 Row = dict[str, Any]
 Documents = Document | Iterable[Document] | Any
@@ -129,9 +131,9 @@ def _event_cells(document: Document, selection: Selection) -> Iterator[Row]:
     for passage, events in events_of(document):
         for event in filter(selection.keeps, events) if selection else events:
             frame = event.frame
-            row = frame_cells(document, passage.sentence, frame)
+            row = frame_cells(document, passage.sentence, frame, passage)
             row |= {
-                "did": predicate_words(frame),
+                "did": whole_word(predicate_words(frame)),
                 "negated": bool(event.negations),
                 "event": event.number,
                 "parent": event.parent and event.parent.number,
@@ -177,18 +179,26 @@ def _is_spacy(item: object) -> bool:
     return type(item).__module__.startswith("spacy.tokens.")
 
 
-def frame_cells(document: Document, sentence: Sentence, frame: Frame) -> Row:
+def frame_cells(
+    document: Document, sentence: Sentence, frame: Frame, passage: Passage | None = None
+) -> Row:
+    """With a `passage`, the sentence is given without its markup."""
     predicate, start, end = frame.predicate, sentence.start, sentence.end
+    first, stop = 0, len(sentence.tokens)
     if end - start > _LONGEST_SENTENCE:  # Repeating it whole would grow as its length squared.
-        start = min([predicate.start, *(argument.start for argument in frame.arguments)])
-        end = max([predicate.end, *(argument.end for argument in frame.arguments)])
+        first = min([predicate.index, *(argument.tokens[0] for argument in frame.arguments)])
+        stop = max([predicate.index + 1, *(argument.tokens[1] for argument in frame.arguments)])
+        start, end = sentence.tokens[first].start, sentence.tokens[stop - 1].end
+    text = (
+        passage.read(first, stop) if passage and not passage.is_plain else document.text[start:end]
+    )
     return {
         "lemma": predicate.lemma,
         "roleset": predicate.roleset,
         "kind": predicate.kind,
         "predicate_start": predicate.start,
         "predicate_confidence": predicate.confidence,
-        "sentence": document.text[start:end],
+        "sentence": text,
         "file": document.read_from and document.read_from.file,
         "page": frame.page,
         "time": None if frame.time is None else _clock(frame.time),

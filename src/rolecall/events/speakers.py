@@ -1,21 +1,23 @@
 """Who says, reports or claims an event."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from rolecall.events.event import Event
 from rolecall.events.names import Names
-from rolecall.events.passage import Passage
+from rolecall.events.passage import REACH, Passage
 
-_NOUN_PHRASE_ENDS = (",", ";", ":", ".", ")", "–", "—", "")
+_BEFORE_SOURCE = ("", ",", "(", "but", "and", "”", '"')
+_AFTER_SOURCE = (",", ";", ":", ".", ")", "–", "—")
 
 
 def speaker_of(event: Event, names: Names) -> str | None:
     passage, parent = event.passage, event.parent
-    if "according" in passage.words and (source := _source(event, names)):
+    if "according" in passage.vocabulary and (source := _source(event, names)):
         return source
     if parent and event.is_complement and (voice := _voice(parent, names)):
         traits, form = parent.governor.traits, event.group.form
-        if form == "finite" and ("reports" in traits or "reports clauses" in traits):
+        if form == "finite" and parent.governor.reports:
             return voice
         # "told them to pay" reports nothing, but "claims to have paid" and "denies paying" do.
         is_claim = form == "ing" or (
@@ -41,12 +43,10 @@ def _voice(report: Event, names: Names) -> str | None:
 def _source(event: Event, names: Names) -> str | None:
     """The police, in "According to the police, he fled"."""
     passage, words = event.passage, event.passage.words
-    first = words.index("according")
-    if words[first + 1] != "to" or (first and words[first - 1] not in (",", "(", "but", "and")):
+    first = passage.find(("according",), event.index - REACH, event.index + REACH)
+    if first is None or words[first + 1] != "to" or words[first - 1] not in _BEFORE_SOURCE:
         return None  # "paid according to the contract"
-    stop = first + 2
-    while stop < passage.size and words[stop] not in _NOUN_PHRASE_ENDS:
-        stop += 1
+    stop = passage.find(_AFTER_SOURCE, first, first + REACH) or min(first + REACH, passage.size)
     if first <= event.index < stop or stop == first + 2:
         return None
     is_own = any(argument.tokens[0] == first for argument in event.frame.arguments)
@@ -70,7 +70,7 @@ class Quotations:
 
     def follow(self, passage: Passage, events: Sequence[Event]) -> None:
         start, is_open = passage.sentence.start, self.is_open
-        if "\n" in passage.text[self._end : start] and self._end:
+        if "\n" in passage.text[self._end or start : start]:
             self._quoted, self._speaker, is_open = None, None, False
         self._end = passage.sentence.end
         marks = [i for i, word in enumerate(passage.words) if word in ("“", "”", '"', "``", "''")]
@@ -79,10 +79,10 @@ class Quotations:
             return
         inside, outside = self._quoted or [], []
         for event in events:
-            is_inside = (is_open + sum(mark < event.index for mark in marks)) % 2
+            is_inside = (is_open + bisect_left(marks, event.index)) % 2
             (inside if is_inside else outside).append(event)
         for event in outside:
-            if not event.governor.traits.isdisjoint(("reports", "reports clauses")):
+            if event.governor.reports:
                 self._speaker = _voice(event, self._names) or self._speaker
                 break
         else:

@@ -108,7 +108,7 @@ def _cells(document: Document, selection: Selection) -> Iterator[Row]:
                 if selection.matches(pair[1])
             ]
         for triple, frame, happened, event_number in found:
-            shared = frame_cells(document, passage.sentence, frame)
+            shared = frame_cells(document, passage.sentence, frame, passage)
             yield {
                 "subject": triple.subject.text,
                 "relation": triple.relation.text,

@@ -50,6 +50,7 @@ HEDGES = _words("""
 CONDITIONS = _words("""
     if unless only_if provided_that providing_that provided_, as_long_as so_long_as in_the_event
     in_case on_condition on_the_condition assuming supposing except_if except_where except_when
+    to_the_extent
 """)
 BARE_CONDITIONS = _words("provided providing")
 """Conditions only where they open a modifier of their own."""
@@ -59,6 +60,7 @@ INVERTED_CONDITIONS = _words("should had were")
 CONJUNCTIONS = _words("that if unless because although though while whereas whether when where")
 TIME_LINKS = _words("when whenever once until till before after while where as")
 RELATIVE_PRONOUNS = _words("who whom whose which")
+ASIDES = _words("say tell add explain report note write claim insist argue admit recall warn")
 ASKING = _words("ask wonder inquire enquire question query")
 CHECKING = _words("see know check determine decide tell say find_out doubt sure clear unclear")
 NO_EVENTS = _words("""
@@ -67,6 +69,25 @@ NO_EVENTS = _words("""
 """Prepositions that are spelled like verbs."""
 PREPOSITIONAL_VERBS = _words("following given provided providing considering assuming pending")
 """The same, but only where they have no subject."""
+THINGS = _words("""
+    accordance account addition agency area behalf being benefit bond business case charge content
+    control copy credit data date difference documentation drink effect email end evidence
+    experience fact feature form fun function image information interest issue item kind law level
+    licence license limit link list means medication method model name need notice number order
+    part photo
+    picture point policy population position price problem procedure process product program purpose
+    question rate reason record regard relation relationship requirement respect right role rule
+    sense service setting share side site solution sort sound standard state subject system term
+    title type value version view way work
+""")
+"""Nouns that have rolesets, but as a rule name a thing and not something that happens."""
+EVENT_NOUNS = _words("""
+    rise fall increase decrease drop cut gain loss growth decline hike surge sale purchase attack
+    ban crash collapse theft transfer launch takeover merger change strike death birth visit arrest
+    return escape victory defeat speech use offer bid discovery recovery
+""")
+EVENT_ENDINGS = ("ion", "ment", "ing", "al", "ure")
+"""With `EVENT_NOUNS`, the nouns for which a word before them is a participant: "data collection"."""
 
 # Duties.
 MODAL_DUTIES = {"must": "must", "shall": "must", "may": "may"}
@@ -77,6 +98,8 @@ UNWILLED = _words("""
     explain help reflect indicate suggest lack tend end_up turn_out
 """)
 """Of these, "may" says what is possible and not what is allowed."""
+DEFINING = _words("mean constitute include deem construe affect survive prevail")
+"""Of these, "shall" says how a contract is to be read."""
 REFUSING_MODALS = _words("can could will would")
 """With a negation, these say that the event does not come about."""
 
@@ -87,6 +110,8 @@ PLACE_WORDS = _words("""
     here there home abroad overseas upstairs downstairs indoors outdoors back next nearby
 """)
 AT_PLACE = _words("in at near inside outside")
+MONEY = _words("$ £ € ¥ us$ dollars euros pounds yen francs rupees yuan pesos")
+MEANS = _words("with by through via using in on")
 FROM_WORDS = _words("from off out of")
 COMPOUND_PREPOSITIONS = _words("""
     because_of due_to owing_to thanks_to out_of according_to as_a_result_of on_account_of
@@ -109,9 +134,11 @@ PLACE_NOUNS = _words("""
     region room school shop site station store street town village warehouse
 """)
 """After "to", these tell a destination from a recipient."""
+PLACELESS = _words("result believe consist specialize specialise engage participate involve")
+"""Their "in" names no place."""
 ADDRESSED = _words("""
     send ship mail post forward deliver transfer transmit hand pass return submit bring distribute
-    dispatch fax email e-mail convey wire throw toss
+    share disclose dispatch fax email e-mail convey wire throw toss
 """)
 """What follows "to" is more often a person than a place."""
 
