@@ -137,11 +137,26 @@ def is_question(event: Event) -> bool:
         return (
             is_unmarked and event.group.inverted and event.group.start == 0 and not event.supposed
         )
+    is_asked = event.group.inverted or passage.tags[0].startswith(("W", "MD", "VB"))
     for index in range(event.index + 1, min(event.index + REACH, passage.size)):
         word = passage.words[index]
         if "?" in word:
             return not event.supposed
+        if index > event.index + 1 and _opens_question(passage, index) and not is_asked:
+            break
         is_quote = word in _OPEN_QUOTES or passage.tags[index] == "``"
         if word in (";", "!", ":") or (is_quote and event.governor.reports):
             break
     return False
+
+
+def _opens_question(passage: Passage, index: int) -> bool:
+    """Whether a statement runs on into a question here: "I paid, so where is it?"."""
+    follows_break = passage.words[index - 1] in (",", "-", "–", "—", "...", "so", "but", "and")
+    tag, following = passage.tags[index], passage.tags[index + 1]
+    is_auxiliary = tag == "MD" or passage.words[index] in w.BE | w.DO
+    if is_auxiliary:
+        return (
+            follows_break and following in ("PRP", "EX", "DT") and passage.words[index + 2] != "?"
+        )
+    return follows_break and tag in ("WP", "WRB")

@@ -53,6 +53,8 @@ class Event:
     number: int | None = None
     """In its document. A predicate that names no event has none."""
     happened: Happened = "unsure"
+    is_denied: bool = False
+    """Whether the text rules it out, beyond leaving it in the future or in doubt."""
     question: bool = False
     supposed: bool = False
     """Whether it lies in an "if" clause or the like."""

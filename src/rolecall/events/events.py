@@ -7,7 +7,7 @@ from rolecall.events import words as w
 from rolecall.events.conditions import inherit_condition, is_question, mark_conditions
 from rolecall.events.event import Event
 from rolecall.events.gaps import fill_gaps
-from rolecall.events.happened import duty, happened
+from rolecall.events.happened import decide
 from rolecall.events.linking import inherit, linked_events, outermost_first
 from rolecall.events.lists import Lists
 from rolecall.events.names import Names
@@ -31,8 +31,7 @@ def events_of(document: Document) -> Iterator[tuple[Passage, list[Event]]]:
             fill_gaps(event)
             inherit_condition(event)
             event.question = is_question(event)
-            event.happened = happened(event)
-            event.duty = duty(event)
+            decide(event)
             event.speaker = speaker_of(event, names)
         quotations.follow(passage, events)
         events = list(filter(_is_event, events))

@@ -3,44 +3,68 @@
 from typing import cast
 
 from rolecall.events import words as w
-from rolecall.events.event import Event, Happened
+from rolecall.events.event import HAPPENED, Event, Happened
 
 # Factuality scores, chosen on UDS's dev set.
 _CONFIRMS = 0.5
 """An event that reads as a fact stays one above this."""
-_PERSUADES = 2.0
+_PERSUADES = 1.5
 """An event that does not read as one becomes one above this."""
-_DENIES = -2.25
+_DENIES = -0.75
+"""Below this, an event that is no fact has not come about."""
 
 
-def happened(event: Event) -> Happened:
-    """The rules' verdict where they have one, and elsewhere the model's."""
-    if event.question or event.supposed or event.condition:
-        return "unsure"
+def decide(event: Event) -> None:
+    """Set whether an event happened, and whose duty it is. Those above it must be decided."""
+    ruling = _ruling(event)
+    event.happened, event.is_denied = _verdict(event, ruling), ruling == "no"
+    event.duty = _duty(event)
+
+
+def _verdict(event: Event, ruling: str) -> Happened:
+    """The rules' where they have one, and elsewhere the model's."""
+    score = event.frame.predicate.factuality if event.is_verb else None  # It learnt only on verbs.
+    if ruling in HAPPENED:
+        return cast(Happened, ruling)
+    if score is None:
+        return "yes" if ruling == "stated" else "unsure"
+    if ruling != "unrealised" and score > (_CONFIRMS if ruling == "stated" else _PERSUADES):
+        return "yes"
+    return "no" if score < _DENIES else "unsure"
+
+
+def _ruling(event: Event) -> str:
+    """A verdict, or what the model may make of the event.
+
+    One that is "stated" reads as a fact, and one that is "unstated" does not. One that is
+    "unrealised" is only planned, asked about or the like, so no score makes it a fact.
+    """
     group, parent = event.group, event.parent
+    if event.question or event.supposed or event.condition:
+        return "unrealised"
     implied = _implied(event, parent) if parent else None
     if event.marker in w.AVERTING and group.form != "finite":
         around = event.container
         implied = "no" if not around or around.happened == "yes" else "unsure"
-    if implied == "unsure":
-        return implied
     negations = len(own_negations(event))
-    adverbs = _adverbs(event)
-    if negations > 1 or not adverbs.isdisjoint(w.HEDGES):
+    is_guess = group.modal in ("may", "might", "must") and group.perfect
+    if negations > 1 or is_guess or not _adverbs(event).isdisjoint(w.HEDGES):
         return "unsure"
     if implied == "no":
         return "unsure" if negations or group.modal in ("may", "might") else "no"
     if group.modal or group.link in ("going", "gon", "about", "ought"):
         is_refused = group.modal in w.REFUSING_MODALS or not group.modal
-        return "no" if negations and is_refused else "unsure"
+        return "no" if negations and is_refused and implied != "unsure" else "unrealised"
+    if implied == "unsure":  # A claim may be true, whereas a plan has not been carried out.
+        return "unsure" if group.form == "finite" or group.perfect else "unrealised"
     if group.link == "yet":
         return "no"
     if group.link in w.OBLIGING:
-        return _scored(event, False) if group.past and not negations else "unsure"
+        return "unstated" if group.past and not negations else "unrealised"
     reads_as_fact = implied == "yes" or _reads_as_fact(event)
     if negations or (group.past and event.passage.words[event.index - 1] in w.NEARLY):
-        return "no" if reads_as_fact else "unsure"
-    return implied or _scored(event, reads_as_fact)
+        return "no" if reads_as_fact else "unrealised"
+    return implied or ("stated" if reads_as_fact else "unstated")
 
 
 def own_negations(event: Event) -> set[int]:
@@ -66,10 +90,10 @@ def _implied(event: Event, parent: Event) -> Happened | None:
     if not event.is_complement or form not in implications:
         return None
     if_so, if_not = implications[form]
-    if parent.happened == "unsure":
-        verdict = "yes" if if_so == if_not == "yes" else "unsure"
-    else:
-        verdict = if_so if parent.happened == "yes" else if_not
+    if parent.happened == "yes" or if_so == if_not:
+        verdict = if_so
+    else:  # What is only still to come implies nothing: "will manage to pay".
+        verdict = if_not if parent.is_denied else "unsure"
     return None if verdict == "stated" else cast(Happened, verdict)
 
 
@@ -91,17 +115,7 @@ def _reads_as_fact(event: Event) -> bool:
     return form == "participle"
 
 
-def _scored(event: Event, reads_as_fact: bool) -> Happened:
-    score = event.frame.predicate.factuality
-    if score is None or not event.is_verb:  # It learnt on verbs.
-        return "yes" if reads_as_fact else "unsure"
-    if score > (_CONFIRMS if reads_as_fact else _PERSUADES):
-        return "yes"
-    return "no" if score < _DENIES else "unsure"
-
-
-def duty(event: Event) -> str | None:
-    """ "must", "may" or "must not"."""
+def _duty(event: Event) -> str | None:
     group, parent = event.group, event.parent
     if event.question or event.supposed or group.form == "nominal":
         return None
@@ -133,7 +147,7 @@ def _imposed(parent: Event, negated: bool) -> str | None:
     traits, group = parent.governor.traits, parent.group
     if parent.question or parent.supposed or group.modal in ("may", "might", "could", "would"):
         return "must not" if parent.duty == "must not" and "may" in traits else None
-    lifted = bool(parent.negations) or parent.happened == "no"
+    lifted = bool(parent.negations) or parent.is_denied
     if "may" in traits:
         return None if negated else "must not" if lifted else "may"
     is_undertaken = "undertaken" in traits and group.form == "finite" and not group.past

@@ -98,6 +98,7 @@ def outermost_first(events: Sequence[Event]) -> Iterator[Event]:
             above = last.leader or last.container
             if above in path:
                 above = last.leader = last.container = last.parent = None
+                last.is_complement = False
         done.update(path)
         yield from reversed(path)
 

@@ -87,7 +87,7 @@ EVENT_NOUNS = _words("""
     return escape victory defeat speech use offer bid discovery recovery
 """)
 EVENT_ENDINGS = ("ion", "ment", "ing", "al", "ure")
-"""With `EVENT_NOUNS`, the nouns for which a word before them is a participant: "data collection"."""
+"""Before these and `EVENT_NOUNS`, a plain noun is a participant: "data collection"."""
 
 # Duties.
 MODAL_DUTIES = {"must": "must", "shall": "must", "may": "may"}
