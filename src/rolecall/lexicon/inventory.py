@@ -7,6 +7,7 @@ import msgspec
 
 from rolecall.document import Sentence
 from rolecall.lexicon.rolesets import Roleset
+from rolecall.lexicon.word_forms import irregular_verbs, stems
 
 UNKNOWN = 0
 """The number of the roleset that stands for any outside the inventory."""
@@ -14,25 +15,6 @@ UNKNOWN = 0
 VERB, NOUN, ADJECTIVE = 1, 2, 4
 _ALIAS_USES = {"v": VERB, "m": VERB, "n": NOUN, "j": ADJECTIVE}
 _KIND_USES = {"verb": VERB, "auxiliary": VERB, "noun": NOUN, "adjective": ADJECTIVE, None: 0}
-
-_ENDINGS = (
-    *(("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("ses", "sis")),
-    *(("ed", ""), ("ed", "e"), ("ied", "y"), ("en", ""), ("en", "e"), ("cked", "c")),
-    *(("ing", ""), ("ing", "e"), ("ying", "ie"), ("cking", "c")),
-    *(("er", ""), ("er", "e"), ("ier", "y"), ("est", ""), ("est", "e"), ("iest", "y")),
-)
-
-
-def stems(form: str) -> list[str]:
-    """Every lemma of which a lower-case word could be a regular form. Most are not words."""
-    found = [form]
-    for ending, replacement in _ENDINGS:
-        if form.endswith(ending) and len(form) > len(ending) + (not replacement):
-            stem = form[: -len(ending)]
-            found.append(stem + replacement)
-            if not replacement and ending != "s" and stem[-1] == stem[-2]:
-                found.append(stem[:-1])
-    return found
 
 
 def alias_key(alias: str) -> str:
@@ -53,7 +35,7 @@ class Inventory(msgspec.Struct):
 
     def lemmas(self, form: str) -> list[str]:
         """The known lemmas of which a lower-case word could be a form."""
-        guesses = [*self.irregular.get(form, ()), *stems(form)]
+        guesses = [*self.irregular.get(form, ()), *stems(form), *irregular_verbs(form)]
         return [lemma for lemma in dict.fromkeys(guesses) if lemma in self.senses]
 
     def candidates(self, lemmas: Iterable[str]) -> list[int]:
