@@ -6,6 +6,7 @@ import io
 import json
 import tarfile
 import threading
+from statistics import fmean
 
 import pytest
 from helpers import roles, run
@@ -15,6 +16,7 @@ from rolecall.corpora import archives as pinned
 from rolecall.corpora import ewt, frames
 from rolecall.corpora.corpus import fingerprint, sentences_of
 from rolecall.corpora.prepare import prepare
+from rolecall.document import document_of_words
 from rolecall.evaluation.labelling import evaluate
 from rolecall.formats.documents import jsonl
 
@@ -72,6 +74,7 @@ def test_ewt_joins_word_by_word_and_reports_what_does_not(tmp_path):
     assert corpus.losses == {
         "sentences whose token counts differ": ["email/d #2"],
         "documents with no skeleton": ["email/e"],
+        "archives of factuality labels, not found": [pinned.DECOMP.url],
     }
 
 
@@ -144,10 +147,23 @@ def test_no_real_example_or_unlabelled_sentence_repeats_dev_or_test_data(prepare
                 yield fingerprint(sentence)
                 yield from (tuple(words[i : i + 8]) for i in range(len(words) - 7))
 
-    report = prepare("masc-text", archives, prepared / "masc-text", print)
-    assert report.splits["train"].tokens > 300_000
-    held_out = set(marks("ewt/dev", "ewt/test", "masc/test"))
-    assert held_out.isdisjoint(marks("ewt/examples", "masc-text/train"))
+    report = prepare("open-text", archives, prepared / "open-text", print)
+    assert report.splits["train"].sentences > 95_000
+    carb = pinned.CARB.read(archives, r"data/\w+\.txt").values()
+    lines = [line.split() for text in carb for line in text.splitlines()]
+    jsonl.save([document_of_words(lines)], prepared / "carb.jsonl")
+    held_out = set(marks("ewt/dev", "ewt/test", "masc/test", "carb"))
+    assert held_out.isdisjoint(marks("ewt/examples", "open-text/train"))
+
+
+def test_the_real_factuality_labels_fall_on_their_verbs(prepared):
+    dev = {s.text: s for s in sentences_of(jsonl.load(prepared / "ewt" / "dev.jsonl"))}
+    scores = {True: [], False: []}
+    for frame in (frame for sentence in dev.values() for frame in sentence.frames):
+        if frame.predicate.factuality is not None:
+            scores["ARGM-NEG" in roles(frame)].append(frame.predicate.factuality)
+    assert len(scores[False]) > 2000
+    assert fmean(scores[True]) < -1 < 1 < fmean(scores[False])
 
 
 def test_the_bundled_model_and_the_tokeniser_keep_their_accuracy_on_dev(labeler, prepared):

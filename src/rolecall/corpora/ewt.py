@@ -2,7 +2,8 @@
 
 from pathlib import Path, PurePosixPath
 
-from rolecall.corpora.archives import PROPBANK, UD_EWT
+from rolecall.corpora import factuality
+from rolecall.corpora.archives import DECOMP, PROPBANK, UD_EWT
 from rolecall.corpora.corpus import SPLITS, Corpus
 from rolecall.corpora.skeletons import Rows, blocks, read_skeleton
 from rolecall.document import Document, Sentence, Token
@@ -14,7 +15,11 @@ from rolecall.syntax.dependencies import depths, span_head
 def build(folder: Path | None) -> Corpus:
     propbank = PROPBANK.read(folder, r"docs/evaluation/ewt\.\w+\.txt|data/google/ewt/.*\.gold_skel")
     treebank = UD_EWT.read(folder, r"not-to-release/sources/.*\.conllu")
-    corpus = Corpus()
+    corpus, scores = Corpus(), {}
+    if DECOMP.is_at_hand(folder):
+        scores = factuality.read_scores(folder)
+    else:
+        corpus.losses["archives of factuality labels, not found"].append(DECOMP.url)
     for split in SPLITS:
         listing = propbank.get(f"docs/evaluation/ewt.{split}.txt")
         if listing is None:
@@ -32,14 +37,20 @@ def build(folder: Path | None) -> Corpus:
             elif len(rows := read_skeleton(skeleton)) != len(sentences := blocks(words)):
                 corpus.losses["documents whose sentence counts differ"].append(name)
             else:
-                document = _join(name, rows, sentences, corpus)
+                document = _join(name, rows, sentences, scores, corpus)
                 document.extra["genre"] = genre
                 if document.sentences:
                     corpus.splits[split].append(document)
     return corpus
 
 
-def _join(name: str, skeleton: list[Rows], treebank: list[list[str]], corpus: Corpus) -> Document:
+def _join(
+    name: str,
+    skeleton: list[Rows],
+    treebank: list[list[str]],
+    scores: factuality.Scores,
+    corpus: Corpus,
+) -> Document:
     document = Document("", id=name)
     for number, (rows, lines) in enumerate(zip(skeleton, treebank, strict=True), 1):
         words = [cells for line in lines if (cells := line.split("\t"))[0].isdigit()]
@@ -49,9 +60,7 @@ def _join(name: str, skeleton: list[Rows], treebank: list[list[str]], corpus: Co
         if document.text:
             document.text += "\n\n" if any(line.startswith("# newpar") for line in lines) else " "
         start = len(document.text)
-        document.text += next(
-            (line.removeprefix("# text = ") for line in lines if line.startswith("# text = ")), ""
-        )
+        document.text += _comment(lines, "text")
         try:
             sentence = Sentence(start, len(document.text), _align(document.text, start, words))
             read_labels(document.text, sentence, rows)
@@ -61,8 +70,20 @@ def _join(name: str, skeleton: list[Rows], treebank: list[list[str]], corpus: Co
         for frame in sentence.frames:
             for argument in frame.arguments:
                 argument.head = span_head(sentence.tokens, depth, *argument.tokens)
+        # The judgements were made on an older release, so a few of their places have shifted.
+        verbs = {f.predicate.index: f.predicate for f in sentence.frames}
+        for index, score in scores.get(_comment(lines, "sent_id"), {}).items():
+            if index in verbs and words[index][3] in ("VERB", "AUX"):
+                verbs[index].factuality = score
+            else:
+                corpus.losses["factuality labels on no verb"].append(f"{name} #{number}")
         document.sentences.append(sentence)
     return document
+
+
+def _comment(lines: list[str], key: str) -> str:
+    opening = f"# {key} = "
+    return next((line.removeprefix(opening) for line in lines if line.startswith(opening)), "")
 
 
 def _align(text: str, position: int, words: Rows) -> list[Token]:

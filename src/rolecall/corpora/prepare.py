@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from rolecall.corpora import ewt, frames, licensed, masc, masc_text
+from rolecall.corpora import ewt, frames, licensed, masc, unlabelled
 from rolecall.corpora.corpus import EXAMPLES, Corpus, sentences_of
 from rolecall.errors import InputError
 from rolecall.files import replacing
@@ -44,7 +44,8 @@ def _ewt_with_examples(archives: Path | None) -> Corpus:
 BUILDERS: dict[str, Callable[[Path | None], Corpus]] = {
     "ewt": _ewt_with_examples,
     "masc": masc.build,
-    "masc-text": masc_text.build,
+    "masc-text": unlabelled.masc_text,
+    "open-text": unlabelled.open_text,
     "frames": frames.build,
     "conll05": licensed.conll05,
     "conll09": licensed.conll09,
