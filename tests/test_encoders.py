@@ -72,6 +72,22 @@ def test_an_adapter_starts_as_no_change_and_merges_to_the_same_outputs():
     torch.testing.assert_close(network(inputs), adapted)
 
 
+def test_int8_products_give_nearly_the_same_outputs_and_gradients():
+    results = []
+    for int8 in (False, True):
+        torch.manual_seed(0)
+        network, inputs = torch.nn.Sequential(torch.nn.Linear(64, 32)), torch.randn(3, 8, 64)
+        inputs[:, :, 5] *= 30  # Pretrained encoders have a few such channels.
+        add_adapters(network, rank=2, int8=int8)
+        torch.nn.init.normal_(network[0].up, std=0.1)
+        outputs = network(inputs.requires_grad_())
+        outputs.backward(torch.randn_like(outputs))
+        results.append([outputs, inputs.grad, network[0].up.grad, network[0].down.grad])
+    assert not results[0][0].equal(results[1][0])
+    for exact, rounded in zip(*results, strict=True):
+        assert (rounded - exact).norm() < 0.02 * exact.norm()
+
+
 def test_an_adapter_over_the_hubs_encoder_is_saved_alone(
     toy_encoder, toy_data, tmp_path, monkeypatch
 ):
@@ -83,7 +99,10 @@ def test_an_adapter_over_the_hubs_encoder_is_saved_alone(
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
 
-    system = fitted("someone/tiny", toy_data, out := tmp_path / "out", "model.adapter_rank=4")
+    adapter = ("model.adapter_rank=4", "model.adapted_layers=[2, 2]", "model.int8_products=true")
+    system = fitted("someone/tiny", toy_data, out := tmp_path / "out", *adapter)
+    trained = {name for name, w in system.encoder.named_parameters() if w.requires_grad}
+    assert trained and all(".layer.1." in name for name in trained)
     assert json.loads((out / "pretrained.json").read_text())["revision"] == COMMIT
     assert_exported_faithfully(system, out)
 
@@ -115,6 +134,13 @@ def test_any_encoder_trains_and_labels_without_its_source(
     short, long = rolecall.load(out).pipe(["Kim fed the goat.", "Mia sold her bike today."])
     assert roles(frame_of(short, "fed")) == {"ARG0": "Kim", "ARG1": "the goat"}
     assert roles(frame_of(long, "sold"))["ARGM-TMP"] == "today"
+
+
+def test_base_reads_text_in_capitals_as_it_reads_other_text():
+    text = "The licensor disclaims any liability for losses arising from misuse of the software."
+    plain, shouted = (d.frames for d in rolecall.load("base").pipe([text.lower(), text.upper()]))
+    assert len(plain) > 2
+    assert [{r: t.upper() for r, t in roles(f).items()} for f in plain] == list(map(roles, shouted))
 
 
 def test_base_labels_without_pytorch_and_the_same_in_any_batch():

@@ -185,8 +185,10 @@ def test_an_ensemble_is_the_product_of_its_experts(toy_data, tmp_path):
     product /= product.sum(axis=1, keepdims=True)
     argument = rolecall.load(pair)(record).frames[0].arguments[0]
     span = (member.bio_roles.index(argument.role), *argument.tokens)
-    assert argument.confidence == pytest.approx(bio.confidence(product, span), abs=6e-4)
-    assert all(abs(bio.confidence(one, span) - argument.confidence) > 2e-3 for one in opinions)
+    assert argument.confidence == pytest.approx(bio.confidence(np.log(product), span), abs=6e-4)
+    assert all(
+        abs(bio.confidence(one, span) - argument.confidence) > 2e-3 for one in np.log(opinions)
+    )
     again = pickle.loads(pickle.dumps(rolecall.load(pair)))  # As a worker process gets it.
     assert again.model.name == "highway+highway"
 

@@ -4,12 +4,14 @@ Tag 0 is O. Label n begins with tag 2n + 1 and continues with tag 2n + 2.
 """
 
 import heapq
-import re
+import math
 from collections.abc import Container, Iterable, Sequence
 from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
+
+from rolecall.roles import is_core
 
 Scores = NDArray[np.float32]
 Span = tuple[int, int, int]
@@ -19,16 +21,26 @@ OUTSIDE = 0
 PREDICATE_LABEL = 0
 """The number of the role `V`, which marks the predicate's own token and each particle."""
 
-_CORE_ROLE = re.compile(r"A(RG)?[0-9A]")
 _IMPOSSIBLE = -1e4
+_NEGLIGIBLE = -60  # Lower scores would give subnormal numbers, which are slow.
 
 
 def core_labels(roles: Sequence[str]) -> frozenset[int]:
-    return frozenset(number for number, role in enumerate(roles) if _CORE_ROLE.fullmatch(role))
+    return frozenset(number for number, role in enumerate(roles) if is_core(role))
 
 
 def begin_tag(label: int) -> int:
     return 2 * label + 1
+
+
+def tag_mapping(source: Sequence[str], target: Sequence[str]) -> list[int]:
+    """For each tag of the roles `source`, its number under `target`, or one past their last."""
+    begins = {role: begin_tag(label) for label, role in enumerate(target)}
+    mapping = [OUTSIDE]
+    for role in source:
+        missing = [begin_tag(len(target))] * 2
+        mapping += [begins[role], begins[role] + 1] if role in begins else missing
+    return mapping
 
 
 def tags_of(spans: Iterable[Span], length: int) -> list[int]:
@@ -79,20 +91,29 @@ def fix_predicates(scores: Scores, places: NDArray[np.int64]) -> None:
 
 def log_softmax(scores: Scores) -> Scores:
     shifted: Scores = scores - scores.max(axis=-1, keepdims=True)
-    shifted -= np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+    shifted -= np.log(np.exp(np.maximum(shifted, _NEGLIGIBLE)).sum(axis=-1, keepdims=True))
     return shifted
 
 
-def confidence(probabilities: Scores, span: Span) -> float:
-    """A span is as sure as its weakest decision: to begin, to go on, or to end."""
+def confidence(scores: Scores, span: Span) -> float:
+    """A span is as sure as its weakest decision: to begin, to go on, or to end.
+
+    `scores` [tokens, tags] are log-probabilities.
+    """
     label, first, stop = span
     inside = begin_tag(label) + 1
-    weakest: float = min(
-        probabilities.item(first, inside - 1),
-        1 - probabilities.item(stop, inside) if stop < len(probabilities) else 1,
-        *probabilities[first + 1 : stop, inside].tolist(),
-    )
-    return weakest
+    weakest = min([scores.item(first, inside - 1), *scores[first + 1 : stop, inside].tolist()])
+    ends = 1 - math.exp(scores.item(stop, inside)) if stop < len(scores) else 1
+    return min(math.exp(weakest), ends)
+
+
+def boundary_confidence(scores: Scores, span: Span) -> float:
+    """`confidence` that these tokens are an argument, whatever its label."""
+    _, first, stop = span
+    own = np.exp(scores[first : stop + 1, begin_tag(PREDICATE_LABEL + 1) :])
+    begins, continues = own[0, 0::2].sum(), own[1:, 1::2].sum(axis=1)
+    continues[stop - first - 1 :] = 1 - continues[stop - first - 1 :]  # The token after the span.
+    return float(continues.min(initial=begins))
 
 
 def viterbi(scores: Scores) -> tuple[float, list[Span]]:

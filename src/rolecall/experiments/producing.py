@@ -133,5 +133,5 @@ def _label_and_time_decoding(
             if not penalties.bio:
                 strays = (scores.tags[first].argmax() % 2 == 0 for _, first, _ in spans)
                 decoding.stray_inside_tags += sum(map(int, strays))
-            fill_frame(text, sentence, frame, scores, model.bio_roles, spans)
+            fill_frame(text, sentence, frame, scores, model.bio_roles, spans, model.thresholds)
     return decoding

@@ -16,11 +16,20 @@ Item = TypeVar("Item")
 
 
 class TagScores(NamedTuple):
-    """A BIO model's opinion of one predicate, on the tokens from `first` on."""
+    """A BIO model's scores for one predicate, on the tokens from `first` on."""
 
     first: int
     tags: Scores  # [tokens, tags]: log-probabilities
     heads: Scores | None = None  # [tokens]: how like the head of its span each token is
+
+
+class Thresholds(NamedTuple):
+    """Which of a BIO model's spans become arguments."""
+
+    argument: float = 0.0
+    """Spans with a lower confidence are left out."""
+    boundary: float | None = None
+    """But one whose boundaries are this sure is kept, however unsure its label."""
 
 
 class Sources(NamedTuple):
@@ -47,6 +56,7 @@ class Options:
 class Annotator(ABC):
     bio_roles: Sequence[str] = ()
     """The roles that a BIO model's tags stand for, `V` first. Other systems have none."""
+    thresholds = Thresholds()
     reads_tags = False
     """Whether it needs the input's own parts of speech and lemmas."""
     reads_heads = False
@@ -61,6 +71,10 @@ class Annotator(ABC):
         The sentences come with tokens and no frames. The jobs fill them in. They may run in
         any order and on any threads, so they may append a sentence's frames in any order.
         """
+
+    def thresholds_under(self, options: Options) -> Thresholds:
+        asked = options.argument_threshold
+        return self.thresholds if asked is None else Thresholds(asked)
 
     def sources(self, sentence: Sentence) -> Sources:
         """What labelling this input sentence will rest on, for a score's signature."""

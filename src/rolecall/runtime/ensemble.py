@@ -12,20 +12,32 @@ from rolecall.decoding import bio
 from rolecall.decoding.astar import ConstrainedDecoder, Penalties
 from rolecall.document import Sentence
 from rolecall.errors import InputError, ModelError
-from rolecall.runtime.annotator import Annotator, Job, Options, TagScores, length_batches, run
+from rolecall.runtime.annotator import (
+    Annotator,
+    Job,
+    Options,
+    Sources,
+    TagScores,
+    length_batches,
+    run,
+)
 from rolecall.runtime.tagging import fill_frame, phrases_of
 
 _JOB_TOKENS = 4000
 
 
 class Ensemble(Annotator):
-    """The first member finds the predicates, their senses and the head words."""
+    """The first member finds the predicates, their senses and the head words.
+
+    Its thresholds hold too.
+    """
 
     def __init__(self, members: Sequence[tuple[str, Annotator]], penalties: Penalties) -> None:
         """`members` come with the names that messages give them."""
         self._members = [member for _, member in members]
         self.bio_roles = self._members[0].bio_roles
         self.gives_trees = self._members[0].gives_trees
+        self.thresholds = self._members[0].thresholds
         self._columns = []  # For each member, where it has each of the first member's tags.
         for name, member in members:
             if not member.bio_roles:
@@ -35,11 +47,14 @@ class Ensemble(Annotator):
                     f"{members[0][0]} and {name} have different labels, so they cannot form an "
                     f"ensemble; only one has {', '.join(odd[:5])}"
                 )
-            begins = [bio.begin_tag(member.bio_roles.index(role)) for role in self.bio_roles]
-            self._columns.append([bio.OUTSIDE, *(tag + i for tag in begins for i in (0, 1))])
+            self._columns.append(bio.tag_mapping(self.bio_roles, member.bio_roles))
         self.reads_heads = any(member.reads_heads for member in self._members)
         self._needs_phrases = penalties.syntax > 0
         self._decode = ConstrainedDecoder(self.bio_roles, penalties)
+
+    def sources(self, sentence: Sentence) -> Sources:
+        each = zip(*(member.sources(sentence) for member in self._members), strict=True)
+        return Sources(*("+".join(dict.fromkeys(names)) for names in each))
 
     def plan(self, sentences: Sequence[tuple[str, Sentence]], options: Options) -> list[Job]:
         for text, sentence in sentences:
@@ -52,27 +67,28 @@ class Ensemble(Annotator):
         return [partial(self._label, group, options) for group in groups]
 
     def _label(self, sentences: Sequence[tuple[str, Sentence]], options: Options) -> None:
-        opinions: defaultdict[tuple[int, int], list[TagScores]] = defaultdict(list)
+        experts: defaultdict[tuple[int, int], list[TagScores]] = defaultdict(list)
 
         def ask(member: int, own: Sequence[tuple[str, Sentence]], options: Options) -> None:
             places = {id(sentence): place for place, (_, sentence) in enumerate(own)}
 
             def hear(sentence: Sentence, predicate: int, scores: TagScores) -> None:
                 aligned = scores._replace(tags=scores.tags[:, self._columns[member]])
-                opinions[places[id(sentence)], predicate].append(aligned)
+                experts[places[id(sentence)], predicate].append(aligned)
 
             run(self._members[member], own, dataclasses.replace(options, on_tags=hear))
 
         ask(0, sentences, options)
         for member in range(1, len(self._members)):
             ask(member, [(text, _with_predicates_given(s)) for text, s in sentences], Options())
+        thresholds = self.thresholds_under(options)
         for place, (text, sentence) in enumerate(sentences):
             for frame in sentence.frames:
-                scores = _product(opinions[place, frame.predicate.index])
+                scores = _product(experts[place, frame.predicate.index])
                 if options.on_tags:
                     options.on_tags(sentence, frame.predicate.index, scores)
                 spans = self._decode(scores.tags, phrases_of(sentence, scores))
-                fill_frame(text, sentence, frame, scores, self.bio_roles, spans)
+                fill_frame(text, sentence, frame, scores, self.bio_roles, spans, thresholds)
 
 
 def _with_predicates_given(sentence: Sentence) -> Sentence:
@@ -81,11 +97,11 @@ def _with_predicates_given(sentence: Sentence) -> Sentence:
     return replace(sentence, tokens=tokens, frames=[], predicates=predicates)
 
 
-def _product(opinions: Sequence[TagScores]) -> TagScores:
+def _product(experts: Sequence[TagScores]) -> TagScores:
     """The mean log-probabilities, on the part of a long sentence that every member read."""
-    first = max(opinion.first for opinion in opinions)
-    stop = min(opinion.first + len(opinion.tags) for opinion in opinions)
-    parts = [slice(first - opinion.first, stop - opinion.first) for opinion in opinions]
-    mean = np.mean([one.tags[part] for one, part in zip(opinions, parts, strict=True)], axis=0)
-    heads = opinions[0].heads
+    first = max(expert.first for expert in experts)
+    stop = min(expert.first + len(expert.tags) for expert in experts)
+    parts = [slice(first - expert.first, stop - expert.first) for expert in experts]
+    mean = np.mean([one.tags[part] for one, part in zip(experts, parts, strict=True)], axis=0)
+    heads = experts[0].heads
     return TagScores(first, bio.log_softmax(mean), None if heads is None else heads[parts[0]])

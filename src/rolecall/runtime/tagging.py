@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-import numpy as np
-
 from rolecall.decoding import bio
 from rolecall.document import Frame, Particle, Sentence, make_argument
-from rolecall.runtime.annotator import CONFIDENCE_DIGITS, TagScores
+from rolecall.roles import continued_role
+from rolecall.runtime.annotator import CONFIDENCE_DIGITS, TagScores, Thresholds
 
 
 def phrases_of(sentence: Sentence, scores: TagScores) -> list[tuple[int, int]]:
@@ -22,18 +21,31 @@ def fill_frame(
     scores: TagScores,
     roles: Sequence[str],
     spans: Iterable[bio.Span],
+    thresholds: Thresholds,
 ) -> None:
     """Set the frame's arguments and particles to `spans`, which count from `scores.first`."""
-    probabilities, shift, tokens = np.exp(scores.tags), scores.first, sentence.tokens
+    shift, tokens = scores.first, sentence.tokens
+    heads = None if scores.heads is None else scores.heads.tolist()
     frame.arguments, frame.predicate.particles = [], []
+    left_out = set()
     for span in spans:
         label, first, stop = span
-        if label != bio.PREDICATE_LABEL:
-            argument = make_argument(text, tokens, roles[label], first + shift, stop + shift)
-            if scores.heads is not None:
-                argument.head = shift + first + int(scores.heads[first:stop].argmax())
-            argument.confidence = round(bio.confidence(probabilities, span), CONFIDENCE_DIGITS)
+        role, confidence = roles[label], bio.confidence(scores.tags, span)
+        if confidence < thresholds.argument and not _has_sure_ends(scores, span, thresholds):
+            left_out.add(role)
+        elif left_out and continued_role(role) in left_out:
+            continue  # The rest of an argument goes with it.
+        elif label != bio.PREDICATE_LABEL:
+            argument = make_argument(text, tokens, role, first + shift, stop + shift)
+            if heads:
+                argument.head = shift + max(range(first, stop), key=heads.__getitem__)
+            argument.confidence = round(confidence, CONFIDENCE_DIGITS)
             frame.arguments.append(argument)
         elif (index := first + shift) != frame.predicate.index:
             token = tokens[index]
             frame.predicate.particles.append(Particle(index, token.text, token.start, token.end))
+
+
+def _has_sure_ends(scores: TagScores, span: bio.Span, thresholds: Thresholds) -> bool:
+    least = thresholds.boundary
+    return least is not None and bio.boundary_confidence(scores.tags, span) >= least

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from operator import itemgetter
 
-from rolecall.document import Sentence, Token
+from rolecall.document import Kind, Sentence, Token
 from rolecall.layout import Block, Layout, Newlines
+from rolecall.lexicon.word_forms import true_lemma
 from rolecall.text.broken import ENTITY, whole_word
 from rolecall.text.english.foreign import is_foreign
 from rolecall.text.english.sentences import split
@@ -22,6 +23,8 @@ class Language:
     is_foreign: Callable[[Sequence[Sentence]], bool]
     """Whether sentences are in some other language."""
     foreign_warning: str
+    true_lemma: Callable[[str, Kind | None, str], str]
+    """From a lower-case predicate, its kind and a model's guess, to a lemma that is a word."""
 
     def segment(
         self, text: str, layout: Layout | None = None, newlines: Newlines = "auto"
@@ -59,6 +62,7 @@ ENGLISH = Language(
     split,
     is_foreign,
     "the text does not look like English, and this model is for English: do not trust its labels",
+    true_lemma,
 )
 
 
@@ -66,4 +70,6 @@ def language_named(code: str) -> Language:
     """A language with no rules of its own is split as English is, and never warned of."""
     if re.split("[-_]", code.lower())[0] == "en":
         return ENGLISH
-    return replace(ENGLISH, is_foreign=lambda sentences: False)
+    return replace(
+        ENGLISH, is_foreign=lambda sentences: False, true_lemma=lambda form, kind, guess: guess
+    )

@@ -1,13 +1,14 @@
 """What the encoder sees of a word: its normalised form, word pieces and traits."""
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from tokenizers import Tokenizer
 
 from rolecall.lexicon.inventory import Inventory
+from rolecall.text.broken import whole_word
 
 MAX_WORD_PIECES = 10
 """A longer word, such as a URL, is represented by its first pieces. Its token stays whole."""
@@ -29,8 +30,9 @@ _MAX_WORD_CHARACTERS = 128
 
 def normalise(word: str) -> str:
     """The word as the treebank would spell it. Offsets never refer to this form."""
-    word = _PENN.get(word, word).translate(_PLAIN)
-    if word.isascii():
+    word = whole_word(_PENN.get(word, word)).translate(_PLAIN)
+    # Unicode's normal forms take quadratic time on a long run of combining marks.
+    if word.isascii() or len(word) > _MAX_WORD_CHARACTERS:
         return word
     visible = (c for c in word if unicodedata.category(c) not in ("Cf", "Cs"))
     return unicodedata.normalize("NFKC", "".join(visible))
@@ -85,6 +87,15 @@ class WordEncoder:
         self.special = special
         self._inventory = inventory
         self._cached = lru_cache(maxsize=1 << 15)(self._encode)
+        self._is_cased = self.pieces_of(" THE") != self.pieces_of(" the")
+
+    def of_sentence(self, words: Sequence[str]) -> list[Word]:
+        """A cased encoder shatters words in capitals, so a sentence mostly of them is lowered."""
+        if self._is_cased:
+            shouted = sum(len(word) > 1 and word.isupper() for word in words)
+            if shouted > max(1, sum(word != word.upper() for word in words)):
+                words = [w.lower() if w.isupper() and w != "I" else w for w in words]
+        return list(map(self, words))
 
     def __call__(self, word: str) -> Word:
         return self._cached(word[:_MAX_WORD_CHARACTERS])

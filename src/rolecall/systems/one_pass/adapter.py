@@ -1,5 +1,6 @@
 """The weights that an adapter's graph leaves out: the hub's encoder, with the adapter merged in."""
 
+import errno
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,8 @@ class Pretrained(msgspec.Struct):
     prefix: str
     """Of its tensors' names."""
     first_position: int
+    size: int | None = None
+    """In bytes."""
 
 
 def missing_constants(folder: ModelFolder) -> Constants:
@@ -49,15 +52,21 @@ def missing_constants(folder: ModelFolder) -> Constants:
 
 
 def _fetch(source: Pretrained, model: str) -> Path:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import constants, hf_hub_download
 
     try:
         return Path(hf_hub_download(source.repository, HUB_FILE, revision=source.revision))
     except Exception as error:  # The hub's client passes on the errors of its HTTP library.
+        size = f" ({source.size / 1e6:,.0f} MB)" if source.size else ""
+        cause = f"which failed or was cut short ({type(error).__name__}); run it again online"
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            cause = (
+                f"for which {constants.HF_HUB_CACHE} has no room; free some, or set HF_HOME to a "
+                "folder on another disk"
+            )
         raise ModelError(
-            f"the model {model} needs one download of {source.repository} from the Hugging Face "
-            f"hub, which failed or was cut short ({type(error).__name__}); run it again online, "
-            "or use the default model, which needs no download"
+            f"the model {model} needs one download of {source.repository}{size} from the Hugging "
+            f"Face hub, {cause}, or use the default model, which needs no download"
         ) from None
 
 

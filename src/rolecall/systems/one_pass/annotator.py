@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 from rolecall.decoding import bio
 from rolecall.decoding.mst import best_tree
-from rolecall.document import (
-    ROOT,
-    Frame,
-    Kind,
-    Sentence,
-    kind_of,
-    make_argument,
-    make_predicate,
+from rolecall.document import ROOT, Frame, Predicate, Sentence, Token, kind_of, make_predicate
+from rolecall.lexicon.inventory import UNKNOWN, alias_key
+from rolecall.runtime.annotator import (
+    CONFIDENCE_DIGITS,
+    Annotator,
+    Job,
+    Options,
+    TagScores,
+    Thresholds,
 )
-from rolecall.lexicon.inventory import UNKNOWN
-from rolecall.runtime.annotator import CONFIDENCE_DIGITS, Annotator, Job, Options, TagScores
-from rolecall.systems.one_pass.arguments import ArgumentDecoder, ScoredSpan, best_of
+from rolecall.runtime.tagging import fill_frame
+from rolecall.systems.one_pass.arguments import decode_batch
 from rolecall.systems.one_pass.network import (
     EncoderInput,
     EncoderOutput,
@@ -29,11 +29,13 @@ from rolecall.systems.one_pass.network import (
     RoleInput,
 )
 from rolecall.systems.one_pass.vocabulary import Decoding, Vocabulary
+from rolecall.text.languages import ENGLISH, Language
 from rolecall.text.pieces import Word, WordEncoder, normalise
 from rolecall.text.windows import Window, windows
 
 _BATCH_PIECES = 640
 _BATCH_ROLE_ROWS, _WASTED_ROLE_ROWS = 2048, 100
+_FACTUALITY_DIGITS = 2
 
 
 class _Passage(NamedTuple):
@@ -52,7 +54,7 @@ class _Found(NamedTuple):
 
     passage: _Passage
     token: int
-    kind: Kind | None
+    pos: str
     probability: float
     lemmas: list[str]
     query: Query
@@ -60,18 +62,25 @@ class _Found(NamedTuple):
 
 class OnePassAnnotator(Annotator):
     def __init__(
-        self, network: Network, words: WordEncoder, vocabulary: Vocabulary, settings: Decoding
+        self,
+        network: Network,
+        words: WordEncoder,
+        vocabulary: Vocabulary,
+        settings: Decoding,
+        language: Language = ENGLISH,
     ) -> None:
         self._network = network
         self._words = words
         self._vocabulary = vocabulary
         self._inventory = vocabulary.inventory
         self._settings = settings
+        self._language = language
         self.bio_roles = vocabulary.roles
         self.gives_trees = bool(vocabulary.relations)
-        self._decode_arguments = ArgumentDecoder(vocabulary.roles, settings)
+        self.thresholds = Thresholds(settings.argument_threshold, settings.boundary_threshold)
+        self._core = bio.core_labels(vocabulary.roles)
         self._predicate_tags = [
-            (number, kind_of(None, pos))
+            number
             for number, pos in enumerate(vocabulary.pos)
             if pos.startswith(("V", "NN", "NOUN", "JJ", "ADJ"))
         ]
@@ -79,7 +88,7 @@ class OnePassAnnotator(Annotator):
     def plan(self, sentences: Sequence[tuple[str, Sentence]], options: Options) -> list[Job]:
         passages = []
         for text, sentence in sentences:
-            words = [self._words(token.text) for token in sentence.tokens]
+            words = self._words.of_sentence(sentence.words)
             counts = [len(word.pieces) for word in words]
             given = None if sentence.predicates is None else frozenset(sentence.predicates)
             for window in windows(counts, self._settings.window):
@@ -112,7 +121,8 @@ class OnePassAnnotator(Annotator):
                 token = passage.sentence.tokens[index]
                 if pos:
                     token.pos = pos[best_pos[index + shift]]
-                word = token.text if token.text.isascii() else normalise(token.text) or token.text
+                is_plain = token.text.isascii() and token.text.isalnum()
+                word = token.text if is_plain else normalise(token.text) or token.text
                 token.lemma = rules[best_rule[index + shift]].apply(word) if rules else word.lower()
 
     def _parse(self, passage: _Passage, states: Floats) -> None:
@@ -147,78 +157,81 @@ class OnePassAnnotator(Annotator):
                 score = scores[first + place]
                 if score < least if passage.given is None else index not in passage.given:
                     continue
-                kind = self._kind(out.pos_scores[first + place].tolist())
-                if passage.given is None and kind in unwanted:
+                pos = self._predicate_pos(out.pos_scores[first + place].tolist())
+                if passage.given is None and kind_of(None, pos) in unwanted:
                     continue
                 probability = 1 / (1 + math.exp(-score)) if passage.given is None else 1
-                lemmas = self._inventory.lemmas(passage.words[place].form)
-                lemmas = lemmas or self._inventory.lemmas(_lemma_of(passage, index).lower())
+                lemmas = self._lemmas(passage.sentence.tokens[index], passage.words[place], pos)
                 candidates = self._inventory.candidates(lemmas)
                 query = Query(first + place, first, len(passage.words), candidates)
-                yield _Found(passage, index, kind, probability, lemmas, query)
+                yield _Found(passage, index, pos, probability, lemmas, query)
 
-    def _kind(self, pos_scores: list[float]) -> Kind | None:
-        """The kind of the likeliest tag that a predicate can have."""
+    def _predicate_pos(self, scores: list[float]) -> str:
+        """The likeliest tag that a predicate can have. A model with no tags finds verbs."""
         if not self._predicate_tags:
-            return "verb"
-        return max(self._predicate_tags, key=lambda tag: pos_scores[tag[0]])[1]
+            return "VB"
+        return self._vocabulary.pos[max(self._predicate_tags, key=scores.__getitem__)]
+
+    def _lemmas(self, token: Token, word: Word, pos: str) -> list[str]:
+        """A predicate's lemmas in the inventory. With none, its token's is checked and tried."""
+        if known := self._inventory.lemmas(word.form):
+            return known
+        guess = (token.lemma or "").lower()
+        if (lemma := self._language.true_lemma(word.form, kind_of(None, pos), guess)) != guess:
+            token.lemma = lemma
+        return [lemma] if lemma in self._inventory.senses else []
 
     def _add_frames(self, found: list[_Found], states: Floats, options: Options) -> None:
         batch = RoleInput.of([predicate.query for predicate in found])
         output = self._network.label(states, batch)
-        all_spans = self._decode_arguments(batch, output)
-        for one, senses, spans in zip(found, output.sense_scores.tolist(), all_spans, strict=True):
-            frame = self._frame(one, senses, spans)
+        decoded = decode_batch(batch, output, self._settings.temperature, self._core)
+        factuality = self._network.judge(states, batch)
+        thresholds, sense_scores = self.thresholds_under(options), output.sense_scores.tolist()
+        for row, (one, (tags, spans)) in enumerate(zip(found, decoded, strict=True)):
+            text, sentence, window = one.passage[:3]
+            scores = TagScores(window.tokens.start, tags, output.head_scores[row, : len(tags), 0])
+            frame = Frame(make_predicate(sentence.tokens, one.token, None), [])
+            fill_frame(text, sentence, frame, scores, self.bio_roles, spans, thresholds)
+            self._name(frame.predicate, one, sense_scores[row])
+            if factuality is not None:
+                frame.predicate.factuality = round(factuality.item(row), _FACTUALITY_DIGITS)
             if one.passage.given is not None or frame.predicate.kind in options.kinds:
-                one.passage.sentence.frames.append(frame)
-        if options.on_tags:
-            tags = bio.log_softmax(self._decode_arguments.tag_scores(batch, output))
-            for one, row, heads in zip(found, tags, output.head_scores[:, :, 0], strict=True):
-                tokens = one.passage.window.tokens
-                scores = TagScores(tokens.start, row[: len(tokens)], heads[: len(tokens)])
-                options.on_tags(one.passage.sentence, one.token, scores)
+                sentence.frames.append(frame)
+            if options.on_tags:
+                options.on_tags(sentence, one.token, scores)
 
-    def _frame(self, found: _Found, sense_scores: list[float], spans: list[ScoredSpan]) -> Frame:
-        passage, index = found.passage, found.token
-        tokens, shift = passage.sentence.tokens, passage.window.tokens.start
-        marked = (span.first + shift for span in spans if span.role == "V")
-        particles = [place for place in marked if place != index]
-        number, sureness = self._sense(found, sense_scores, [tokens[p].text for p in particles])
-        lemma = _lemma_of(passage, index).lower()
-        if number == UNKNOWN:
-            roleset = f"{lemma}.01"
-        else:
-            roleset = self._inventory.rolesets[number]
-            # The lexicon knows forms that the edit rules get wrong, such as "strove".
-            fitting = [known for known in found.lemmas if number in self._inventory.senses[known]]
-            if lemma not in fitting:
-                lemma = tokens[index].lemma = fitting[0]
-
-        arguments = []
-        for role, first, stop, head, confidence in spans:
-            if role != "V":
-                argument = make_argument(
-                    passage.text, tokens, role, first + shift, stop + shift, head + shift
-                )
-                argument.confidence = round(confidence, CONFIDENCE_DIGITS)
-                arguments.append(argument)
-        predicate = make_predicate(tokens, index, roleset, particles)
+    def _name(self, predicate: Predicate, found: _Found, sense_scores: list[float]) -> None:
+        """Give a predicate its roleset, lemma, kind and confidence."""
+        token = found.passage.sentence.tokens[found.token]
+        number, sureness = self._sense(found, sense_scores, [p.text for p in predicate.particles])
+        lemma = (token.lemma or "").lower()
+        predicate.roleset = f"{lemma}.01" if number == UNKNOWN else self._inventory.rolesets[number]
+        predicate.kind = kind_of(predicate.roleset, found.pos)
+        # The lexicon knows forms that the edit rules get wrong, such as "strove". It also has
+        # nouns such as "striving", so a verb prefers the lemma that its roleset is named after.
+        fitting = [known for known in found.lemmas if number in self._inventory.senses[known]]
+        named = alias_key(predicate.roleset.rpartition(".")[0])
+        if predicate.kind == "verb" and named in fitting:
+            fitting = [named]
+        if fitting and lemma not in fitting:
+            lemma = token.lemma = fitting[0]
         predicate.lemma = lemma
-        if predicate.kind != "auxiliary":
-            predicate.kind = found.kind
         predicate.confidence = round(found.probability * sureness, CONFIDENCE_DIGITS)
-        return Frame(predicate, arguments)
 
     def _sense(self, found: _Found, scores: list[float], particles: list[str]) -> tuple[int, float]:
-        """The sense head cannot see the particles, so a roleset named after them comes first."""
+        """The likeliest roleset, and its probability.
+
+        The sense head cannot see the particles, so a roleset named after them comes first.
+        """
         candidates = found.query.candidates or [UNKNOWN]
+        scores = scores[: len(candidates)]
         if particles:
             names = {"_".join([lemma, *particles]).lower() for lemma in found.lemmas}
             named = [self._inventory.rolesets[n].partition(".")[0] in names for n in candidates]
             if any(named):
-                scores = [s if fits else -math.inf for s, fits in zip(scores, named, strict=False)]
-        choice, sureness = best_of(scores[: len(candidates)])
-        return candidates[choice], sureness
+                scores = [s if fits else -math.inf for s, fits in zip(scores, named, strict=True)]
+        top = max(scores)
+        return candidates[scores.index(top)], 1 / sum(math.exp(score - top) for score in scores)
 
 
 def _even_batches(passages: list[_Passage]) -> list[list[_Passage]]:
@@ -242,7 +255,3 @@ def _role_batches(found: Iterable[_Found]) -> Iterator[list[_Found]]:
         batch.append(one)
     if batch:
         yield batch
-
-
-def _lemma_of(passage: _Passage, index: int) -> str:
-    return passage.sentence.tokens[index].lemma or ""

@@ -18,6 +18,7 @@ Floats = NDArray[np.float32]
 
 MAX_DISTANCE = 16
 """Tokens further than this from the predicate share a position embedding."""
+MAX_FACTUALITY = 3.0
 NO_PIECE = NO_CANDIDATE = -1
 
 
@@ -121,6 +122,10 @@ class Network(Protocol):
     def encode(self, batch: EncoderInput) -> EncoderOutput: ...
 
     def label(self, states: Floats, batch: RoleInput) -> RoleOutput: ...
+
+    def judge(self, states: Floats, batch: RoleInput) -> Floats | None:
+        """Each predicate's factuality, or None if the model has no head for it."""
+        ...
 
     def parse(self, states: Floats) -> ParserOutput:
         """Score the arcs among the words of one sentence."""

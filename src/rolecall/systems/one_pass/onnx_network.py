@@ -17,6 +17,7 @@ from rolecall.systems.one_pass.network import (
 )
 from rolecall.systems.one_pass.vocabulary import (
     ENCODER,
+    FACTUALITY,
     PARSER,
     ROLES,
     TOKENIZER,
@@ -24,6 +25,7 @@ from rolecall.systems.one_pass.vocabulary import (
     Decoding,
     Vocabulary,
 )
+from rolecall.text.languages import language_named
 from rolecall.text.pieces import WordEncoder
 
 
@@ -35,6 +37,9 @@ class OnnxNetwork:
         self.mixes_lengths = any(given.name == "groups" for given in self._encoder.get_inputs())
         self._roles = open_session(folder.file(ROLES), device)
         self._parser = open_session(folder.file(PARSER), device)
+        self._factuality = None
+        if FACTUALITY in folder.config.sha256:
+            self._factuality = open_session(folder.file(FACTUALITY), device)
 
     def encode(self, batch: EncoderInput) -> EncoderOutput:
         inputs = batch.packed() if self.mixes_lengths else batch._asdict()
@@ -42,6 +47,13 @@ class OnnxNetwork:
 
     def label(self, states: Floats, batch: RoleInput) -> RoleOutput:
         return RoleOutput(*self._roles.run(None, {"states": states, **batch._asdict()}))
+
+    def judge(self, states: Floats, batch: RoleInput) -> Floats | None:
+        if self._factuality is None:
+            return None
+        inputs = {name: getattr(batch, name) for name in ("predicates", "tokens", "distances")}
+        scores: Floats = self._factuality.run(None, {"states": states, **inputs})[0]
+        return scores
 
     def parse(self, states: Floats) -> ParserOutput:
         return ParserOutput(*self._parser.run(None, {"states": states}))
@@ -54,5 +66,9 @@ def load_annotator(
     tokenizer = Tokenizer.from_file(str(folder.file(TOKENIZER)))
     words = WordEncoder(tokenizer, vocabulary.special_pieces, vocabulary.inventory)
     return OnePassAnnotator(
-        OnnxNetwork(folder, device), words, vocabulary, folder.settings(Decoding)
+        OnnxNetwork(folder, device),
+        words,
+        vocabulary,
+        folder.settings(Decoding),
+        language_named(folder.config.language),
     )

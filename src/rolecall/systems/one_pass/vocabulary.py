@@ -12,6 +12,8 @@ from rolecall.text.pieces import SpecialPieces
 SYSTEM = "one-pass"
 VOCABULARY, TOKENIZER = "vocabulary.json", "tokenizer.json"
 ENCODER, ROLES, PARSER = "encoder.onnx", "roles.onnx", "parser.onnx"
+FACTUALITY = "factuality.onnx"
+"""Only a model that was trained on factuality has it."""
 
 
 class Vocabulary(msgspec.Struct):
@@ -31,5 +33,7 @@ class Decoding(msgspec.Struct, forbid_unknown_fields=True):
     predicate_threshold: Annotated[float, Meta(gt=0, lt=1)] = 0.5
     argument_threshold: Annotated[float, Meta(ge=0, lt=1)] = 0.0
     """Spans with a lower confidence are left out."""
+    boundary_threshold: Annotated[float, Meta(ge=0, le=1)] | None = None
+    """But one whose boundaries are this sure is kept, however unsure its label."""
     temperature: Annotated[float, Meta(gt=0)] = 1.0
     """Divides the role scores. Above 1, it tempers confidences."""

@@ -12,6 +12,7 @@ from safetensors.torch import save
 
 from rolecall.document import Sentence
 from rolecall.systems.one_pass.network import (
+    MAX_FACTUALITY,
     NO_CANDIDATE,
     EncoderInput,
     ParserOutput,
@@ -20,9 +21,9 @@ from rolecall.systems.one_pass.network import (
     RoleOutput,
 )
 from rolecall.systems.one_pass.train.export_encoder import write_encoder
-from rolecall.systems.one_pass.train.network import IMPOSSIBLE
+from rolecall.systems.one_pass.train.network import IMPOSSIBLE, FactualityHead
 from rolecall.systems.one_pass.train.onnx_graph import Graph, Ranges, array, recording_ranges
-from rolecall.systems.one_pass.vocabulary import PARSER, ROLES, TOKENIZER, VOCABULARY
+from rolecall.systems.one_pass.vocabulary import FACTUALITY, PARSER, ROLES, TOKENIZER, VOCABULARY
 
 if TYPE_CHECKING:
     from rolecall.systems.one_pass.train.system import OnePassSystem
@@ -38,6 +39,8 @@ def export(system: "OnePassSystem", folder: Path, sentences: Sequence[Sentence])
     write_encoder(Graph(system, ranges), system, folder)
     _write_roles(Graph(system, ranges), system, folder / ROLES)
     _write_parser(Graph(system, ranges), system, folder / PARSER)
+    if system.factuality:
+        write_factuality(Graph(system, ranges), system.factuality, folder / FACTUALITY)
     (folder / VOCABULARY).write_bytes(msgspec.json.encode(system.vocabulary))
     system.words.tokenizer.save(str(folder / TOKENIZER), pretty=False)
     (folder / RANGES).write_bytes(save({name: ends.half() for name, ends in ranges.items()}))
@@ -55,7 +58,8 @@ def _calibrate(system: "OnePassSystem", sentences: Sequence[Sentence]) -> Ranges
                 Query(i, 0, len(words), inventory.candidates(inventory.lemmas(words[i].form)))
                 for i in (frame.predicate.index for frame in sentence.frames)
             ]
-            system.label(states, RoleInput.of(queries))
+            system.label(states, batch := RoleInput.of(queries))
+            system.judge(states, batch)
             system.parse(states)
     return ranges
 
@@ -89,10 +93,7 @@ def _write_roles(graph: Graph, system: "OnePassSystem", path: Path) -> None:
     chosen = graph.op("GatherND", vectors, graph.op("ArgMax", sense_scores, axis=1), batch_dims=1)
     (sense_term,) = graph.linear(graph.reshape(chosen, 0, 1, -1), head.sense)
 
-    token_term, token_factor = (  # [predicates, tokens, role width]
-        graph.op("Gather", half, tokens)
-        for half in graph.op_outputs("Split", 2, *graph.flat_linear(states, head.token), axis=1)
-    )
+    token_term, token_factor = _token_halves(graph, states, head.token, tokens)
     own_term, own_factor = graph.op_outputs("Split", 2, own, axis=2)
     pairs = graph.sum(
         *graph.linear(graph.op("Mul", token_factor, own_factor), head.product),
@@ -105,6 +106,34 @@ def _write_roles(graph: Graph, system: "OnePassSystem", path: Path) -> None:
     (hidden,) = graph.linear(graph.op("Concat", pairs, context, axis=2), head.hidden)
     scores = graph.linear(graph.op("Relu", hidden), head.tags, head.span_head)
     graph.save(path, dict(zip(RoleOutput._fields, [sense_scores, *scores], strict=True)))
+
+
+def write_factuality(graph: Graph, head: FactualityHead, path: Path) -> None:
+    states = graph.input("states", ["words", head.token.in_features], floats=True)
+    predicates = graph.input("predicates", ["predicates"])
+    tokens = graph.input("tokens", ["predicates", "tokens"])
+    distances = graph.input("distances", ["predicates", "tokens"])
+
+    own_state = graph.reshape(graph.op("Gather", states, predicates), 0, 1, -1)
+    own_term, own_factor = graph.op_outputs(  # [predicates, 1, width]
+        "Split", 2, *graph.linear(own_state, head.predicate), axis=2
+    )
+    token_term, token_factor = _token_halves(graph, states, head.token, tokens)
+    cues = graph.sum(
+        token_term,
+        graph.op("Mul", token_factor, own_factor),
+        graph.op("Gather", graph.weight(head.distance, "weight"), distances),
+    )
+    pooled = graph.op("Concat", graph.op("ReduceMax", cues, axes=[1]), own_term, axis=2)
+    (scores,) = graph.linear(graph.op("Relu", *graph.linear(pooled, head.hidden)), head.score)
+    ends = graph.constant(-MAX_FACTUALITY), graph.constant(MAX_FACTUALITY)
+    graph.save(path, {"factuality": graph.op("Clip", graph.reshape(scores, -1), *ends)})
+
+
+def _token_halves(graph: Graph, states: str, layer: torch.nn.Linear, tokens: str) -> list[str]:
+    """The halves of a layer's output for each word, each [predicates, tokens, width]."""
+    halves = graph.op_outputs("Split", 2, *graph.flat_linear(states, layer), axis=1)
+    return [graph.op("Gather", half, tokens) for half in halves]
 
 
 def _write_parser(graph: Graph, system: "OnePassSystem", path: Path) -> None:

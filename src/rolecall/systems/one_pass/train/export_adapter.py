@@ -30,7 +30,8 @@ def write_adapter(encoder: PreTrainedModel, graph: Graph, folder: Path) -> Colle
     adapter: Constants = {}
     for name, layer in layers.items():
         up, down = layer.factors
-        for part, factor in (("up", up.T), ("down", down)):  # Each [rank, width]
+        rank = len(down) if up.any() else 1  # A layer that was not trained needs only zeros.
+        for part, factor in (("up", up.T[:rank]), ("down", down[:rank])):  # Each [rank, width]
             rows, scales = quantise_rows(array(factor.contiguous()), TABLE_LEVELS)
             adapter |= {f"{name}.{part}.int8": rows, f"{name}.{part}.scale": scales}
         adapter[f"{name}.input_scale"] = graph.value_of(f"{files.GRAPH_PREFIX}{name}.input_scale")
@@ -55,4 +56,5 @@ def _on_the_hub(encoder: PreTrainedModel) -> tuple[Path, Pretrained] | None:
     if table.dtype == torch.bfloat16 or not own.equal(table.float()):
         return None
     prefix = key.removesuffix(_FIRST_TENSOR)
-    return path, Pretrained(name, path.parent.name, checksum(path), prefix, first_position(encoder))
+    position, size = first_position(encoder), path.stat().st_size
+    return path, Pretrained(name, path.parent.name, checksum(path), prefix, position, size)

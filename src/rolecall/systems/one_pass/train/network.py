@@ -133,6 +133,37 @@ class RoleHead(nn.Module):
         return self.tags(hidden), self.span_head(hidden)
 
 
+class FactualityHead(nn.Module):
+    """Scores whether each predicate's event happened, from the strongest cues in its sentence.
+
+    A maximum over the tokens is blind to their padding, so the score is the same in any batch.
+    """
+
+    def __init__(self, width: int, inner: int, dropout: float) -> None:
+        super().__init__()
+        self.token = RoundedLinear(width, 2 * inner)
+        self.predicate = RoundedLinear(width, 2 * inner)
+        self.distance = nn.Embedding(2 * MAX_DISTANCE + 1, inner)
+        nn.init.normal_(self.distance.weight, std=0.3)
+        self.hidden = RoundedLinear(2 * inner, inner)
+        self.score = RoundedLinear(inner, 1)
+        self.dropout = PooledDropout(dropout)
+
+    def forward(self, states: Tensor, batch: dict[str, Tensor]) -> Tensor:
+        token_term, token_factor = take(self.token(states), batch["tokens"]).chunk(2, dim=2)
+        own_term, own_factor = self.predicate(take(states, batch["predicates"])).chunk(2, dim=1)
+        cues = token_term + token_factor * own_factor[:, None] + self.distance(batch["distances"])
+        pooled = torch.cat([cues.amax(dim=1), own_term], dim=1)  # [predicates, 2 * inner]
+        scores: Tensor = self.score(functional.relu(self.hidden(self.dropout(pooled))))
+        return scores[:, 0]
+
+    def loss(self, states: Tensor, batch: dict[str, Tensor], wanted: Tensor) -> Tensor:
+        """Two people judged each event and often disagree, so large errors count only linearly."""
+        return functional.smooth_l1_loss(
+            self(states, batch).float(), wanted, reduction="sum", beta=1.5
+        )
+
+
 class ParserHead(nn.Module):
     """Scores arcs by a product of dependent and head vectors, and relations from the dependent."""
 

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 # A new role must catch up with ones trained for hours, at a rate low enough not to harm them.
 _NEW_ROLE_GAIN = 40.0
+_READ_STATES = ("roles.token.", "roles.predicate.", "senses.query.")
 
 
 class _ScaledRows(nn.Module):
@@ -46,8 +47,14 @@ class StartingModel:
         self._folder = folder
         if ENCODER_CONFIG not in folder.config.sha256:
             raise InputError(f"{folder.path}: --init takes only encoders of BERT's family")
-        graphs = map(folder.file, (files.ENCODER, files.ROLES, files.PARSER))
-        self._stored = StoredWeights(graphs, missing_constants(folder))
+        self.has_factuality = files.FACTUALITY in folder.config.sha256
+        graphs = [
+            files.ENCODER,
+            files.ROLES,
+            files.PARSER,
+            *[files.FACTUALITY] * self.has_factuality,
+        ]
+        self._stored = StoredWeights(map(folder.file, graphs), missing_constants(folder))
         self.vocabulary = folder.read_json(files.VOCABULARY, Vocabulary)
         self.tokenizer = Tokenizer.from_file(str(folder.file(files.TOKENIZER)))
         self.ranges = load_file(folder.file(RANGES))
@@ -55,6 +62,9 @@ class StartingModel:
     def settings(self, wanted: Settings, *, own_decoding: bool) -> Settings:
         """The recipe's settings, with this model's sizes."""
         stored = self._stored
+        if self.has_factuality:
+            width = len(stored["factuality.hidden.bias"])
+            wanted = msgspec.structs.replace(wanted, factuality_width=width)
         return msgspec.structs.replace(
             wanted,
             role_width=len(stored["roles.product.bias"]),
@@ -77,6 +87,20 @@ class StartingModel:
         return model
 
     @torch.no_grad()
+    def lend_heads(self, system: "OnePassSystem") -> None:
+        """Copy the weights of the role and sense heads that do not read the encoder's states."""
+        for name, values in self._weights(system).items():
+            if name.startswith(("roles.", "senses.")) and not name.startswith(_READ_STATES):
+                system.get_parameter(name)[: len(values)] = values
+
+    def _weights(self, system: "OnePassSystem") -> dict[str, Tensor]:
+        system.senses.gloss_projection.weight.zero_()  # Export added the glosses to the vectors.
+        return self._stored.parameters(system) | {
+            "senses.own": self._stored.table("senses.vectors"),
+            "senses.prior": self._stored["priors"] / system.senses.PRIOR_SCALE,
+        }
+
+    @torch.no_grad()
     def copy_into(self, system: "OnePassSystem") -> None:
         """New roles and rolesets come after the old ones, so the old rows keep their places."""
         for tagger in system.taggers.values():  # Those that were not exported must not disturb.
@@ -84,10 +108,7 @@ class StartingModel:
         tags = system.roles.tags
         tags.weight.zero_()
         tags.bias.zero_()
-        system.senses.gloss_projection.weight.zero_()  # Export added the glosses to the vectors.
-        weights: dict[str, Tensor] = self._stored.parameters(system)
-        weights["senses.own"] = self._stored.table("senses.vectors")
-        weights["senses.prior"] = self._stored["priors"] / system.senses.PRIOR_SCALE
+        weights = self._weights(system)
         for name, values in weights.items():
             system.get_parameter(name)[: len(values)] = values
         if (old := len(weights["roles.tags.bias"])) < tags.out_features:

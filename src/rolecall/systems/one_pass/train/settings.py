@@ -1,6 +1,8 @@
 """The `[model]` table of a one-pass recipe."""
 
-from msgspec import Struct, field
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
 
 from rolecall.systems.one_pass.vocabulary import Decoding
 from rolecall.systems.system import Rate, Weight, Width
@@ -17,6 +19,7 @@ class LossWeights(Struct, forbid_unknown_fields=True):
     arc: Weight = 0.4
     relation: Weight = 0.2
     brackets: Weight = 0.2
+    factuality: Weight = 1.0
 
 
 class Settings(Struct, forbid_unknown_fields=True):
@@ -24,6 +27,13 @@ class Settings(Struct, forbid_unknown_fields=True):
     """A pretrained encoder: a hub id or a folder."""
     adapter_rank: Width | None = None
     """Freezes the encoder, and trains adapters of this rank over its linear layers."""
+    adapted_layers: tuple[Annotated[int, Meta(ge=1)], Width] | None = None
+    """The first and last layer with adapters, from 1. Those below stay as they are, and those
+    above are dropped. Both save time."""
+    int8_products: bool = False
+    """Multiplies by the frozen weights in int8 while training on a CPU, which is faster."""
+    heads_from: str | None = None
+    """A model from which the heads take those of their first weights that fit any encoder."""
     layers: Width | None = None
     feed_forward_width: Width | None = None
     """These two prune the encoder of the model that `--init` names."""
@@ -35,6 +45,7 @@ class Settings(Struct, forbid_unknown_fields=True):
     output_width: Width = 256
     sense_width: Width = 128
     arc_width: Width = 128
+    factuality_width: Width = 96
     encoder_dropout: Rate = 0.1
     head_dropout: Rate = 0.15
     word_dropout: Rate = 0.04

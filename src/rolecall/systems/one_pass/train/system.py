@@ -17,9 +17,10 @@ from rolecall.runtime.folder import ModelFolder
 from rolecall.syntax.conversion import as_spans
 from rolecall.systems.common.labels import IGNORED, commonest, numbered
 from rolecall.systems.common.layers import PooledDropout, RoundedLinear, take
-from rolecall.systems.common.pretrained import load_pretrained, most_pieces
+from rolecall.systems.common.pretrained import is_bert, load_pretrained, most_pieces
 from rolecall.systems.one_pass.annotator import OnePassAnnotator
 from rolecall.systems.one_pass.network import (
+    MAX_FACTUALITY,
     EncoderInput,
     EncoderOutput,
     Floats,
@@ -29,11 +30,12 @@ from rolecall.systems.one_pass.network import (
     RoleOutput,
 )
 from rolecall.systems.one_pass.train import labels
-from rolecall.systems.one_pass.train.adapter import add_adapters
+from rolecall.systems.one_pass.train.adapter import adapt_only, add_adapters
 from rolecall.systems.one_pass.train.export import export
 from rolecall.systems.one_pass.train.network import (
     IMPOSSIBLE,
     Encoder,
+    FactualityHead,
     ParserHead,
     RoleHead,
     SenseHead,
@@ -62,10 +64,14 @@ class OnePassSystem(System):
             pretrained, tokenizer = old.encoder(), old.tokenizer
         else:
             pretrained, tokenizer, special = load_pretrained(settings.encoder)
+        lender = None
+        if settings.heads_from and not old:
+            lender = StartingModel(ModelFolder.find(settings.heads_from))
         self.settings: Settings = settings
         self.old_ranges = old.ranges if old and not data.lessons else {}
         self._has_examples = bool(data.examples)
-        vocabulary = labels.build_vocabulary(data, special, old.vocabulary if old else None)
+        earlier = old or lender
+        vocabulary = labels.build_vocabulary(data, special, earlier.vocabulary if earlier else None)
         self.vocabulary = vocabulary
         self.words = WordEncoder(tokenizer, special, vocabulary.inventory)
         self._max_pieces: int = most_pieces(pretrained)
@@ -92,14 +98,35 @@ class OnePassSystem(System):
         features = labels.roleset_features(vocabulary.inventory, data.rolesets)
         self.senses = SenseHead(width, settings.sense_width, features, self._embed_glosses(data))
         self.roles = RoleHead(width, 2 * len(vocabulary.roles) + 1, settings)
+        self.factuality = None
+        scores = (frame.predicate.factuality for s in data.train for frame in s.frames)
+        if (old and old.has_factuality) or any(score is not None for score in scores):
+            self.factuality = FactualityHead(
+                width, settings.factuality_width, settings.head_dropout
+            )
         if old:
             old.copy_into(self)
+        if lender:
+            lender.lend_heads(self)
         if settings.layers or settings.feed_forward_width:
             if not old:
                 raise InputError("layers and feed_forward_width prune a trained model; add --init")
             self._prune(data.train)
         if settings.adapter_rank:
-            add_adapters(pretrained, settings.adapter_rank)
+            self._add_adapters(settings.adapter_rank)
+
+    def _add_adapters(self, rank: int) -> None:
+        bert: Any = self.encoder.pretrained
+        layers = self.settings.adapted_layers
+        if layers:
+            first, last = layers
+            if not (is_bert(bert) and first <= last <= bert.config.num_hidden_layers):
+                raise InputError(f"the encoder has no BERT layers {first} to {last} to adapt")
+            bert.encoder.layer, bert.config.num_hidden_layers = bert.encoder.layer[:last], last
+        add_adapters(bert, rank, int8=self.settings.int8_products)
+        if layers and first > 1:
+            adapt_only(bert, first)
+            self.encoder.traits.requires_grad_(False)
 
     def _prune(self, train: Sequence[Sentence]) -> None:
         random, self.old_ranges = Random(0), {}
@@ -229,8 +256,9 @@ class OnePassSystem(System):
                 natural.append(not (sentence.partial and self._has_examples))
         if not frames:
             return states.new_zeros(())
+        batch = RoleInput.of(queries)
         sense_scores, tag_scores, head_scores = self._score_roles(
-            states, RoleInput.of(queries), torch.tensor(natural, device=states.device)
+            states, batch, torch.tensor(natural, device=states.device)
         )
         targets = self._tensors({"tags": self._targets(frames, tag_scores.shape[1])})["tags"]
         weights = self.settings.loss
@@ -238,7 +266,16 @@ class OnePassSystem(System):
             -(targets * tag_scores.float().log_softmax(dim=2)).sum()
             + weights.sense * _cross_entropy(sense_scores, senses)
             + weights.span_head * _span_head_loss([f for _, f in frames], head_scores[:, :, 0])
+            + weights.factuality * self._factuality_loss([f for _, f in frames], states, batch)
         )
+
+    def _factuality_loss(self, frames: Sequence[Frame], states: Tensor, batch: RoleInput) -> Tensor:
+        rows = [row for row, frame in enumerate(frames) if frame.predicate.factuality is not None]
+        if not (self.factuality and rows):
+            return states.new_zeros(())
+        labelled = self._tensors({name: values[rows] for name, values in batch._asdict().items()})
+        wanted = torch.tensor([frames[row].predicate.factuality for row in rows])
+        return self.factuality.loss(states, labelled, wanted.to(states.device))
 
     def _score_roles(
         self, states: Tensor, batch: RoleInput, natural: Tensor
@@ -268,6 +305,14 @@ class OnePassSystem(System):
         tensor = self._tensors({"states": states})["states"]
         natural = torch.ones(len(batch.predicates), dtype=torch.bool, device=tensor.device)
         return RoleOutput(*map(_array, self._score_roles(tensor, batch, natural)))
+
+    @torch.no_grad()
+    def judge(self, states: Floats, batch: RoleInput) -> Floats | None:
+        if self.factuality is None:
+            return None
+        tensors = self._tensors({"states": states, **batch._asdict()})
+        scores = self.factuality(tensors["states"], tensors)
+        return _array(scores.clamp(-MAX_FACTUALITY, MAX_FACTUALITY))
 
     @torch.no_grad()
     def parse(self, states: Floats) -> ParserOutput:

@@ -47,7 +47,8 @@ class HighwayAnnotator(PublishedAnnotator):
             if options.on_tags:
                 options.on_tags(sentence, index, scores)
             frame = usual_frame(self._usual, sentence, index)
-            fill_frame(text, sentence, frame, scores, self.bio_roles, bio.decode(scores.tags))
+            spans, thresholds = bio.decode(scores.tags), self.thresholds_under(options)
+            fill_frame(text, sentence, frame, scores, self.bio_roles, spans, thresholds)
             sentence.frames.append(frame)
 
 

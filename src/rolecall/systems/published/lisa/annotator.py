@@ -120,7 +120,9 @@ class LisaAnnotator(PublishedAnnotator):
             frame = usual_frame(self._vocabulary.usual, sentence, tokens[place])
             frame.predicate.confidence = probability
             spans = bio.viterbi_with_transitions(scores.tags, transitions)
-            fill_frame(text, sentence, frame, scores, self.bio_roles, spans)
+            fill_frame(
+                text, sentence, frame, scores, self.bio_roles, spans, self.thresholds_under(options)
+            )
             sentence.frames.append(frame)
 
 
