@@ -195,3 +195,20 @@ def test_a_series_keeps_its_gaps_and_a_data_frame_is_refused(labeler, dtype):
 def test_settings_go_with_a_labeler_to_another_process():
     sent = pickle.loads(pickle.dumps(rolecall.load(argument_threshold=0.9, newlines="break")))
     assert (sent.engine.options.argument_threshold, sent.engine.newlines) == (0.9, "break")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.md", "# Notes\n\nMia **sold** `run()` today.\n"),
+        (
+            "a.html",
+            "<h1>Notes</h1><p>Mia <b>sold</b> <code>run()</code> today.<script>go()</script>",
+        ),
+    ],
+)
+def test_the_plain_install_reads_markup_and_code_is_no_predicate(labeler, tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    (document,) = labeler.pipe(rolecall.read(tmp_path / name))
+    assert [frame.predicate.text for frame in document.sentences[1].frames] == ["sold"]
+    assert rolecall.Document.from_dict(document.to_dict()) == document

@@ -58,7 +58,7 @@ def test_released_formats_keep_their_names():
 
 @pytest.mark.extras
 def test_released_routes_answer(labeler):
-    from test_server import serving
+    from serving import serving
 
     with serving() as server:
         assert server.post("/label", json={"text": "Go."}).json() == labeler("Go.").to_dict()
