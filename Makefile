@@ -9,7 +9,7 @@ RESOLUTION_newest := highest
 RESOLUTION_lowest := lowest-direct
 # Each file stays in one process, which then makes its fixtures once.
 PYTEST := -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
-CORE_TESTS := cli_label decoding document labeler model_folder process released roles text
+CORE_TESTS := cli_label decoding document labeler model_folder process records released roles sentences text
 
 .PHONY: demo test test-core lint benchmark browser
 

@@ -120,7 +120,7 @@ class Labeler:
         self.engine = Engine(annotator, model, options, threads, language, newlines)
         """For the rest of this package. It is no part of the public interface."""
         self._reload = reload
-        self._annotator, self._threads, self._stream = annotator, threads, self.engine.stream
+        self._annotator, self._threads = annotator, threads
 
     @property
     def model(self) -> ModelInfo:
