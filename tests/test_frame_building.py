@@ -69,10 +69,10 @@ def test_tags_map_between_two_lists_of_roles():
 @pytest.mark.parametrize(
     ("text", "sign"),
     [
-        ("Acme bought the mill last year.", 1),
-        ("Acme never bought the mill.", -1),
-        ("I wish that Acme had bought the mill.", -1),
+        ("Acme did buy the mill last year.", 1),
+        ("Acme may buy the mill.", -1),
+        ("Acme wants to buy the mill.", -1),
     ],
 )
 def test_factuality_tells_an_event_from_a_non_event(labeler, text, sign):
-    assert 0.5 < sign * frame_of(labeler(text), "bought").predicate.factuality <= 3
+    assert 0.5 < sign * frame_of(labeler(text), "buy").predicate.factuality <= 3
