@@ -10,8 +10,10 @@ from rolecall.corpora.corpus import sentences_of
 from rolecall.document import Document
 from rolecall.evaluation.labelling import evaluate
 from rolecall.formats.documents import jsonl
-from rolecall.training.noise import add_noise, rewrite
+from rolecall.runtime.folder import bundled_names
+from rolecall.training.noise import add_noise
 from rolecall.training.recipe import Noise
+from rolecall.training.rewriting import rewrite
 
 STYLES = {
     "As written": Noise(),
@@ -23,8 +25,8 @@ STYLES = {
 
 if __name__ == "__main__":
     dev = jsonl.load(harness.corpus("ewt", harness.start(__doc__).archives) / "dev.jsonl")
-    sentences = [rewrite(s, list(range(len(s.tokens))), str) for s in sentences_of(dev)][::2]
-    labelers = {name: rolecall.load(name) for name in ("small", "base")}
+    sentences = [rewrite(s, range(len(s.tokens))) for s in sentences_of(dev)][::2]
+    labelers = {name: rolecall.load(name) for name in bundled_names()}
     for style, noise in STYLES.items():
         random = Random(0)
         rewritten = [add_noise(sentence, noise, random) for sentence in sentences]
