@@ -9,7 +9,7 @@ from rolecall.corpora.archives import UD_EWT
 from rolecall.formats.corpora.columns import TableFormat
 from rolecall.formats.corpora.conllu import Conllu
 from rolecall.formats.corpora.upos import universal_tags
-from rolecall.formats.source import Source
+from rolecall.source import Source
 
 
 def main(archives: Path | None) -> None:

@@ -4,7 +4,7 @@ import io
 from pathlib import Path
 
 from rolecall.formats import registry
-from rolecall.formats.source import Source, stop
+from rolecall.source import Source, stop
 
 
 def tabbed(text):

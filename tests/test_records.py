@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from rolecall import InputError
 from rolecall.formats.documents import jsonl
-from rolecall.formats.source import NoText, Source
+from rolecall.source import NoText, Source
 
 
 @pytest.fixture(scope="module")

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rolecall import InputError
-from rolecall.formats.source import NoText, Source
 from rolecall.formats.tables import spreadsheet
 from rolecall.formats.tables.header import read_rows
+from rolecall.source import NoText, Source
 
 CLEAN = 'id,Review,stars\n1,"Mia sold it; then, ""sadly"",\nleft.",5\n2,,4\n'
 

@@ -14,8 +14,8 @@ from rolecall.evaluation.scoring.matching import Unit
 from rolecall.formats.corpora.losses import SPANS, growth_loss
 from rolecall.formats.inputs import STANDARD_STREAM, Inputs
 from rolecall.formats.outputs import Output
-from rolecall.formats.source import Note
 from rolecall.labeler import Labeler, load
+from rolecall.source import Note
 from rolecall.syntax.conversion import as_heads, as_spans
 from rolecall.syntax.dependencies import has_tree
 

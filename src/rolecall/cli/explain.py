@@ -6,8 +6,8 @@ import typer
 
 from rolecall.document import Argument, Frame, Sentence
 from rolecall.errors import ModelError
-from rolecall.formats.source import check_is_text
 from rolecall.labeler import load
+from rolecall.source import check_is_text
 from rolecall.views.terminal import printable
 
 

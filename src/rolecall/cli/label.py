@@ -17,10 +17,10 @@ from rolecall.evaluation.parses import Parses
 from rolecall.formats import registry
 from rolecall.formats.inputs import STANDARD_STREAM, DocumentInputs
 from rolecall.formats.outputs import Output
-from rolecall.formats.source import check_is_text, stop
 from rolecall.labeler import load
 from rolecall.runtime.folder import DEFAULT_MODEL
 from rolecall.runtime.pipeline import Pause
+from rolecall.source import check_is_text, stop
 
 
 class OnError(StrEnum):

@@ -13,8 +13,8 @@ import typer
 from rolecall.errors import InputError
 from rolecall.events.selection import Selection
 from rolecall.formats import registry
-from rolecall.formats.source import text_encoding
 from rolecall.runtime.annotator import Syntax
+from rolecall.source import text_encoding
 
 
 class DeviceName(StrEnum):

@@ -16,8 +16,8 @@ from rolecall.document import Document
 from rolecall.errors import InputError
 from rolecall.files import descriptor_of, replacing
 from rolecall.formats.inputs import STANDARD_STREAM
-from rolecall.formats.source import Source, is_gzip
 from rolecall.runtime.pipeline import Pause
+from rolecall.source import Source, is_gzip
 
 _GZIP_LEVEL = 6  # The gzip program's own. Python's 9 is much slower and little smaller.
 _SECONDS_TO_PAUSE = 0.05

@@ -10,7 +10,7 @@ from rolecall.errors import InputError
 from rolecall.formats.corpora.columns import TableFormat
 from rolecall.formats.corpora.conll05 import Conll05
 from rolecall.formats.inputs import Inputs
-from rolecall.formats.source import Source
+from rolecall.source import Source
 
 OUT_OF_DOMAIN = "test-ood"
 

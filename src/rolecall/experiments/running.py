@@ -13,7 +13,7 @@ from rolecall.experiments.measures import Outcome
 from rolecall.experiments.results import Result
 from rolecall.experiments.tables import tables
 from rolecall.formats.documents import jsonl
-from rolecall.formats.source import Source
+from rolecall.source import Source
 
 if TYPE_CHECKING:  # It needs PyTorch, and rebuilding a table does not.
     from rolecall.experiments.producing import Producer

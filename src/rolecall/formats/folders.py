@@ -11,7 +11,7 @@ from pathlib import Path
 from rolecall.document import Document
 from rolecall.errors import InputError
 from rolecall.formats import registry
-from rolecall.formats.source import Source, is_text
+from rolecall.source import Source, is_text
 
 Skipped = dict[Path, str]
 """Why each file or folder is not read."""

@@ -12,7 +12,7 @@ from rolecall.errors import InputError
 from rolecall.formats import folders, registry
 from rolecall.formats.corpora.dialect import NO_WORD
 from rolecall.formats.records import DEFAULT_COLUMN
-from rolecall.formats.source import ErrorHandler, NoText, Source, stop, text_encoding
+from rolecall.source import ErrorHandler, NoText, Source, stop, text_encoding
 
 STANDARD_STREAM = Path("-")
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import BinaryIO
 
 from rolecall.errors import InputError
-from rolecall.formats.source import MAX_BYTES, Source
+from rolecall.source import MAX_BYTES, Source
 
 # Office wraps an encrypted file in the container of its old formats.
 _OLD_CONTAINER = b"\xd0\xcf\x11\xe0"

@@ -11,8 +11,8 @@ from rolecall.events.selection import Selection
 from rolecall.events.tables import tabulate
 from rolecall.formats import registry
 from rolecall.formats.corpora.dialect import Dialect
-from rolecall.formats.source import Note, suffix_of
 from rolecall.formats.tables.spool import spooled
+from rolecall.source import Note, suffix_of
 
 _BINARY = ("xlsx", "parquet")
 _NOT_WRITTEN = ".7z .bz2 .doc .docm .docx .feather .ods .odt .pdf .xls .xlsm .xz .zip .zst".split()

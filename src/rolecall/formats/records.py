@@ -10,7 +10,7 @@ import msgspec
 
 from rolecall.document import Document, check_length, free_name
 from rolecall.errors import InputError
-from rolecall.formats.source import NoText
+from rolecall.source import NoText
 
 DEFAULT_COLUMN = "text"
 TEXT_KEYS = ("text", "sentences", "tokens", "predicates")

@@ -27,9 +27,9 @@ from rolecall.formats.documents import (
     subtitles,
 )
 from rolecall.formats.records import DEFAULT_COLUMN
-from rolecall.formats.source import Note, Source, suffix_of
 from rolecall.formats.tables import parquet, spreadsheet, xlsx
 from rolecall.formats.tables.spool import Rows
+from rolecall.source import Note, Source, suffix_of
 from rolecall.views import html as html_view
 from rolecall.views import pretty
 

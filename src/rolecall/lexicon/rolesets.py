@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from rolecall.files import replacing
-from rolecall.formats.source import Source
+from rolecall.source import Source
 
 FILE_NAME = "rolesets.jsonl"
 

@@ -11,8 +11,8 @@ from msgspec import Meta, Struct, field
 from msgspec.inspect import StructType, Type, UnionType, type_info
 
 from rolecall.errors import InputError
-from rolecall.formats.source import Source
 from rolecall.runtime.folder import DEFAULT_LANGUAGE
+from rolecall.source import Source
 from rolecall.systems import table
 from rolecall.systems.system import System
 

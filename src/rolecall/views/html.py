@@ -12,7 +12,7 @@ import msgspec
 from rolecall.document import Document
 from rolecall.events.rows import predicate_words
 from rolecall.events.selection import Selection
-from rolecall.formats.source import Note, ignore
+from rolecall.source import Note, ignore
 from rolecall.views import drawing
 from rolecall.views.bundling import bundle
 from rolecall.views.outline import Outline, narrowed, outline, title

@@ -12,8 +12,8 @@ from rich.color import ColorSystem
 from rich.style import Style
 
 from rolecall.document import Document, Frame, Sentence
-from rolecall.formats.source import Note, ignore
 from rolecall.roles import base_role
+from rolecall.source import Note, ignore
 from rolecall.views.terminal import printable
 
 _SPACES = re.compile(r"[ \t\r\n]+")

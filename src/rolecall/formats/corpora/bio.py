@@ -26,8 +26,8 @@ from rolecall.formats.corpora.dialect import (
     columns_of,
     rows_of,
 )
-from rolecall.formats.source import Note
 from rolecall.roles import PREDICATE, is_core
+from rolecall.source import Note
 
 _TAG = re.compile(r"O|[BI]-\S+", re.IGNORECASE)
 _WORDS_AND_TAGS = re.compile(r"(?i)(?:\|\|\|.*|\t *(?:O|[BI]-\S+)(?: +(?:O|[BI]-\S+))+\s*)$")

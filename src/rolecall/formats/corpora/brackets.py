@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from rolecall.document import Constituent, Frame, Sentence, Token, make_argument, make_predicate
 from rolecall.errors import RowError
-from rolecall.formats.source import Note
 from rolecall.roles import CONTINUATION, PREDICATE
+from rolecall.source import Note
 
 Span = tuple[str, int, int]
 """A label, its first token and the token after its last."""

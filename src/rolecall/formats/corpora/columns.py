@@ -18,8 +18,8 @@ from rolecall.document import MAX_CHARACTERS, Document, Frame, Sentence, Table
 from rolecall.errors import InputError, RowError
 from rolecall.formats.corpora.dialect import Dialect, Draft, Lines, Row
 from rolecall.formats.corpora.losses import SECOND_FRAMES, note_losses
-from rolecall.formats.source import Note, Source, ignore
 from rolecall.roles import long_role, short_role
+from rolecall.source import Note, Source, ignore
 from rolecall.syntax.conversion import as_heads, as_spans
 from rolecall.views.terminal import printable
 

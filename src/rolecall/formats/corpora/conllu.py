@@ -22,7 +22,7 @@ from rolecall.formats.corpora.dialect import (
     known,
     rows_of,
 )
-from rolecall.formats.source import Note
+from rolecall.source import Note
 
 COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split()
 KEPT = {"english": 10, "universal": 8}

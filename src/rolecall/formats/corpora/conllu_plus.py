@@ -17,8 +17,8 @@ from rolecall.formats.corpora.brackets import PARTICLE, PREDICATE_ROLES
 from rolecall.formats.corpora.columns import NamedSentences, TableFormat, outline
 from rolecall.formats.corpora.dialect import NO_WORD, Parsed, Row, cell, columns_of
 from rolecall.formats.corpora.upos import UPOS, universal_tags
-from rolecall.formats.source import Note
 from rolecall.roles import short_role
+from rolecall.source import Note
 from rolecall.syntax.conversion import as_heads, as_spans
 
 Cells = dict[str, str]

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from rolecall.document import Document, Sentence
 from rolecall.errors import RowError
-from rolecall.formats.source import Note
+from rolecall.source import Note
 
 Row = list[str]
 Lines = list[tuple[int, str]]

@@ -6,8 +6,8 @@ from rolecall.document import ROOT, Frame, Predicate, Sentence, Token, make_argu
 from rolecall.errors import RowError
 from rolecall.formats.corpora.brackets import PARTICLE, PREDICATE_ROLES
 from rolecall.formats.corpora.dialect import cell, check_column_count, known
-from rolecall.formats.source import Note
 from rolecall.roles import PREDICATE
+from rolecall.source import Note
 from rolecall.syntax.dependencies import depths
 
 EMPTY = ("_", "-", "")

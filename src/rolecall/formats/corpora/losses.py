@@ -2,7 +2,7 @@
 
 from rolecall.document import Document, Sentence
 from rolecall.formats.corpora.dialect import NO_WORD
-from rolecall.formats.source import Note
+from rolecall.source import Note
 from rolecall.syntax.dependencies import has_tree
 
 WORDS, LEMMAS, POS = "words", "lemmas", "parts of speech"

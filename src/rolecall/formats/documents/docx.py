@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rolecall.document import Document
 from rolecall.formats import office
 from rolecall.formats.documents.html import document_of, paragraphs_of
-from rolecall.formats.source import Source, needing_extra
+from rolecall.source import Source, needing_extra
 
 MAX_XML_BYTES = 50_000_000
 """The XML is held as a tree, at some thirty times its size."""

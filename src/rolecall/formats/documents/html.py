@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from rolecall.document import Document
 from rolecall.errors import InputError
-from rolecall.formats.source import NoText, Source
 from rolecall.layout import Block, Layout
+from rolecall.source import NoText, Source
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode

@@ -9,7 +9,7 @@ from rolecall.document import Document
 from rolecall.errors import InputError
 from rolecall.formats.documents import jsonl
 from rolecall.formats.records import DEFAULT_COLUMN, decode, document_of_record, places_of
-from rolecall.formats.source import NoText, Source
+from rolecall.source import NoText, Source
 
 MAX_LENGTH = 500_000_000
 """In characters. An array is held in memory, where JSON Lines stream."""

@@ -11,7 +11,7 @@ from rolecall.document import MAX_CHARACTERS, Document, record_fields
 from rolecall.errors import InputError
 from rolecall.files import replacing
 from rolecall.formats.records import DEFAULT_COLUMN, decode, document_of_record
-from rolecall.formats.source import Note, NoText, Source, ignore
+from rolecall.source import Note, NoText, Source, ignore
 
 # Frames and tokens make a labelled record some fifty times as long as its text.
 MAX_LINE = 100 * MAX_CHARACTERS

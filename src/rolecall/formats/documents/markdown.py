@@ -8,8 +8,8 @@ from typing import Any
 from rolecall.document import Document
 from rolecall.formats.documents.html import BLOCK_TAGS
 from rolecall.formats.documents.prose import Prose
-from rolecall.formats.source import Source
 from rolecall.layout import Layout
+from rolecall.source import Source
 
 # The parser's own option would also take a heading under a rule, anywhere, for front matter.
 _FRONT_MATTER = re.compile(

@@ -13,7 +13,7 @@ from typing import Any
 
 from rolecall.document import Document
 from rolecall.formats.documents.pdf_layout import Line, Page, document_of
-from rolecall.formats.source import MAX_BYTES, Source, needing_extra
+from rolecall.source import MAX_BYTES, Source, needing_extra
 
 MAX_STREAM_BYTES = 50_000_000
 """The most that a page's drawing, a font or the like may unpack to. Pictures are never unpacked."""

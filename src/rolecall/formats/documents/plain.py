@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rolecall.document import MAX_CHARACTERS, Document
-from rolecall.formats.source import Source
+from rolecall.source import Source
 
 
 def read_text(source: Source) -> Iterator[Document]:

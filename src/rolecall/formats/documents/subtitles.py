@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from rolecall.document import Document, ReadFrom
 from rolecall.formats.documents.prose import Prose
-from rolecall.formats.source import Source
+from rolecall.source import Source
 
 _LINE = re.compile(r"([^\r\n]*+)(?:\r\n?|\n|\Z)")
 _TIME = r"(?:(\d{1,4}):)?(\d\d?):(\d\d?)(?:[.,:](\d{1,3}))?"

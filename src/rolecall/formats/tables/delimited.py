@@ -11,9 +11,9 @@ from itertools import chain, islice, pairwise
 from rolecall.document import MAX_CHARACTERS
 from rolecall.errors import InputError
 from rolecall.formats.records import places_of
-from rolecall.formats.source import Source, stop
 from rolecall.formats.tables import header
 from rolecall.formats.tables.header import Rows
+from rolecall.source import Source, stop
 
 Line = tuple[int, str]
 

@@ -13,8 +13,8 @@ from rolecall.formats.records import (
     lack_of,
     places_of,
 )
-from rolecall.formats.source import NoText, Source
 from rolecall.formats.tables.cells import cell_text
+from rolecall.source import NoText, Source
 
 Rows = Sequence[tuple[int, list[str]]]
 """The number and the cells of each of a table's first rows."""

@@ -9,10 +9,10 @@ from typing import Any, BinaryIO
 
 from rolecall.document import Document
 from rolecall.formats.records import DEFAULT_COLUMN
-from rolecall.formats.source import Note, Source, ignore
 from rolecall.formats.tables.cells import cell_text
 from rolecall.formats.tables.delimited import split_table
 from rolecall.formats.tables.header import read_rows
+from rolecall.source import Note, Source, ignore
 from rolecall.views.terminal import printable
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")

@@ -11,9 +11,9 @@ from typing import Any, BinaryIO
 from rolecall.document import Document, free_name
 from rolecall.formats import office
 from rolecall.formats.records import DEFAULT_COLUMN
-from rolecall.formats.source import Note, NoText, Source, ignore, needing_extra
 from rolecall.formats.tables.header import read_rows
 from rolecall.formats.tables.spool import Rows, spooled
+from rolecall.source import Note, NoText, Source, ignore, needing_extra
 
 MAX_XML_BYTES = 250_000_000
 """Rows stream, but a workbook's strings are all held in memory."""

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from rolecall.document import Sentence
-from rolecall.formats.source import Source
+from rolecall.source import Source
 from rolecall.systems.common.labels import numbered
 from rolecall.systems.published.base import SharedSettings, padded
 from rolecall.text.pieces import normalise
