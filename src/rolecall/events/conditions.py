@@ -120,8 +120,8 @@ def inherit_condition(event: Event) -> None:
         event.condition = event.condition or above.condition
 
 
-def is_question(event: Event) -> bool:
-    """Whether the event is asked about, directly or after a verb such as "wonder"."""
+def is_question(event: Event, events: Sequence[Event]) -> bool:
+    """Whether one of a sentence's events is asked about, directly or after a verb like "wonder"."""
     passage, parent = event.passage, event.parent
     if event.leader:
         return event.leader.question
@@ -138,25 +138,18 @@ def is_question(event: Event) -> bool:
             is_unmarked and event.group.inverted and event.group.start == 0 and not event.supposed
         )
     is_asked = event.group.inverted or passage.tags[0].startswith(("W", "MD", "VB"))
+    if not is_asked and any(_is_later_clause(other, event) for other in near(events, event.index)):
+        return False  # A statement that runs on: "I paid, so where is it?"
     for index in range(event.index + 1, min(event.index + REACH, passage.size)):
         word = passage.words[index]
         if "?" in word:
             return not event.supposed
-        if index > event.index + 1 and _opens_question(passage, index) and not is_asked:
-            break
         is_quote = word in _OPEN_QUOTES or passage.tags[index] == "``"
         if word in (";", "!", ":") or (is_quote and event.governor.reports):
             break
     return False
 
 
-def _opens_question(passage: Passage, index: int) -> bool:
-    """Whether a statement runs on into a question here: "I paid, so where is it?"."""
-    follows_break = passage.words[index - 1] in (",", "-", "–", "—", "...", "so", "but", "and")
-    tag, following = passage.tags[index], passage.tags[index + 1]
-    is_auxiliary = tag == "MD" or passage.words[index] in w.BE | w.DO
-    if is_auxiliary:
-        return (
-            follows_break and following in ("PRP", "EX", "DT") and passage.words[index + 2] != "?"
-        )
-    return follows_break and tag in ("WP", "WRB")
+def _is_later_clause(other: Event, event: Event) -> bool:
+    is_main = other.group.form == "finite" and not (other.container or other.leader)
+    return is_main and other.index > event.index and not other.governor.reports

@@ -30,7 +30,7 @@ def events_of(document: Document) -> Iterator[tuple[Passage, list[Event]]]:
             inherit(event)
             fill_gaps(event)
             inherit_condition(event)
-            event.question = is_question(event)
+            event.question = is_question(event, events)
             decide(event)
             event.speaker = speaker_of(event, names)
         quotations.follow(passage, events)

@@ -1,17 +1,14 @@
 """Whether an event happened, as the text presents it, and whether someone must bring it about."""
 
+from math import inf
 from typing import cast
 
 from rolecall.events import words as w
 from rolecall.events.event import HAPPENED, Event, Happened
 
 # Factuality scores, chosen on UDS's dev set.
-_CONFIRMS = 0.5
-"""An event that reads as a fact stays one above this."""
-_PERSUADES = 1.5
-"""An event that does not read as one becomes one above this."""
-_DENIES = -0.75
-"""Below this, an event that is no fact has not come about."""
+_YES_ABOVE = {"past": 0.0, "stated": 1.25, "unstated": 1.5, "unrealised": inf}
+_NO_BELOW = {"past": -1.5, "stated": -1.5, "unstated": 0.0, "unrealised": 0.0}
 
 
 def decide(event: Event) -> None:
@@ -27,17 +24,15 @@ def _verdict(event: Event, ruling: str) -> Happened:
     if ruling in HAPPENED:
         return cast(Happened, ruling)
     if score is None:
-        return "yes" if ruling == "stated" else "unsure"
-    if ruling != "unrealised" and score > (_CONFIRMS if ruling == "stated" else _PERSUADES):
-        return "yes"
-    return "no" if score < _DENIES else "unsure"
+        return "yes" if ruling in ("past", "stated") else "unsure"
+    return "yes" if score > _YES_ABOVE[ruling] else "no" if score < _NO_BELOW[ruling] else "unsure"
 
 
 def _ruling(event: Event) -> str:
     """A verdict, or what the model may make of the event.
 
-    One that is "stated" reads as a fact, and one that is "unstated" does not. One that is
-    "unrealised" is only planned, asked about or the like, so no score makes it a fact.
+    One that is "past" or "stated" reads as a fact, and one that is "unstated" does not. One that
+    is "unrealised" is only planned, asked about or the like, so no score makes it a fact.
     """
     group, parent = event.group, event.parent
     if event.question or event.supposed or event.condition:
@@ -47,14 +42,16 @@ def _ruling(event: Event) -> str:
         around = event.container
         implied = "no" if not around or around.happened == "yes" else "unsure"
     negations = len(own_negations(event))
-    is_guess = group.modal in ("may", "might", "must") and group.perfect
+    is_guess = group.modal == "must" and group.perfect
     if negations > 1 or is_guess or not _adverbs(event).isdisjoint(w.HEDGES):
         return "unsure"
     if implied == "no":
-        return "unsure" if negations or group.modal in ("may", "might") else "no"
+        return "unsure" if negations or group.modal in w.POSSIBLE else "no"
     if group.modal or group.link in ("going", "gon", "about", "ought"):
         is_refused = group.modal in w.REFUSING_MODALS or not group.modal
-        return "no" if negations and is_refused and implied != "unsure" else "unrealised"
+        if negations and is_refused and implied != "unsure":
+            return "no"
+        return "unsure" if group.modal in w.POSSIBLE else "unrealised"
     if implied == "unsure":  # A claim may be true, whereas a plan has not been carried out.
         return "unsure" if group.form == "finite" or group.perfect else "unrealised"
     if group.link == "yet":
@@ -64,7 +61,7 @@ def _ruling(event: Event) -> str:
     reads_as_fact = implied == "yes" or _reads_as_fact(event)
     if negations or (group.past and event.passage.words[event.index - 1] in w.NEARLY):
         return "no" if reads_as_fact else "unrealised"
-    return implied or ("stated" if reads_as_fact else "unstated")
+    return implied or ("unstated" if not reads_as_fact else "past" if group.past else "stated")
 
 
 def own_negations(event: Event) -> set[int]:

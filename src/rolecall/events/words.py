@@ -100,6 +100,7 @@ UNWILLED = _words("""
 """Of these, "may" says what is possible and not what is allowed."""
 DEFINING = _words("mean constitute include deem construe affect survive prevail")
 """Of these, "shall" says how a contract is to be read."""
+POSSIBLE = _words("may might can could")
 REFUSING_MODALS = _words("can could will would")
 """With a negation, these say that the event does not come about."""
 
