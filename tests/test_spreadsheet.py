@@ -205,10 +205,10 @@ def test_a_table_without_the_column_is_always_refused(folder, table, separator):
 
 def test_tabs_separate_what_is_written_with_them():
     stream = io.BytesIO()
-    row = {"a": "x, y\tz", "b": ("p", "q"), "c": ["p"], "d": -1e-05}
+    row = {"a": "x, y\tz", "b": ("p", "q"), "c": ["p"], "d": -1e-05, "e": True, "f": -3, "g": None}
     spreadsheet.write_rows(list(row), [row], stream, separator="\t")
     line = stream.getvalue().decode().splitlines()[1]
-    assert line == '"x, y\tz"\tp; q\t"[""p""]"\t-1e-05'
+    assert line == '"x, y\tz"\tp; q\t"[""p""]"\t-1e-05\ttrue\t-3\t'
 
 
 def test_no_column_is_lost_to_a_clash_of_names(tmp_path):

@@ -1,6 +1,7 @@
 """Any value as the text of a cell."""
 
 import json
+import math
 from typing import Any
 
 
@@ -9,6 +10,10 @@ def cell_text(value: Any) -> str:
         return value
     if value is None:
         return ""
+    if isinstance(value, bool):  # These are as in JSON, which is slow for so many cells.
+        return "true" if value else "false"
+    if type(value) is int or (type(value) is float and math.isfinite(value)):
+        return repr(value)
     if isinstance(value, tuple):  # Ours. A user's list stays JSON, so that it can be read back.
         return "; ".join(map(cell_text, value))
     if isinstance(value, dict) and all(isinstance(part, str) for part in value.values()):

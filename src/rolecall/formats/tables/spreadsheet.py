@@ -54,6 +54,7 @@ def write_rows(
 
 def _cell(value: Any) -> str:
     text = cell_text(value)
+    if not text or text[0].isalnum() or isinstance(value, float):
+        return text
     # An apostrophe makes a spreadsheet take what would be a formula as text.
-    is_formula = _FORMULA.match(text) and not _NUMBER.fullmatch(text)
-    return f"'{text}" if is_formula and not isinstance(value, float) else text
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
