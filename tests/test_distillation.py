@@ -12,7 +12,7 @@ from rolecall.corpora.corpus import HeldOut
 from rolecall.document import document_of_words
 from rolecall.formats.documents import jsonl
 from rolecall.runtime.annotator import TagScores
-from rolecall.systems.one_pass.train.lessons import Lessons, Opinion, opinion_key
+from rolecall.systems.common.soft_labels import SoftLabels, SoftTags, soft_tags_key
 from rolecall.systems.one_pass.train.pruning import keep_layers, keep_neurons
 from rolecall.systems.one_pass.train.targets import RoleTargets
 from rolecall.training.data import DataPlan
@@ -63,12 +63,12 @@ def test_a_teacher_and_a_recipe_for_one_need_each_other(toy_recipe, toy_data, tm
 def test_an_ensemble_of_one_model_twice_teaches_what_that_model_does(toy_data, tmp_path):
     data = DataPlan([toy_data], limit=5).load(print)
     one, two = (
-        Teacher(["small"] * count, 1, "cpu").teach(data, tmp_path, print).lessons.opinions
+        Teacher(["small"] * count, 1, "cpu").teach(data, tmp_path, print).soft_labels.tags
         for count in (1, 2)
     )
-    assert one.keys() == two.keys() == {opinion_key(sentence, 1) for sentence in data.train}
-    for key, opinion in one.items():
-        np.testing.assert_allclose(opinion.arrays()[1], two[key].arrays()[1], atol=2e-3)
+    assert one.keys() == two.keys() == {soft_tags_key(sentence, 1) for sentence in data.train}
+    for key, soft in one.items():
+        np.testing.assert_allclose(soft.arrays()[1], two[key].arrays()[1], atol=2e-3)
 
 
 def test_unlabelled_text_loses_the_test_sets_sentences(toy_data, tmp_path):
@@ -93,9 +93,9 @@ def test_targets_mix_gold_with_the_teacher_in_the_students_own_tags(beside_gold,
     sentence = annotated("Mia left", (1, "leave.01", ("ARG0", 0, 1))).sentences[0]
     odds = np.full((2, 7), 1e-9, np.float32)  # O, then two tags each for V, ARG1 and ARG0.
     odds[0, [0, 3, 5]], odds[1, 1] = (0.25, 0.25, 0.5), 1
-    opinion = Opinion.of(TagScores(0, np.log(odds)), beside_gold=beside_gold)
-    lessons = Lessons(["V", "ARG1", "ARG0"], [], {opinion_key(sentence, 1): opinion})
-    (targets,) = RoleTargets(["V", "ARG0"], lessons)([(sentence, sentence.frames[0])], 3)
+    soft = SoftTags.of(TagScores(0, np.log(odds)), beside_gold=beside_gold)
+    soft_labels = SoftLabels(["V", "ARG1", "ARG0"], [], {soft_tags_key(sentence, 1): soft})
+    (targets,) = RoleTargets(["V", "ARG0"], soft_labels)([(sentence, sentence.frames[0])], 3)
     expected = [[share / 4, 0, 0, 1 - share / 2, 0], [0, 1, 0, 0, 0], [0] * 5]
     np.testing.assert_allclose(targets, expected, atol=1e-3)
 

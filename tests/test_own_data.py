@@ -1,17 +1,21 @@
 """Training on a user's own files, from scratch and from a trained model."""
 
+import re
+
 import pytest
 from helpers import assert_refused, frame_of, roles, run, toy_corpus
 from tiny import save
 
 import rolecall
 from rolecall.corpora.corpus import fingerprint, sentences_of
-from rolecall.labeler import unlabelled
 from rolecall.runtime.annotator import Options
+from rolecall.runtime.folder import ModelFolder
 from rolecall.training.batches import epoch_batches
 from rolecall.training.data import DataPlan
+from rolecall.training.fine_tuning import bundled_text, with_own_replay
 from rolecall.training.publish import publish
 from rolecall.training.recipe import load_recipe
+from rolecall.training.report import compare
 from rolecall.training.trainer import Trainer
 
 
@@ -56,7 +60,7 @@ def test_the_bundled_model_turns_back_into_floats(labeler, tmp_path):
     expected = labeler(text)
     plan = DataPlan([save([expected], tmp_path / "one.jsonl")])
     system = Trainer(load_recipe("small"), plan, tmp_path, init="small").system.eval()
-    document = unlabelled(text)
+    document = labeler.engine.prepare(text)
     for job in system.annotator().plan([(text, s) for s in document.sentences], Options()):
         job()
     assert document.sentences[0].tokens == expected.sentences[0].tokens
@@ -65,22 +69,64 @@ def test_the_bundled_model_turns_back_into_floats(labeler, tmp_path):
         assert found.predicate.confidence == pytest.approx(wanted.predicate.confidence, abs=0.1)
 
 
-def test_one_command_teaches_the_bundled_model_a_new_role_offline(tmp_path, monkeypatch):
+def test_one_command_teaches_a_new_role_and_a_missed_predicate_offline(
+    labeler, tmp_path, monkeypatch
+):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty"))
-    lines = ["Nurses flush lines\tB-ARG0 B-V B-ARG1"] + [
+    lines = [
         f"{who} {verb} lines with {fluid} ||| B-ARG0 B-V B-ARG1 B-FLUID I-FLUID"
-        for who in ("Nurses", "Doctors", "We", "They", "Staff", "Students", "Medics", "You")
-        for verb in ("flush", "flushed", "rinse", "rinsed", "prime", "clean")
+        for who, verb in (("Nurses", "flush"), ("We", "rinsed"), ("Staff", "prime"))
         for fluid in ("saline", "water", "heparin", "dextrose")
+    ] + [
+        f"{who} c/o {what} ||| B-ARG0 B-V B-ARG1"
+        for who in ("Pt", "Resident", "Mother")
+        for what in ("nausea", "pain", "cramps", "fever")
     ]
     (tmp_path / "mine.bio").write_text("\n".join(lines))
-    done = run(
-        "train", "small", "--init", "small", "--data", "mine.bio", "--out", "m", cwd=tmp_path
-    )
+    done = run("train", "small", "--init", "small", "--data", "mine.bio", "-o", "m", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
-    tuned = rolecall.load(tmp_path / "m")
+    tuned, card = rolecall.load(tmp_path / "m"), (tmp_path / "m/README.md").read_text()
     assert tuned.model.name == "small-tuned"
     assert roles(frame_of(tuned("Vets flush tubes with saline"), "flush"))["FLUID"] == "with saline"
-    kept = frame_of(tuned("Mia sold her bike yesterday."), "sold")
-    assert (kept.predicate.roleset, roles(kept)["ARGM-TMP"]) == ("sell.01", "yesterday")
+    fresh = ["Father", "c/o", "nausea"]
+    assert 1 not in [frame.predicate.index for frame in labeler.label_tokens(fresh).frames]
+    assert roles(frame_of(tuned.label_tokens(fresh), "c/o")) == {"ARG0": "Father", "ARG1": "nausea"}
+    for shown in (done.stderr, card):
+        assert re.search(r"\| Taught +\| 24 .*\| 0 -> 24 ", shown)
+        assert float(re.search(r"Other text.*100.0 -> (\S+)", shown)[1]) > 92
+    assert "CC BY-SA" not in card
+    settings = (ModelFolder.find(model).config.settings for model in ("small", tmp_path / "m"))
+    assert next(settings) == next(settings)
+
+
+def test_fine_tuning_holds_none_of_a_few_dozen_corrections_out(tmp_path):
+    few, many = (save(toy_corpus(n, seed=3), tmp_path / f"{n}.jsonl") for n in (100, 300))
+    data = DataPlan([few]).load(print, fine_tuning=True)
+    assert (len(data.train), data.has_dev) == (100, False)
+    assert DataPlan([many]).load(print, fine_tuning=True).has_dev
+
+
+def test_the_report_has_held_out_sentences_and_names_what_was_not_learned(labeler, tmp_path):
+    right, wrong, held_out = labeler.pipe(["Mia sold her bike.", "Lee left.", "Kim fed the goat."])
+    wrong.frames[0].predicate.roleset = "leave.99"
+    files = (
+        save([right, wrong], tmp_path / "a.jsonl"),
+        save([held_out, right], tmp_path / "b.jsonl"),
+    )
+    start = ModelFolder.find("small")
+    lines = compare(start, start.path, DataPlan(files[:1], dev=files[1]).load(print)).lines()
+    taught, held, *_ = ([cell.strip() for cell in line.split("|")[1:-1]] for line in lines[2:])
+    assert taught == ["Taught", "2", "100.0 -> 100.0", "100.0 -> 100.0", "1 -> 1"]
+    assert held[:2] == ["Held out", "1"]
+    assert lines[-1] == "Not learned: Lee left ."
+
+
+def test_a_corrected_sentence_is_not_replayed_with_its_old_labels(labeler, tmp_path):
+    replayed, unseen = bundled_text("en")
+    assert {d.text for d in replayed}.isdisjoint(d.text for d in unseen)
+    data = DataPlan([save([labeler(replayed[0].text)], tmp_path / "a.jsonl")]).load(print)
+    replay = with_own_replay(data, ModelFolder.find("small"), "cpu", tmp_path).replay
+    assert len(replay) > 400
+    assert data.train[0].words not in [sentence.words for sentence in replay]
+    assert bundled_text("de") == ([], [])

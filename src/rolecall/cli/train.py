@@ -40,7 +40,7 @@ def train(
         ),
     ] = None,
     dev: Annotated[
-        Path | None, typer.Option(help="What chooses the best epoch. By default from --data.")
+        Path | None, typer.Option(help="Held-out sentences to score. By default from --data.")
     ] = None,
     parses: Annotated[
         list[Path] | None,
@@ -84,13 +84,18 @@ def train(
         import onnx  # noqa: F401 (needed only at export, which is too late to learn that it is missing)
 
         from rolecall.training.data import DataPlan
+        from rolecall.training.fine_tuning import is_fine_tuning, tuned_name
         from rolecall.training.publish import publish
         from rolecall.training.recipe import load_recipe
         from rolecall.training.teaching import Teacher
         from rolecall.training.trainer import Observer, Trainer
 
         settings = load_recipe(recipe, preset.lower(), changes or ())
-    out = out or Path("runs", settings.name + ("-tuned" if init and not teacher else ""))
+    fine_tuning = is_fine_tuning(settings, init)
+    if fine_tuning and settings.fine_tuning:
+        for change in filter(lambda change: change.startswith("training."), changes or ()):
+            say(f"--set {change} changes nothing: fine-tuning follows the table [fine_tuning].")
+    out = out or Path("runs", tuned_name(settings) if fine_tuning else settings.name)
     corpora = data or [data_folder() / "ewt"]
     plan = DataPlan(corpora, dev, replay, form, encoding, limit, unlabelled or (), parses or ())
     with Progress() as progress:
@@ -105,6 +110,9 @@ def train(
             observer=Observer(say, progress.update),
         )
         trainer.fit()
-    say("Exporting the weights that scored best on dev.")
+    say("Exporting the model.")
     scores = publish(trainer, out).scores
-    say(f"Wrote {out}. Its argument F1 on dev, predicates given, is {scores.arguments.f1:.2f}.")
+    scored = "dev" if trainer.data.has_dev else "its training data"
+    say(
+        f"Wrote {out}. Its argument F1 on {scored}, predicates given, is {scores.arguments.f1:.2f}."
+    )

@@ -14,7 +14,7 @@ from rolecall.document import Document, Sentence
 from rolecall.lexicon.rolesets import Roleset
 from rolecall.runtime.annotator import Annotator
 from rolecall.runtime.folder import ModelFolder
-from rolecall.systems.one_pass.train.lessons import Lessons
+from rolecall.systems.common.soft_labels import SoftLabels
 
 Width = Annotated[int, msgspec.Meta(ge=1)]
 Rate = Annotated[float, msgspec.Meta(ge=0, lt=1)]
@@ -32,12 +32,14 @@ class TrainingData:
     rolesets: list[Roleset]
     unlabelled: list[Sentence] = field(default_factory=list)
     """For a teacher to label."""
-    lessons: Lessons | None = None
+    soft_labels: SoftLabels | None = None
     fine_tuning: bool = False
     """Whether the run adjusts its starting model, which keeps its own decoder and calibration.
 
     Otherwise a starting model only gives the first weights of a new one, as in distillation.
     """
+    has_dev: bool = True
+    """False where `dev` is only the training sentences again."""
 
 
 class System(torch.nn.Module, ABC):

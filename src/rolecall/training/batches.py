@@ -13,11 +13,14 @@ def epoch_batches(
     data: TrainingData, recipe: Recipe, epoch: int, system: System
 ) -> list[list[Sentence]]:
     schedule, random = recipe.training, Random(f"{recipe.seed} epoch {epoch}")
-    sentences = data.train + _examples(data.examples, schedule.example_share, recipe.seed, epoch)
-    if data.lessons and recipe.teaching:
-        sentences += _examples(data.lessons.sentences, recipe.teaching.share, recipe.seed, epoch)
+    own = data.train * max(round(schedule.least_sentences / len(data.train)), 1)
+    sentences = own + _examples(data.examples, schedule.example_share, recipe.seed, epoch)
+    if data.soft_labels and recipe.teaching:
+        sentences += _examples(
+            data.soft_labels.sentences, recipe.teaching.share, recipe.seed, epoch
+        )
     if data.replay:
-        count = min(round(schedule.replay_ratio * len(data.train)), len(data.replay))
+        count = min(round(schedule.replay_ratio * len(own)), len(data.replay))
         sentences += random.sample(data.replay, count)
     noisy = [add_noise(sentence, schedule.noise, random) for sentence in sentences]
     instances = [instance for sentence in noisy for instance in system.instances(sentence)]

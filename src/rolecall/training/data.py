@@ -14,14 +14,16 @@ from rolecall.corpora.corpus import EXAMPLES, HeldOut, fingerprint, first_senten
 from rolecall.document import Document, Sentence
 from rolecall.errors import InputError
 from rolecall.evaluation.parses import Parses
-from rolecall.formats.inputs import Inputs
-from rolecall.formats.registry import READERS
+from rolecall.formats.inputs import Inputs, read
 from rolecall.lexicon import rolesets
+from rolecall.runtime.folder import DEFAULT_LANGUAGE
 from rolecall.systems.system import TrainingData
-from rolecall.text.english.sentences import segment
+from rolecall.text.languages import language_named
 
 _HELD_OUT_PARTS = 10
 _FEWEST_TO_HOLD_OUT = 50
+# Whoever corrects a few dozen sentences wants every one of them learned.
+_FEWEST_TO_HOLD_OUT_OF_FINE_TUNING = 200
 
 
 @dataclass(frozen=True)
@@ -43,9 +45,16 @@ class DataPlan:
     parses: Sequence[Path] = ()
     """For each of `data`, a CoNLL-U file with its training sentences' dependency trees."""
 
-    def load(self, say: Callable[[str], None]) -> TrainingData:
+    def load(
+        self,
+        say: Callable[[str], None],
+        language: str = DEFAULT_LANGUAGE,
+        *,
+        fine_tuning: bool = False,
+    ) -> TrainingData:
         if self.parses and len(self.parses) != len(self.data):
             raise InputError("give --parses once for each --data, in the same order")
+        fewest = _FEWEST_TO_HOLD_OUT_OF_FINE_TUNING if fine_tuning else _FEWEST_TO_HOLD_OUT
         train: list[Document] = []
         dev = self._read(self.dev, "dev") if self.dev else []
         examples: list[Document] = []
@@ -56,14 +65,15 @@ class DataPlan:
             if self.dev is None and _has(path, "dev"):
                 held_out = self._read(path, "dev")
             elif self.dev is None:
-                own, held_out = _hold_out(own)
-                say(f"Holding out {len(held_out):,} sentences of {path} to choose the best epoch.")
+                own, held_out = _hold_out(own, fewest)
+                if held_out:
+                    say(f"Holding out {len(held_out):,} sentences of {path} as dev.")
             train, dev = train + own, dev + held_out
             if self.limit is None and _has(path, EXAMPLES):
                 examples += self._read(path, EXAMPLES)
         train = list(first_sentences(train, self.limit))
-        if not any(document.frames for document in dev):
-            say("There are no dev sentences, so the scores below are on the training ones.")
+        if not (has_dev := any(document.frames for document in dev)):
+            say("There are no dev sentences, so scores on dev are on the training ones.")
             dev = train
         lexicons = [p / rolesets.FILE_NAME for p in (*self.data, self.replay) if p is not None]
         lexicon = next((path for path in lexicons if path.is_file()), None)
@@ -73,7 +83,9 @@ class DataPlan:
             examples=_with_tokens(examples),
             replay=_with_tokens(self._read(self.replay, "train")) if self.replay else [],
             rolesets=rolesets.load_rolesets(lexicon) if lexicon else [],
-            unlabelled=self._unlabelled(dev, say) if self.limit is None else [],
+            unlabelled=self._unlabelled(dev, language, say) if self.limit is None else [],
+            fine_tuning=fine_tuning,
+            has_dev=has_dev,
         )
 
     def _give_trees(self, documents: list[Document], path: Path) -> None:
@@ -83,14 +95,18 @@ class DataPlan:
         if self.limit is None:
             parses.check_used_up()
 
-    def _unlabelled(self, dev: list[Document], say: Callable[[str], None]) -> list[Sentence]:
+    def _unlabelled(
+        self, dev: list[Document], language: str, say: Callable[[str], None]
+    ) -> list[Sentence]:
         if not self.unlabelled:
             return []
         tests = [self._read(path, "test") for path in self.data if _has(path, "test")]
         held_out = HeldOut(sentences_of(chain(dev, *tests)))
         paths = [p / "train.jsonl" if _has(p, "train") else p for p in self.unlabelled]
-        documents = Inputs(paths, None, "text", readers=READERS, encoding=self.encoding)
-        found = [s for d in documents for s in d.sentences or segment(d.text) if s.tokens]
+        documents = (d for path in paths for d in read(path, encoding=self.encoding))
+        segment = language_named(language).segment
+        split = (d.sentences or segment(d.text, d.layout) for d in documents)
+        found = [sentence for sentences in split for sentence in sentences if sentence.tokens]
         kept = [sentence for sentence in found if sentence not in held_out]
         if dropped := len(found) - len(kept):
             say(f"Left out {dropped:,} unlabelled sentences that are in a dev or test set.")
@@ -126,7 +142,7 @@ def _has(folder: Path, split: str) -> bool:
     return (folder / "train.jsonl").is_file() and path.is_file() and path.stat().st_size > 0
 
 
-def _hold_out(documents: list[Document]) -> tuple[list[Document], list[Document]]:
+def _hold_out(documents: list[Document], fewest: int) -> tuple[list[Document], list[Document]]:
     """About a tenth of the sentences, chosen by their words so that repeats stay on one side."""
     single = [Document(d.text, [sentence]) for d in documents for sentence in d.sentences]
     kept: list[Document] = []
@@ -134,7 +150,7 @@ def _hold_out(documents: list[Document]) -> tuple[list[Document], list[Document]
     for document in single:
         part = zlib.adler32(fingerprint(document.sentences[0]).encode()) % _HELD_OUT_PARTS
         (held_out if part == 0 else kept).append(document)
-    return (kept, held_out) if len(single) >= _FEWEST_TO_HOLD_OUT and kept else (single, [])
+    return (kept, held_out) if len(single) >= fewest and kept else (single, [])
 
 
 def _with_tokens(documents: Iterable[Document]) -> list[Sentence]:

@@ -17,8 +17,11 @@ from rolecall.systems import table
 from rolecall.systems.system import System
 
 BUNDLED = Path(__file__).parent / "recipes"
+_BUNDLED = {path.stem: path for path in BUNDLED.glob("*.toml")}
 
 DEFAULT_PRESET = "cpu"
+RECIPE = "recipe.json"
+"""In a model folder, every setting of its run."""
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 
@@ -50,7 +53,13 @@ class Schedule(Struct, forbid_unknown_fields=True):
     rate_scale: Annotated[float, Meta(gt=0)] = 1.0
     """Multiplies each of the system's learning rates."""
     replay_ratio: Annotated[float, Meta(ge=0)] = 2.0
-    """How many sentences of the `--replay` corpus an epoch takes for each of its own."""
+    """How many sentences an epoch replays for each of its own."""
+    own_replay: bool = False
+    """With `--init` and no `--replay`: replay the model's own labels of some bundled text."""
+    least_sentences: Annotated[int, Meta(ge=0)] = 0
+    """Fewer training sentences than this are repeated to fill an epoch."""
+    keep: Literal["best", "last"] = "best"
+    """Which epoch's weights are exported: the best on dev, or the last."""
     example_share: Share = 0
     """How much of the corpus's `examples.jsonl` each epoch mixes in."""
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
@@ -67,7 +76,10 @@ class Card(Struct, forbid_unknown_fields=True):
 
     summary: str = ""
     data: str = ""
-    licence: str = "Not stated. The licences of the training data and the encoder may apply."
+    licence: str = (
+        "Not stated. The licences of the training data, and of any model or word vectors that it "
+        "began from or was taught by, may apply."
+    )
     weaknesses: list[str] = []
 
 
@@ -101,18 +113,15 @@ class Recipe(Struct, forbid_unknown_fields=True):
 def load_recipe(name: str, preset: str = DEFAULT_PRESET, changes: Iterable[str] = ()) -> Recipe:
     """Read a bundled recipe by name, or a TOML file. Each change is like `model.layers=2`."""
     overrides = list(map(_change, changes))
-    bundled = {path.stem: path for path in BUNDLED.glob("*.toml")}
-    path = bundled.get(name, Path(name))
+    path = _BUNDLED.get(name, Path(name))
     if not path.is_file() and (entry := table.find_system(name)) and entry.recipe:
         path = entry.recipe
     if not path.is_file():
-        names = ", ".join(sorted(bundled))
+        names = ", ".join(sorted(_BUNDLED))
         raise InputError(f"{name} is neither a recipe file nor a bundled recipe ({names})")
     text = Source(path).read(1 << 20)
     try:
-        tables = tomllib.loads(text)
-        if "extends" in tables:
-            tables = _extended(tables, bundled)
+        tables = _tables(text)
         presets = msgspec.convert(tables.pop("presets", {}), dict[str, dict[str, Any]])
         if preset not in (presets := {DEFAULT_PRESET: {}} | presets):
             raise InputError(f"there is no preset {preset!r}; choose from {', '.join(presets)}")
@@ -139,12 +148,17 @@ def _check_keys(table: object, schema: Type, *path: str) -> None:
                 _check_keys(value, fields[key], *path, key)
 
 
-def _extended(tables: dict[str, Any], bundled: dict[str, Path]) -> dict[str, Any]:
-    """The bundled recipe that `tables` extends, with their changes."""
-    if (name := str(tables.pop("extends"))) not in bundled:
-        raise InputError(f"extends must be one of {', '.join(sorted(bundled))}, not {name!r}")
-    base = tomllib.loads(bundled[name].read_text("utf-8"))
-    return _merged(_extended(base, bundled) if "extends" in base else base, tables)
+def bundled_tables() -> list[dict[str, Any]]:
+    return [_tables(path.read_text("utf-8")) for path in _BUNDLED.values()]
+
+
+def _tables(text: str) -> dict[str, Any]:
+    """A recipe's tables, over those of any bundled recipe that it extends."""
+    if "extends" not in (tables := tomllib.loads(text)):
+        return tables
+    if (name := str(tables.pop("extends"))) not in _BUNDLED:
+        raise InputError(f"extends must be one of {', '.join(sorted(_BUNDLED))}, not {name!r}")
+    return _merged(_tables(_BUNDLED[name].read_text("utf-8")), tables)
 
 
 def _change(text: str) -> dict[str, Any]:

@@ -17,7 +17,8 @@ from rolecall.runtime.folder import ModelFolder
 from rolecall.training.batches import epoch_batches
 from rolecall.training.checkpoint import Checkpoints, DevScore, RunState
 from rolecall.training.data import DataPlan, digest
-from rolecall.training.recipe import Card, Recipe, Schedule
+from rolecall.training.fine_tuning import is_fine_tuning, tuning_recipe, with_own_replay
+from rolecall.training.recipe import Recipe, Schedule
 from rolecall.training.teaching import Teacher
 from rolecall.training.validation import answers, gold_of, scores_of
 
@@ -77,16 +78,23 @@ class Trainer:
         self._teacher = teacher
         self.start = None if init is None else ModelFolder.find(init)
         if self.start:
-            recipe = _for_fine_tuning(recipe, self.start, out)
-        self.recipe, self._observer = recipe, observer or Observer()
+            _check_start(recipe, self.start, out)
+        self.parents = ([self.start] if self.start else []) + (teacher.folders if teacher else [])
+        tuned = self.start if is_fine_tuning(recipe, init) else None
+        if tuned:
+            recipe = tuning_recipe(recipe, tuned)
+        self.recipe, self.observer = recipe, observer or Observer()
         self._device = torch.device(device)
         self._budget = None
         if max_minutes is not None:
             self._budget = max(60 * max_minutes - _SECONDS_TO_FINISH, 45 * max_minutes)
 
-        self.data = plan.load(self._observer.message)
+        self.plan, cache = plan, out / CHECKPOINT_FOLDER
+        self.data = plan.load(self.observer.message, recipe.language, fine_tuning=tuned is not None)
         if teacher:
-            self.data = teacher.teach(self.data, out / CHECKPOINT_FOLDER, self._observer.message)
+            self.data = teacher.teach(self.data, cache, self.observer.message)
+        elif tuned and recipe.training.own_replay and not plan.replay:
+            self.data = with_own_replay(self.data, tuned, device, cache)
         torch.manual_seed(recipe.seed)
         self.system = recipe.system_class()(recipe.settings(), self.data, self.start)
         self.system.to(self._device)
@@ -94,7 +102,7 @@ class Trainer:
         self._peak_rates = [
             g["lr"] * recipe.training.rate_scale for g in self._optimiser.param_groups
         ]
-        self._checkpoints = Checkpoints(out / CHECKPOINT_FOLDER, self.system, self._optimiser)
+        self._checkpoints = Checkpoints(cache, self.system, self._optimiser)
         self.state: RunState = self._checkpoints.resume(self._settings(plan.limit, max_minutes))
         self._started -= self.state.seconds
         self._adapt_sentences()
@@ -129,19 +137,20 @@ class Trainer:
         if not any(sentence.frames for sentence in train):
             raise InputError("no labelled training sentence is short enough for this system")
         if dropped := sum(map(len, groups)) - sum(map(len, kept)):
-            self._observer.message(f"Left out {dropped} sentences that are too long to train on.")
+            self.observer.message(f"Left out {dropped} sentences that are too long to train on.")
         self.data = replace(self.data, train=train, examples=examples, replay=replay)
 
     def fit(self) -> None:
-        """Train to the end of the schedule, and leave the system with its best weights on dev."""
+        """Train to the end of the schedule, and leave the system with the weights to export."""
         state = self.state
         if state.progress > 0:
-            self._observer.message(f"Resuming at {state.progress:.0%} of the schedule.")
+            self.observer.message(f"Resuming at {state.progress:.0%} of the schedule.")
         self._saved_at = self._fit_started = time.monotonic()
         self._progress_before = state.progress
         while state.progress < 1:
             self._run_epoch()
-        self._checkpoints.restore_best()
+        if self.recipe.training.keep == "best":
+            self._checkpoints.restore_best()
         self.system.eval()
 
     def _run_epoch(self) -> None:
@@ -159,19 +168,21 @@ class Trainer:
                 self._save()
             recent = losses[-50:]
             status = f"epoch {state.epoch + 1}, loss {sum(recent) / len(recent):.3f}"
-            self._observer.step(state.progress, status)
+            self.observer.step(state.progress, status)
         epochs_done = state.epoch + state.batch / len(batches)
         state.epoch, state.batch = state.epoch + 1, 0
         if self._dev_is_due():
             self._score_dev(epochs_done)
             patience = self.recipe.training.patience
             if patience and state.progress < 1 and state.epochs_without_gain >= patience:
-                self._observer.message(f"Stopping: dev has not improved for {patience} epochs.")
+                self.observer.message(f"Stopping: dev has not improved for {patience} epochs.")
                 state.progress = 1
             self._save()
 
     def _dev_is_due(self) -> bool:
-        state, timed = self.state, self._budget is not None
+        state, schedule, timed = self.state, self.recipe.training, self._budget is not None
+        if schedule.keep == "last" and not schedule.patience:
+            return state.progress >= 1  # Nothing depends on the scores before then.
         gap = _LEAST_TIMED_PROGRESS_BETWEEN_SCORES if timed else _LEAST_PROGRESS_BETWEEN_SCORES
         epochs = state.epoch - (state.history[-1].epoch if state.history else 0)
         trained, scored = epochs * len(self.data.train), len(self._dev)
@@ -229,12 +240,12 @@ class Trainer:
             line += f", predicates {f1:.2f}"
             if system.detector_weights and all(f1 >= (old.predicate_f1 or 0) for old in history):
                 self._checkpoints.save_best_detector(system.detector_weights)
-        if all(score.f1 >= earlier.f1 for earlier in history):
+        if self.recipe.training.keep == "best" and all(score.f1 >= old.f1 for old in history):
             self._checkpoints.save_best()
             line += " (best)"
         history.append(score)
         self.state.scored_at = self.state.progress
-        self._observer.message(line)
+        self.observer.message(line)
 
     def _save(self) -> None:
         self.state.seconds = time.monotonic() - self._started
@@ -243,19 +254,8 @@ class Trainer:
         self._saved_at = time.monotonic()
 
 
-def _for_fine_tuning(recipe: Recipe, start: ModelFolder, out: Path) -> Recipe:
+def _check_start(recipe: Recipe, start: ModelFolder, out: Path) -> None:
     if start.config.system != recipe.system:
         raise InputError(f"{start.path} is a {start.config.system} model, not {recipe.system}")
     if start.path.resolve() == out.resolve():
         raise InputError("--out is the folder of --init, whose model would be lost; choose another")
-    if recipe.teaching:
-        return recipe
-    name, version = start.config.name, start.config.version
-    card = Card(
-        summary=f"Fine-tuned from the model {name}, version {version}.",
-        licence=f"The licences of {name} and of the new training data apply.",
-    )
-    schedule = recipe.fine_tuning or recipe.training
-    return msgspec.structs.replace(
-        recipe, name=f"{recipe.name}-tuned", training=schedule, card=card
-    )

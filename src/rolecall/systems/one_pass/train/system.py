@@ -59,7 +59,7 @@ class OnePassSystem(System):
         super().__init__(settings, data, start)
         old = StartingModel(start) if start else None
         if old:
-            settings = old.settings(settings, own_decoding=data.lessons is None)
+            settings = old.settings(settings, own_decoding=data.fine_tuning)
             special = old.vocabulary.special_pieces
             pretrained, tokenizer = old.encoder(), old.tokenizer
         else:
@@ -68,7 +68,7 @@ class OnePassSystem(System):
         if settings.heads_from and not old:
             lender = StartingModel(ModelFolder.find(settings.heads_from))
         self.settings: Settings = settings
-        self.old_ranges = old.ranges if old and not data.lessons else {}
+        self.old_ranges = old.ranges if old and data.fine_tuning else {}
         self._has_examples = bool(data.examples)
         earlier = old or lender
         vocabulary = labels.build_vocabulary(data, special, earlier.vocabulary if earlier else None)
@@ -84,7 +84,7 @@ class OnePassSystem(System):
         }
         self._numbers = {name: numbered(found) for name, found in label_sets.items()}
         self._relations = numbered(vocabulary.relations)
-        self._targets = RoleTargets(vocabulary.roles, data.lessons)
+        self._targets = RoleTargets(vocabulary.roles, data.soft_labels)
         self._rolesets = numbered(vocabulary.inventory.rolesets)
 
         self.encoder = Encoder(pretrained, settings.encoder_dropout)

@@ -1,4 +1,4 @@
-"""What the role head should say: gold tags, a teacher's opinions, or a mixture."""
+"""What the role head should say: gold tags, a teacher's soft tags, or a mixture."""
 
 from collections.abc import Sequence
 
@@ -7,19 +7,19 @@ import numpy as np
 from rolecall.decoding import bio
 from rolecall.document import Frame, Sentence
 from rolecall.systems.common.labels import IGNORED, frame_tags, numbered
+from rolecall.systems.common.soft_labels import SoftLabels, soft_tags_key
 from rolecall.systems.one_pass.network import Floats
-from rolecall.systems.one_pass.train.lessons import Lessons, opinion_key
 
 _TEACHERS_SHARE_BESIDE_GOLD = 0.5
 
 
 class RoleTargets:
-    def __init__(self, roles: Sequence[str], lessons: Lessons | None) -> None:
+    def __init__(self, roles: Sequence[str], soft_labels: SoftLabels | None) -> None:
         self._roles, self._tags = numbered(roles), 2 * len(roles) + 1
-        self._opinions = lessons.opinions if lessons else {}
+        self._soft_tags = soft_labels.tags if soft_labels else {}
         # For each of the teacher's tags. Those that we lack go in a spare column.
         ours = [bio.OUTSIDE]
-        for role in lessons.roles if lessons else ():
+        for role in soft_labels.roles if soft_labels else ():
             known = role in self._roles
             ours += [bio.begin_tag(self._roles[role]) + n if known else self._tags for n in (0, 1)]
         self._ours = np.array(ours)
@@ -29,12 +29,12 @@ class RoleTargets:
         targets = np.zeros((len(frames), width, self._tags + 1), np.float32)
         for own, (sentence, frame) in zip(targets, frames, strict=True):
             tokens, share = np.arange(len(sentence.tokens)), 0.0
-            opinion = self._opinions.get(opinion_key(sentence, frame.predicate.index))
+            soft = self._soft_tags.get(soft_tags_key(sentence, frame.predicate.index))
             # A partial sentence's frames are in another style than the teacher's.
-            if opinion and not sentence.partial:
-                tags, probabilities = opinion.arrays()
+            if soft and not sentence.partial:
+                tags, probabilities = soft.arrays()
                 if len(tags) == len(tokens):
-                    share = _TEACHERS_SHARE_BESIDE_GOLD if opinion.beside_gold else 1.0
+                    share = _TEACHERS_SHARE_BESIDE_GOLD if soft.beside_gold else 1.0
                     np.add.at(own, (tokens[:, None], self._ours[tags]), share * probabilities)
             gold = np.array(frame_tags(frame, self._roles, len(tokens)))
             own[tokens, np.where(gold == IGNORED, self._tags, gold)] += 1 - share

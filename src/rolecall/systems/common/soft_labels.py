@@ -12,7 +12,7 @@ from rolecall.runtime.annotator import TagScores
 _LIKELIEST = 4
 
 
-class Opinion(Struct, array_like=True):
+class SoftTags(Struct, array_like=True):
     """Each token's likeliest role tags for one predicate."""
 
     tags: bytes
@@ -20,7 +20,7 @@ class Opinion(Struct, array_like=True):
     beside_gold: bool
 
     @classmethod
-    def of(cls, scores: TagScores, *, beside_gold: bool) -> "Opinion":
+    def of(cls, scores: TagScores, *, beside_gold: bool) -> "SoftTags":
         order = np.argsort(-scores.tags, axis=1)[:, :_LIKELIEST]
         order = np.pad(order, ((0, 0), (0, _LIKELIEST - order.shape[1])), "edge")
         odds = np.exp(np.take_along_axis(scores.tags, order, axis=1))
@@ -39,15 +39,15 @@ class Likeliest(NamedTuple):
     probabilities: NDArray[np.float16]
 
 
-class Lessons(Struct):
+class SoftLabels(Struct):
     roles: list[str]
     """The teacher's, which its tags stand for."""
     sentences: list[Sentence]
     """Model-labelled: the teacher found their predicates, frames, tags and trees."""
-    opinions: dict[str, Opinion]
-    """On those, and on the gold sentences, by `opinion_key`."""
+    tags: dict[str, SoftTags]
+    """On those, and on the gold sentences, by `soft_tags_key`."""
 
 
-def opinion_key(sentence: Sentence, predicate: int) -> str:
-    """It ignores letter case, so that an opinion follows a sentence rewritten in another."""
+def soft_tags_key(sentence: Sentence, predicate: int) -> str:
+    """It ignores letter case, so that soft tags follow a sentence rewritten in another."""
     return f"{predicate} {' '.join(sentence.words).lower()}"
