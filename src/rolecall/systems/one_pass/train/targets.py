@@ -18,11 +18,7 @@ class RoleTargets:
         self._roles, self._tags = numbered(roles), 2 * len(roles) + 1
         self._soft_tags = soft_labels.tags if soft_labels else {}
         # For each of the teacher's tags. Those that we lack go in a spare column.
-        ours = [bio.OUTSIDE]
-        for role in soft_labels.roles if soft_labels else ():
-            known = role in self._roles
-            ours += [bio.begin_tag(self._roles[role]) + n if known else self._tags for n in (0, 1)]
-        self._ours = np.array(ours)
+        self._ours = np.array(bio.tag_mapping(soft_labels.roles if soft_labels else (), roles))
 
     def __call__(self, frames: Sequence[tuple[Sentence, Frame]], width: int) -> Floats:
         """Probabilities [frames, tokens, tags]. All are zero where nothing is to be learned."""
