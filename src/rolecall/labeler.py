@@ -6,18 +6,15 @@ from functools import partial
 from operator import index as as_index
 from typing import Literal
 
-from msgspec.structs import replace
-
 from rolecall.decoding.astar import Penalties
-from rolecall.document import KINDS, Document, ModelInfo, check_length, kinds_named
+from rolecall.document import KINDS, Document, ModelInfo, kinds_named
 from rolecall.errors import InputError, ModelError
 from rolecall.layout import NEWLINES, Newlines
 from rolecall.runtime.annotator import Annotator, Options, Syntax
-from rolecall.runtime.engine import Engine, Input, _document_of, _without_frames
+from rolecall.runtime.engine import Engine, Input
 from rolecall.runtime.ensemble import Ensemble
 from rolecall.runtime.folder import DEFAULT_LANGUAGE, DEFAULT_MODEL, ModelFolder, bundled_names
 from rolecall.systems.table import open_annotator
-from rolecall.text.languages import ENGLISH
 
 Device = Literal["cpu", "cuda"]
 
@@ -120,7 +117,6 @@ class Labeler:
         self.engine = Engine(annotator, model, options, threads, language, newlines)
         """For the rest of this package. It is no part of the public interface."""
         self._reload = reload
-        self._annotator, self._threads = annotator, threads
 
     @property
     def model(self) -> ModelInfo:
@@ -185,15 +181,6 @@ def _with_gaps_filled(texts: Iterable[Input]) -> Iterable[Input]:
     if find_missing := getattr(texts, "isna", None) or getattr(texts, "is_null", None):
         return ("" if gap else text for text, gap in zip(texts, find_missing(), strict=True))
     return texts
-
-
-def unlabelled(item: Input, *, keep_predicates: bool = False) -> Document:
-    document = _document_of(item)
-    check_length(len(document.text))
-    sentences = [_without_frames(s, keep_predicates) for s in document.sentences]
-    return replace(
-        document, sentences=sentences or ENGLISH.segment(document.text), extra={**document.extra}
-    )
 
 
 def usable_cores() -> int:
