@@ -40,6 +40,7 @@ def test_a_verb_gets_its_lemma_and_a_roleset_of_that_name(labeler, text, word, l
         ("outbid", "outbi", "outbid"),
         ("overbraised", "overbrais", "overbraise"),
         ("outswam", "outswa", "outswim"),
+        ("goin", "g", "go"),
         ("zorbled", "zorble", "zorble"),
         ("zorbang", "zorba", "zorbang"),
     ],

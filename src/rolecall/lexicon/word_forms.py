@@ -51,6 +51,8 @@ def true_lemma(form: str, kind: Kind | None, guess: str) -> str:
             return guess if guess in lemmas else lemmas[0]
     if part == "verb" and (verbs := irregular_verbs(form)):
         return verbs[0]
+    if form.endswith("in") and f"{form}g,{part}" in _dictionary():  # As in "goin".
+        return true_lemma(f"{form}g", kind, guess)
     return guess if guess in stems(form) else form
 
 

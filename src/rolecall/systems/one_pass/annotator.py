@@ -54,6 +54,7 @@ class _Found(NamedTuple):
 
     passage: _Passage
     token: int
+    form: str
     pos: str
     probability: float
     lemmas: list[str]
@@ -161,10 +162,11 @@ class OnePassAnnotator(Annotator):
                 if passage.given is None and kind_of(None, pos) in unwanted:
                     continue
                 probability = 1 / (1 + math.exp(-score)) if passage.given is None else 1
-                lemmas = self._lemmas(passage.sentence.tokens[index], passage.words[place], pos)
+                form = passage.words[place].form
+                lemmas = self._lemmas(passage.sentence.tokens[index], form, pos)
                 candidates = self._inventory.candidates(lemmas)
                 query = Query(first + place, first, len(passage.words), candidates)
-                yield _Found(passage, index, pos, probability, lemmas, query)
+                yield _Found(passage, index, form, pos, probability, lemmas, query)
 
     def _predicate_pos(self, scores: list[float]) -> str:
         """The likeliest tag that a predicate can have. A model with no tags finds verbs."""
@@ -172,12 +174,12 @@ class OnePassAnnotator(Annotator):
             return "VB"
         return self._vocabulary.pos[max(self._predicate_tags, key=scores.__getitem__)]
 
-    def _lemmas(self, token: Token, word: Word, pos: str) -> list[str]:
+    def _lemmas(self, token: Token, form: str, pos: str) -> list[str]:
         """A predicate's lemmas in the inventory. With none, its token's is checked and tried."""
-        if known := self._inventory.lemmas(word.form):
+        if known := self._inventory.lemmas(form):
             return known
         guess = (token.lemma or "").lower()
-        if (lemma := self._language.true_lemma(word.form, kind_of(None, pos), guess)) != guess:
+        if (lemma := self._language.true_lemma(form, kind_of(None, pos), guess)) != guess:
             token.lemma = lemma
         return [lemma] if lemma in self._inventory.senses else []
 
@@ -211,7 +213,8 @@ class OnePassAnnotator(Annotator):
         # nouns such as "striving", so a verb prefers the lemma that its roleset is named after.
         fitting = [known for known in found.lemmas if number in self._inventory.senses[known]]
         named = alias_key(predicate.roleset.rpartition(".")[0])
-        if predicate.kind == "verb" and named in fitting:
+        is_bare = lemma == found.form or lemma not in fitting
+        if predicate.kind == "verb" and is_bare and named in fitting:
             fitting = [named]
         if fitting and lemma not in fitting:
             lemma = token.lemma = fitting[0]
