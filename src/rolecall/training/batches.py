@@ -1,5 +1,6 @@
 """Each epoch's batches. They depend on the seed and the epoch alone, so a run can resume."""
 
+import math
 from collections.abc import Sequence
 from random import Random
 
@@ -13,7 +14,7 @@ def epoch_batches(
     data: TrainingData, recipe: Recipe, epoch: int, system: System
 ) -> list[list[Sentence]]:
     schedule, random = recipe.training, Random(f"{recipe.seed} epoch {epoch}")
-    own = data.train * max(round(schedule.least_sentences / len(data.train)), 1)
+    own = data.train * max(math.ceil(schedule.least_sentences / len(data.train)), 1)
     sentences = own + _examples(data.examples, schedule.example_share, recipe.seed, epoch)
     if data.soft_labels and recipe.teaching:
         sentences += _examples(
