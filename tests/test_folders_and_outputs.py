@@ -91,6 +91,17 @@ def test_a_folder_of_mixed_files_becomes_one_spreadsheet(label):
         assert reason in said
 
 
+@pytest.mark.parametrize("output", ["out.csv", "out.parquet"])
+@pytest.mark.parametrize("name", ["a.csv", "z.csv"])
+def test_one_column_names_the_file_though_a_table_has_a_column_called_file(label, name, output):
+    make({"in/m.txt": "Mia left.", f"in/{name}": "file,text\nx.txt,Sam left."})
+    label("in", "--to", "events", "-o", output)
+    mia, sam = sorted(table(output), key=lambda row: row["who"])
+    (column,) = (key for key, value in mia.items() if value == "in/m.txt" and key != "id")
+    assert sam[column] == f"in/{name}"
+    assert "x.txt" in sam.values()
+
+
 def test_earlier_output_is_not_read_back(label):
     make({"in/a.csv": "description\nMia sold it."})
     names = ["x.csv", "x.jsonl", "x.jsonl.gz", "x.html", "x.txt", "x.xlsx", "x.parquet", "x.bio"]
@@ -229,3 +240,11 @@ def test_sigterm_leaves_no_scratch_file(tmp_path):
     done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path)
     assert done.returncode == -signal.SIGTERM
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a", "old")]
+
+
+def test_filters_and_triples_reach_every_kind_of_table(label):
+    text = "Mia sold a bike. Lee failed to sell a boat."
+    label("--text", text, "--to", "events", "--lemma", "sell", "--happened", "no", "-o", "x.xlsx")
+    assert [row["what"] for row in table("x.xlsx")] == ["a boat"]
+    label("--text", text, "--to", "triples", "--happened", "yes", "-o", "x.parquet")
+    assert (table("x.parquet")[0]["subject"], table("x.parquet")[0]["objects"]) == ("Mia", "a bike")

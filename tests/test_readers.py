@@ -53,7 +53,7 @@ def workbook(**sheets):
 
 
 def parquet(**columns):
-    pyarrow.parquet.write_table(pyarrow.table(columns), stream := io.BytesIO())
+    pyarrow.parquet.write_table(pyarrow.table(columns), stream := io.BytesIO(), compression="zstd")
     return stream.getvalue()
 
 
@@ -200,6 +200,11 @@ def test_markdown_keeps_its_own_text_and_code_gets_no_frames(labeler):
     assert labeler(*documents("a.md", "```\nDogs bark.\n```")).sentences == []
 
 
+def test_wrapped_markdown_is_joined_though_links_make_its_lines_look_short():
+    text = "Mia signed the [Acme\nTerms](https://example.com/terms)\nToday."
+    assert sentences("a.md", text) == ["Mia signed the Acme Terms Today ."]
+
+
 def test_subtitles_frames_have_the_time_of_their_cue(labeler):
     (document,) = labeler.pipe(documents("a.srt", SRT))
     assert document.text == SRT
@@ -290,6 +295,13 @@ def test_a_pdf_that_a_browser_printed_reads_as_its_page_does(page):
     assert sentences("a.pdf", printed) == sentences("a.html", body)
 
 
+def test_a_pdfs_cells_are_apart_but_an_items_mark_is_not():
+    row = line("The seller", 700) + line("Borex delivers the steel", 700, 200)
+    item = line("(a)", 660) + line("Kim paid", 660, 130)
+    (document,) = documents("a.pdf", pdf([row + item]))
+    assert document.text == "The seller\n\nBorex delivers the steel\n\n(a) Kim paid"
+
+
 def test_a_pdf_turned_on_its_side_reads_the_same():
     turned = b"0 1 -1 0 750 0 cm " + lines([FULL, "left.", "", "Kim paid"])
     assert documents("a.pdf", pdf([turned]))[0].text == f"{FULL}\nleft.\n\nKim paid"
@@ -314,7 +326,7 @@ def test_a_workbooks_rows_are_documents():
     rows = [["Sales in May"], [], ["id", "Text", "day"], [7, "Mia_x000D_\nleft.", day], [], [8]]
     book = workbook(May=rows, Sums=[["total"], [2]], June=[["text"], [12]], Old=[["text"], ["No"]])
     book["Old"].sheet_state = "hidden"
-    with pytest.warns(match="there is no column 'text' among 'total'"):
+    with pytest.warns(match="a.xlsx, sheet 'Sums', row 1: there is no column 'text' among 'total'"):
         found = documents("a.xlsx", saved(book))
     assert [(d.id, d.text, d.extra) for d in found] == [
         (7, "Mia\r\nleft.", {"day": "2024-05-01", "sheet": "May"}),
@@ -384,6 +396,8 @@ BAD = [
     ("a.parquet", lambda: parquet(text=["Hi"])[:-9], "cut short"),
     ("a.parquet", lambda: parquet(body=["text"]), "no column 'text' among 'body'"),
     ("a.parquet", lambda: parquet(text=[["Hi"]]), "text is needed"),
+    ("a.xlsx", lambda: zipped("xl/sharedStrings.xml", bytes(21_000_000)), "250 times its size"),
+    ("a.parquet", lambda: parquet(text=["a" * 21_000_000]), "250 times its size"),
     ("a.txt.gz", lambda: gzip.compress(b"Dogs bark.")[:-9], "cut short"),
     ("a.txt.gz", lambda: b"Dogs bark.", "damaged"),
     ("a.jsonl.gz", lambda: gzip.compress(b"\n" * 10**6) * 5000, "limit of 250 times its size"),

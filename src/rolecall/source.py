@@ -23,8 +23,8 @@ MAX_BYTES = 500_000_000
 """The largest PDF, Word file or workbook, since such a file is held in memory."""
 
 # Text packs to about a quarter of its size, and labelled records to about a tenth.
-_GZIP_GROWTH = 250
-_GZIP_FREE_BYTES = 20_000_000
+_MOST_GROWTH = 250
+_FREE_GROWTH_BYTES = 20_000_000
 
 # Bytes that do not decode arrive as lone surrogates, so the error can name their line.
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
@@ -137,6 +137,11 @@ class Source:
         if size > limit:
             raise self.error(None, f"the file unpacks beyond the limit of {limit:,} bytes")
 
+    def check_growth(self, packed: int, unpacked: int) -> None:
+        if unpacked > max(_FREE_GROWTH_BYTES, _MOST_GROWTH * packed):
+            cause = f"the file unpacks beyond the limit of {_MOST_GROWTH} times its size"
+            raise self.error(None, cause)
+
     def read_bytes(self, limit: int) -> bytes:
         with self.open_bytes() as stream:
             data = stream.read(limit + 1)
@@ -201,19 +206,17 @@ class Source:
                 return
             try:
                 if raw.seekable():
-                    self._check_growth(raw)
+                    self._check_gzip(raw)
                 with gzip.GzipFile(fileobj=raw) as stream:
                     yield cast(BinaryIO, stream)
             except (gzip.BadGzipFile, EOFError, zlib.error) as error:
                 raise self.error(None, f"the gzip file is damaged or cut short ({error})") from None
 
-    def _check_growth(self, raw: BinaryIO) -> None:
+    def _check_gzip(self, raw: BinaryIO) -> None:
         """Unpack once to nowhere, so that a bad file is refused before any of it is labelled."""
         with gzip.GzipFile(fileobj=raw) as stream:
             while stream.read(1 << 20):
-                if stream.tell() > max(_GZIP_FREE_BYTES, _GZIP_GROWTH * raw.tell()):
-                    cause = f"the file unpacks beyond the limit of {_GZIP_GROWTH} times its size"
-                    raise self.error(None, cause)
+                self.check_growth(raw.tell(), stream.tell())
         raw.seek(0)
 
     @contextmanager

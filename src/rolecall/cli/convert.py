@@ -37,11 +37,12 @@ def convert(
     rolesets: options.Rolesets = None,
     roles: options.Roles = None,
     min_confidence: options.MinConfidence = 0,
+    happened: options.Happened = None,
 ) -> None:
     """Convert labelled data from one format to another, and say what is lost."""
     inputs = Inputs(files or [STANDARD_STREAM], input_format, encoding=encoding, needs_words=parse)
     form = Output.chosen(output_format, output, "jsonl")
-    selection = options.selection(lemmas, rolesets, roles, min_confidence)
+    selection = options.selection(lemmas, rolesets, roles, min_confidence, happened)
     labeler = load(trees=True) if parse else None
 
     def documents() -> Iterator[Document]:

@@ -72,11 +72,12 @@ def label(
     rolesets: options.Rolesets = None,
     roles: options.Roles = None,
     min_confidence: options.MinConfidence = 0,
+    happened: options.Happened = None,
 ) -> None:
     """Find the predicates, senses and arguments in text, files or folders."""
     if text is not None and (files or input_format not in (None, "text")):
         raise InputError("--text is one plain document, so it goes with neither files nor --from")
-    selection = options.selection(lemmas, rolesets, roles, min_confidence)
+    selection = options.selection(lemmas, rolesets, roles, min_confidence, happened)
     form = Output.chosen(output_format, output, "pretty")
     keep = predicates is options.Predicates.given
     inputs = DocumentInputs(

@@ -102,7 +102,7 @@ def _why_not_text(source: Source) -> str | None:
         return "a kind of CoNLL that --from must name"
     if _CODE.fullmatch(source.suffix):
         return "code or settings"
-    if source.suffix not in registry.TEXT_EXTENSIONS and not is_text(source.opening()):
+    if source.suffix not in (".txt", ".text") and not is_text(source.opening()):
         return "a kind of file that is not read"
     return None
 

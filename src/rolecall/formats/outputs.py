@@ -13,6 +13,7 @@ from rolecall.formats import registry
 from rolecall.formats.corpora.dialect import Dialect
 from rolecall.formats.tables.spool import spooled
 from rolecall.source import Note, suffix_of
+from rolecall.views import html
 
 _BINARY = ("xlsx", "parquet")
 _NOT_WRITTEN = ".7z .bz2 .doc .docm .docx .feather .ods .odt .pdf .xls .xlsm .xz .zip .zst".split()
@@ -58,6 +59,9 @@ class Output:
         mixed: bool = False,
     ) -> None:
         """`mixed` says that the documents are of several files, which may differ in columns."""
+        if self.name == "html":  # The page says what its filters are.
+            html.write(documents, stream, note, selection)
+            return
         if self.container is None:
             registry.WRITERS[self.name](self._selected(documents, selection), stream, note)
             return
@@ -73,11 +77,11 @@ class Output:
             write_rows(header, rows, stream, note)
 
     def _selected(self, documents: Iterable[Document], selection: Selection) -> Iterator[Document]:
-        """Data keeps every sentence in its place. Views for people show only those with a match."""
+        """Data keeps every sentence. The view for people shows only those with a match."""
         for document in documents:
             if selection:
                 document = selection.apply(document)
-                if self.name in ("pretty", "html"):
+                if self.name == "pretty":
                     document.sentences = [s for s in document.sentences if s.frames]
                     if not document.sentences:
                         continue

@@ -109,7 +109,6 @@ WRITERS: dict[str, Writer] = {
     **{name: table.write for name, table in TABLES.items()},
 }
 
-TEXT_EXTENSIONS = (".txt", ".text")
 _EXTENSIONS = {
     "markdown": ".md .markdown .mdown .mkd",
     "html": ".html .htm .xhtml",
@@ -130,7 +129,6 @@ _EXTENSIONS = {
     "bio": ".bio",
 }
 _FORMATS = {ending: name for name, endings in _EXTENSIONS.items() for ending in endings.split()}
-INPUT_EXTENSIONS = (*TEXT_EXTENSIONS, *_FORMATS, ".gz")
 _FAMILIES = {
     "json": "jsonl",
     "tsv": "csv",

@@ -20,6 +20,7 @@ _HTML = re.compile(
     re.S | re.I,
 )
 _CODE_TAG = re.compile(r"<(/?)(?:code|kbd|samp|tt)\b", re.I)
+_LONG_LINE = 60
 _INLINE = frozenset({"Emphasis", "Strong", "Link", "Image", "Strikethrough"})
 _UNREAD = frozenset({"CodeBlock", "Image", "Strikethrough", "HtmlBlock"})
 
@@ -30,10 +31,12 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def layout_of(text: str) -> Layout:
-    prose, unread, in_code_tag = Prose("auto"), 0, False
+    prose, unread, inline, in_code_tag = Prose("auto"), 0, 0, False
     for event, name, start, end in _events(text):
         if event in ("Start", "End"):
-            unread += (name in _UNREAD) * (1 if event == "Start" else -1)
+            step = 1 if event == "Start" else -1
+            unread += step * (name in _UNREAD)
+            inline += step * (name in _INLINE)
             if name not in _INLINE:
                 prose.end_block()
                 in_code_tag = False
@@ -41,8 +44,14 @@ def layout_of(text: str) -> Layout:
                 _keep_between_tags(prose, text, start, end)
         elif unread:
             pass
-        elif event in ("Text", "SoftBreak"):
-            prose.keep(start, end, is_code=in_code_tag and event == "Text")
+        elif event == "Text":
+            prose.keep(start, end, is_code=in_code_tag)
+        elif event == "SoftBreak":
+            prose.keep(start, end)
+            # Without their links' addresses, wrapped lines would look too short to be so.
+            is_long = start >= _LONG_LINE and "\n" not in text[start - _LONG_LINE : start]
+            if inline or (is_long and text[end : end + 8].lstrip()[:1].islower()):
+                prose.join_lines()
         elif event == "HardBreak":  # Less the backslash that may make it one.
             prose.keep(start + (text[start] == "\\"), end)
         elif event == "Code":

@@ -9,6 +9,8 @@ import warnings
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from rolecall.document import Document
@@ -18,11 +20,15 @@ from rolecall.source import MAX_BYTES, Source, needing_extra
 MAX_STREAM_BYTES = 50_000_000
 """The most that a page's drawing, a font or the like may unpack to. Pictures are never unpacked."""
 
+Words = list[re.Match[str]]
+
 _PDFIUM = threading.Lock()  # PDFium may not be called from two threads, even for two files.
 _STREAM = re.compile(rb">>\s{0,20}stream\r?\n")
 _NEVER_UNPACKED = re.compile(rb"/Subtype\s*/Image|/EmbeddedFile")
 # PDFium gives a hyphen at a line's end as U+0002, and no newline after it.
 _LINE = re.compile(r"[^\s\x02][^\r\n\x02]*\x02?")
+_WORD = re.compile(r"\S+")
+_ITEM_MARK = re.compile(r"[^\w]|o|\(?(?:[\d.]+|\w{1,4}[.)])\)?")
 _FIXED_WIDTH = re.compile(rb"mono(?!type)|courier|consol|menlo|cmtt|sftt|nimbusmon", re.I)
 _CHARACTERS = {
     **dict.fromkeys(range(0x20), " "),
@@ -45,8 +51,8 @@ def read(source: Source) -> Iterator[Document]:
     try:
         with _PDFIUM, closing(pdfium.PdfDocument(data)) as file:
             for number in range(1, len(file) + 1):
-                with closing(file[number - 1]) as page:
-                    pages.append(lines := _lines(pdfium.raw, page))
+                with closing(file[number - 1]) as page, closing(page.get_textpage()) as characters:
+                    pages.append(lines := _Characters(pdfium.raw, page, characters).lines())
                     pictures = page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])
                     if not lines and next(pictures, None):
                         scanned.append(number)
@@ -80,50 +86,77 @@ def _check_streams(source: Source, data: bytes) -> None:
                 total += len(stream)
                 source.check_unpacked(len(stream), MAX_STREAM_BYTES)
                 source.check_unpacked(total, 2 * MAX_BYTES)
+                source.check_growth(len(data), total)
 
 
-def _lines(raw: Any, page: Any) -> Page:
-    with closing(page.get_textpage()) as characters:
+class _Characters:
+    """One page's characters, with their places and type."""
+
+    def __init__(self, raw: Any, page: Any, characters: Any) -> None:
+        self._raw, self._handle, self._box = raw, characters.raw, page.get_bbox()
         # One by one, since the positions in PDFium's whole text are not those of its characters.
-        handle, code_at = characters.raw, raw.FPDFText_GetUnicode
-        codes = (code_at(handle, index) for index in range(characters.count_chars()))
-        text = "".join([chr(min(code, 0x10FFFF)) for code in codes])
-        box = page.get_bbox()
-        lines = [_line(raw, handle, found, box) for found in _LINE.finditer(text)]
-    return [line for line in lines if line.text]
+        codes = map(partial(raw.FPDFText_GetUnicode, self._handle), range(characters.count_chars()))
+        self._text = "".join([chr(min(code, 0x10FFFF)) for code in codes])
 
+    def lines(self) -> Page:
+        lines = [
+            self._line(words)
+            for line in _LINE.finditer(self._text)
+            for words in self._cells(list(_WORD.finditer(self._text, *line.span())))
+        ]
+        return [line for line in lines if line.text]
 
-def _line(raw: Any, handle: Any, found: re.Match[str], box: tuple[float, ...]) -> Line:
-    words = [found.start() + word.start() for word in re.finditer(r"\S+", found[0])]
-    first, last = found.start(), found.start() + len(found[0].rstrip()) - 1
-    # The larger of two, since either may be a footnote's mark, and past any bullet.
-    samples = words[len(words) // 2], words[-1]
-    matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
+    def _cells(self, words: Words) -> list[Words]:
+        """PDFium gives a table's row as one line, so cut it at wide gaps before capitals."""
+        gaps = [
+            abs(self._origin(b.start()) - self._origin(a.end() - 1)) for a, b in pairwise(words)
+        ]
+        # Twice the narrowest, since a justified line has wide gaps throughout.
+        wide = max(2.2 * self._size(words[0].start()), 2 * min(gaps) if len(gaps) > 1 else 0)
+        cuts = [
+            number
+            for number, gap in enumerate(gaps, 1)
+            if gap > wide
+            and words[number][0][0].isupper()
+            and not (number == 1 and _ITEM_MARK.fullmatch(words[0][0]))
+        ]
+        return [words[start:end] for start, end in pairwise([0, *cuts, len(words)])]
 
-    def size_at(index: int) -> float:
-        raw.FPDFText_GetMatrix(handle, index, matrix)
-        return float(abs(raw.FPDFText_GetFontSize(handle, index)) * math.hypot(matrix.c, matrix.d))
+    def _line(self, words: Words) -> Line:
+        first, end = words[0].start(), words[-1].end()
+        # The larger of two, since either may be a footnote's mark, and past any bullet.
+        samples = words[len(words) // 2].start(), words[-1].start()
+        size = self._size(typical := max(samples, key=self._size)) or 1
+        matrix = self._matrix(typical)
+        # Turns the page so that the line runs from left to right.
+        upright = 1j ** -round(math.atan2(matrix.b, matrix.a) / (math.pi / 2))
+        bottom, top = sorted((complex(*xy) * upright).imag for xy in (self._box[:2], self._box[2:]))
+        baseline = (self._origin(typical) * upright).imag
+        text = self._text[first:end].translate(_CHARACTERS).strip()
+        return Line(
+            text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"),
+            left=(self._origin(first) * upright).real,
+            right=(self._origin(end - 1) * upright).real + size / 2,
+            depth=top - baseline,
+            height=baseline - bottom,
+            size=size,
+            is_fixed_width=all(map(self._is_fixed_width, (first, *samples))),
+        )
 
-    def is_fixed_width(index: int) -> bool:
+    def _origin(self, index: int) -> complex:
+        x, y = ctypes.c_double(), ctypes.c_double()
+        self._raw.FPDFText_GetCharOrigin(self._handle, index, x, y)
+        return complex(x.value, y.value)
+
+    def _matrix(self, index: int) -> Any:
+        self._raw.FPDFText_GetMatrix(self._handle, index, matrix := self._raw.FS_MATRIX())
+        return matrix
+
+    def _size(self, index: int) -> float:
+        matrix, nominal = self._matrix(index), self._raw.FPDFText_GetFontSize(self._handle, index)
+        return float(abs(nominal) * math.hypot(matrix.c, matrix.d))
+
+    def _is_fixed_width(self, index: int) -> bool:
         name = ctypes.create_string_buffer(128)
-        raw.FPDFText_GetFontInfo(handle, index, name, len(name), None)
+        self._raw.FPDFText_GetFontInfo(self._handle, index, name, len(name), None)
         return bool(_FIXED_WIDTH.search(name.value))
-
-    def origin(index: int) -> complex:
-        raw.FPDFText_GetCharOrigin(handle, index, x, y)
-        return complex(x.value, y.value) * upright
-
-    size = size_at(typical := max(samples, key=size_at)) or 1
-    # Turns the page so that the line runs from left to right.
-    upright = 1j ** -round(math.atan2(matrix.b, matrix.a) / (math.pi / 2))
-    bottom, top = sorted((complex(*corner) * upright).imag for corner in (box[:2], box[2:]))
-    text = found[0].translate(_CHARACTERS).strip()
-    return Line(
-        text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"),
-        left=origin(first).real,
-        right=origin(last).real + size / 2,
-        depth=top - origin(typical).imag,
-        height=origin(typical).imag - bottom,
-        size=size,
-        is_fixed_width=all(map(is_fixed_width, (first, *samples))),
-    )

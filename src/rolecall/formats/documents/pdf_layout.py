@@ -24,6 +24,8 @@ class Line:
     page: int = 0
     stops_short: bool = False
     """Whether the column had room for a further word."""
+    is_wrapped: bool = False
+    """Whether it surely is: a long line that is as full as any in its column."""
 
 
 Page = list[Line]
@@ -33,12 +35,15 @@ _OUTER_MARGIN = 0.05
 _MOST_MARGIN_LINES = 4
 _GAP = 1.25  # Times the usual step from line to line.
 _WIDEST_STEP = 3  # Times the size of the type. Double spacing is about 2.3.
+_COLUMN_LINES = 20
+_LONG_LINE = 40
 _NUMBER = r"(?:\d{1,4}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3}))"
 _PAGE_NUMBER = re.compile(
     rf"^[-–—\[( ]*+(?:page |p\. ?)?{_NUMBER}(?: ?(?:of|/) ?\d+)?[-–—\]) ]*$|\bpage \d+ of \d+$",
     re.I,
 )
 _OUTER_NUMBER = re.compile(rf"^{_NUMBER} | {_NUMBER}$")
+_ITEM = re.compile(r"[•◦▪‣●○■–*-] |(?:\d{1,2}\.|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\)) +[A-Z]")
 _STOP = re.compile(r"[.!?][\"'”’)\]]*\d{0,3}$")
 
 
@@ -56,7 +61,8 @@ def document_of(pages: list[Page]) -> Document:
             position += len(line.text) + 1
         texts.append("\n".join(line.text for line in paragraph))
         if not style.is_code(paragraph):
-            blocks.append(Block(start, position - 1))
+            is_wrapped = all(line.is_wrapped for line in paragraph[:-1])
+            blocks.append(Block(start, position - 1, "join" if is_wrapped else "auto"))
         position += 1
     return Document("\n\n".join(texts), read_from=ReadFrom(pages=starts), layout=Layout(blocks))
 
@@ -155,7 +161,7 @@ def _is_a_printers_line(line: Line, page: Page, style: _Style) -> bool:
     """What a browser adds at the very edge, known even where there is one page."""
     if not _is_within(line, _OUTER_MARGIN) or line.size > 1.1 * style.size:
         return False
-    is_alone = all(abs(line.depth - o.depth) > 3 * line.size for o in page if o is not line)
+    is_alone = not any(1 < abs(line.depth - other.depth) < 3 * line.size for other in page)
     return style.is_small(line) or (is_alone and not _ends(line))
 
 
@@ -179,7 +185,7 @@ def _paragraphs(pages: list[Page], style: _Style) -> Iterator[list[Line]]:
     paragraph: list[Line] = []
     notes: list[Line] = []
     for page, following in pairwise([*pages, []]):
-        _mark_short_lines(page)
+        _measure_lines(page)
         end = len(page)
         while end and style.is_small(page[end - 1]):
             end -= 1
@@ -201,26 +207,31 @@ def _split(lines: list[Line], style: _Style) -> Iterator[list[Line]]:
     return (lines[start:end] for start, end in pairwise([0, *cuts, len(lines)]) if lines)
 
 
-def _mark_short_lines(page: Page) -> None:
-    """Judge each line by its neighbours in the column, since columns and quotations differ."""
+def _measure_lines(page: Page) -> None:
+    """A line is short beside its neighbours, since columns and quotations differ in width."""
     for index, line in enumerate(page):
-        near = [
-            other.right
-            for other in page[max(index - 2, 0) : index + 3]
+        column = [
+            other
+            for other in page[max(index - _COLUMN_LINES, 0) : index + _COLUMN_LINES]
             if abs(other.left - line.left) < 4 * line.size
-            and abs(other.depth - line.depth) < _WIDEST_STEP * line.size
+        ]
+        near = [
+            other for other in column if abs(other.depth - line.depth) < _WIDEST_STEP * line.size
         ]
         word = page[index + 1].text.partition(" ")[0] if index + 1 < len(page) else "following"
-        room = max(near, default=line.right) - line.right
-        line.stops_short = room > 0.6 * line.size * (len(word) + 3)
+        needed = line.right + 0.6 * line.size * (len(word) + 3)
+        line.stops_short = any(other.right > needed for other in near)
+        line.is_wrapped = len(line.text) >= _LONG_LINE and all(o.right <= needed for o in column)
 
 
 def _is_break(above: Line, below: Line, style: _Style) -> bool:
     if abs(above.size - below.size) > 0.12 * max(above.size, below.size):
         return True
+    if _ITEM.match(below.text) and not (below.text[0] in "–-" and below.text[2].islower()):
+        return True
     step = (below.depth - above.depth) / above.size
     is_new_column = below.page != above.page or step < -_WIDEST_STEP
-    is_set_apart = above.stops_short or below.stops_short or is_new_column
+    is_set_apart = above.stops_short or below.stops_short or is_new_column or _ends(above)
     if above.is_fixed_width != below.is_fixed_width and is_set_apart:
         return True
     if (

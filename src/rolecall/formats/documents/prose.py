@@ -21,12 +21,18 @@ class Prose:
         if is_code:
             self._literals.append((start, end))
         if self._is_open:
-            block = self._blocks.pop()
+            block = self._blocks[-1]
             if block.end < start:
                 self._skips.append((block.end, start))
-            start = block.start
-        self._blocks.append(Block(start, end, self.newlines))
+            self._blocks[-1] = block._replace(end=end)
+        else:
+            self._blocks.append(Block(start, end, self.newlines))
         self._is_open = True
+
+    def join_lines(self) -> None:
+        """The open block has shown that its lines are wrapped."""
+        if self._is_open:
+            self._blocks[-1] = self._blocks[-1]._replace(newlines="join")
 
     def end_block(self) -> None:
         self._is_open = False

@@ -52,6 +52,11 @@ def _rows(source: Source, file: Any) -> Iterator[list[Any]]:
     groups = [file.metadata.row_group(index) for index in range(file.num_row_groups)]
     largest = max([1, *(group.total_byte_size for group in groups)])
     source.check_unpacked(largest, MAX_GROUP_BYTES)
+    chunks = [group.column(index) for group in groups for index in range(group.num_columns)]
+    source.check_growth(
+        sum(chunk.total_compressed_size for chunk in chunks),
+        sum(chunk.total_uncompressed_size for chunk in chunks),
+    )
     # A long string is stored once however many rows have it, so any row can be as large as this.
     for batch in file.iter_batches(min(_ROWS_A_BATCH, MAX_GROUP_BYTES // largest)):
         for row in zip(*(cells.to_pylist() for cells in batch.columns), strict=True):

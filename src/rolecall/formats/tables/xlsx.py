@@ -4,8 +4,7 @@ import datetime
 import tempfile
 import warnings
 from collections.abc import Iterator, Sequence
-from itertools import groupby
-from operator import itemgetter
+from itertools import chain, islice
 from typing import Any, BinaryIO
 
 from rolecall.document import Document, free_name
@@ -18,6 +17,8 @@ from rolecall.source import Note, NoText, Source, ignore, needing_extra
 MAX_XML_BYTES = 250_000_000
 """Rows stream, but a workbook's strings are all held in memory."""
 
+_KIND = "workbook"
+
 # Excel's own limits.
 _ROWS_A_SHEET = 1_048_575
 _LONGEST_CELL = 32_767
@@ -28,44 +29,49 @@ _WIDE_COLUMNS |= {"sentence": 80, "file": 28}
 
 
 def read(source: Source, column: str = DEFAULT_COLUMN) -> Iterator[Document]:
-    """Every visible sheet that has the column. Of several, each document names its own."""
+    """Every visible sheet that has the column. If several do, each document names its own."""
     source.unit = "row"
-    lacking, has_text = [], False
-    for sheet, rows in groupby(_rows(source), itemgetter(0)):
-        source.part = sheet and f"sheet {sheet!r}"
+    sheets, lacking = {}, []
+    for title, rows in _sheets(source):
+        source.part = f"sheet {title!r}"
+        documents = read_rows(source, rows, column)
         try:
-            for document in read_rows(source, (row[1:] for row in rows), column):
-                if sheet:
-                    document.extra[free_name("sheet", document.extra)] = sheet
-                yield document
-            has_text = True
+            if first := list(islice(documents, 1)):
+                sheets[title] = source.line, chain(first, documents)
         except NoText as error:
             lacking.append(error)
-    source.part = None
-    if lacking and not has_text:
+    if lacking and not sheets:
         raise lacking[0]
     for lack in lacking:
         warnings.warn(f"skipped {lack}", stacklevel=1)
+    for title, (line, remaining) in sheets.items():
+        source.part, source.line = f"sheet {title!r}", line
+        for document in remaining:
+            if len(sheets) > 1:
+                document.extra[free_name("sheet", document.extra)] = title
+            yield document
 
 
-def _rows(source: Source) -> Iterator[tuple[str | None, int, list[Any]]]:
-    """Each row's sheet, if there are several, its number and its cells."""
+def _sheets(source: Source) -> list[tuple[str, Iterator[tuple[int, list[Any]]]]]:
     with needing_extra(source.name):
         import openpyxl
-        from openpyxl.utils.escape import unescape
     # The library warns of each style or rule that it would lose, were it to save the file.
     warnings.filterwarnings("ignore", module="openpyxl")
-    with office.opened(source, "workbook", MAX_XML_BYTES) as stream:
+    with office.opened(source, _KIND, MAX_XML_BYTES) as stream:
         book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
-        sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        for sheet in sheets:
-            sheet.reset_dimensions()  # Some programs state them wrongly, which would hide rows.
-            width = 0
-            for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
-                cells = [unescape(cell) if isinstance(cell, str) else _plain(cell) for cell in row]
-                width = max(width, len(cells))  # Empty cells at a row's end are not stored.
-                cells += [None] * (width - len(cells) if cells else 0)
-                yield sheet.title if len(sheets) > 1 else None, number, cells
+    return [(s.title, _rows(source, s)) for s in book.worksheets if s.sheet_state == "visible"]
+
+
+def _rows(source: Source, sheet: Any) -> Iterator[tuple[int, list[Any]]]:
+    from openpyxl.utils.escape import unescape
+
+    sheet.reset_dimensions()  # Some programs state them wrongly, which would hide rows.
+    width = 0
+    with office.blaming(source, _KIND):
+        for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
+            cells = [unescape(cell) if isinstance(cell, str) else _plain(cell) for cell in row]
+            width = max(width, len(cells))  # Empty cells at a row's end are not stored.
+            yield number, cells + [None] * (width - len(cells) if cells else 0)
 
 
 def _plain(cell: Any) -> Any:
