@@ -30,6 +30,11 @@ def mark_conditions(passage: Passage, events: Sequence[Event]) -> None:
                 event.condition = f"{event.condition}; {text}" if event.condition else text
 
 
+def conditions_in(passage: Passage, events: Sequence[Event]) -> str | None:
+    clauses = _clauses(passage, events)
+    return "; ".join(passage.read(first, stop) for first, stop, holds in clauses if holds) or None
+
+
 def _clauses(passage: Passage, events: Sequence[Event]) -> Iterator[tuple[int, int, bool]]:
     """Where each clause that supposes something lies, and whether it is a condition."""
     words, done = passage.words, 0

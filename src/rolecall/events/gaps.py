@@ -51,6 +51,8 @@ def _find_object(event: Event) -> None:
         role = "ARG2"
     elif has_preposition and word in ("to", "into") and event.is_motion:
         role = "ARGM-GOL"
+    elif has_preposition and (introduced := _role_after(word, frame.predicate.roleset)):
+        role = introduced
     elif has_preposition and is_adjacent:
         role = "ARG0" if word == "by" and event.group.passive else "ARGM-ADV"
     elif is_adjacent and tag.startswith(NOMINAL) and not event.group.passive:
@@ -61,6 +63,11 @@ def _find_object(event: Event) -> None:
     stop = phrase_after(passage, first, limit)
     if stop > first and not passage.tags[stop].startswith(("VBZ", "VBD", "VBP", "MD")):
         _add(event, role, first, stop)
+
+
+def _role_after(preposition: str, roleset: str | None) -> str | None:
+    meanings, roles = w.PREPOSITIONS.get(preposition, ()), links_of(roleset).roles
+    return next((r for r, links in roles.items() if r > "ARG1" and links.meaning in meanings), None)
 
 
 def _add(event: Event, role: str, first: int, stop: int) -> bool:

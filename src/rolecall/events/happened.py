@@ -38,7 +38,7 @@ def _ruling(event: Event) -> str:
     if event.question or event.supposed or event.condition:
         return "unrealised"
     implied = _implied(event, parent) if parent else None
-    if event.marker in w.AVERTING and group.form != "finite":
+    if _is_averted(event):
         around = event.container
         implied = "no" if not around or around.happened == "yes" else "unsure"
     negations = len(own_negations(event))
@@ -53,15 +53,40 @@ def _ruling(event: Event) -> str:
             return "no"
         return "unsure" if group.modal in w.POSSIBLE else "unrealised"
     if implied == "unsure":  # A claim may be true, whereas a plan has not been carried out.
-        return "unsure" if group.form == "finite" or group.perfect else "unrealised"
+        is_open = group.form == "finite" or group.perfect or (parent and parent.is_denied)
+        return "unsure" if is_open else "unrealised"
     if group.link == "yet":
         return "no"
     if group.link in w.OBLIGING:
         return "unstated" if group.past and not negations else "unrealised"
+    if group.form == "to" and not implied and (event.is_complement or not _is_errand(event)):
+        return "unrealised"
     reads_as_fact = implied == "yes" or _reads_as_fact(event)
     if negations or (group.past and event.passage.words[event.index - 1] in w.NEARLY):
         return "no" if reads_as_fact else "unrealised"
     return implied or ("unstated" if not reads_as_fact else "past" if group.past else "stated")
+
+
+def _is_averted(event: Event) -> bool:
+    """As in "without paying", "voted against paying", "too poor to pay", "tried vainly to pay"."""
+    around, form, start = event.container, event.group.form, event.group.start
+    if form == "finite":
+        return False
+    if event.marker in w.AVERTING:
+        return True
+    if around and event.marker == "against":
+        return around.lemma in w.DECIDING
+    words = event.passage.words
+    is_excess = words[start - 2] == "too" and words[start - 3] not in ("only", "all", "never")
+    return form == "to" and (
+        is_excess or not w.IN_VAIN.isdisjoint(words[max(start - 3, 0) : start + 1])
+    )
+
+
+def _is_errand(event: Event) -> bool:
+    """Whether it is the purpose of something done, and so may have been achieved: "went to see"."""
+    around = event.container
+    return bool(around and around.happened == "yes" and "to" not in around.governor.implications)
 
 
 def own_negations(event: Event) -> set[int]:
@@ -127,7 +152,8 @@ def _duty(event: Event) -> str | None:
             return None
         return "must not" if negated else found
     if parent and event.is_complement and group.form != "finite":
-        return _imposed(parent, negated)
+        is_needless = negated and group.form == "bare" and parent.lemma == "need"
+        return None if is_needless else _imposed(parent, negated)
     return "must not" if event.is_command and negated else None
 
 

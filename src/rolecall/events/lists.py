@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from rolecall.document import make_argument
 from rolecall.events import negation
 from rolecall.events import words as w
+from rolecall.events.conditions import conditions_in
 from rolecall.events.event import Event, Phrase, near
 from rolecall.events.groups import Group, read_group
 from rolecall.events.passage import REACH, Passage
@@ -33,6 +34,8 @@ class Lists:
 
     def __init__(self) -> None:
         self._opening: _Opening | None = None
+        self._condition: str | None = None
+        """That of an opening line that is a sentence of its own."""
         self._unfinished = False
 
     def attach(self, passage: Passage, events: Sequence[Event]) -> None:
@@ -48,9 +51,13 @@ class Lists:
         for index, word in enumerate(words[:-1]):
             if may_start and self._opening and index in at:
                 _finish(at[index], self._opening)
+                at[index].condition = self._condition
                 may_start = False
             elif word == ":" or (index == passage.size - 1 and _ends_open(passage)):
                 opening = _opening(passage, index + (word != ":"), near(events, index))
+                if opening:
+                    is_last = index == passage.size - 1
+                    self._condition = conditions_in(passage, events) if is_last else None
                 self._opening, may_start = opening or self._opening, True
             elif word == ";" or (word == ")" and _MARK.fullmatch(words[index - 1])):
                 may_start = True

@@ -40,6 +40,9 @@ NEGATIVE_PHRASES = _words("""
     at_no_time at_no_point at_no_stage by_no_means on_no no_longer no_more in_neither
 """)
 AVERTING = _words("without instead_of rather_than short_of far_from")
+DECIDING = _words("decide vote opt rule")
+"""What these go "against" does not happen."""
+IN_VAIN = _words("unsuccessfully vainly fruitlessly")
 NEARLY = _words("almost nearly")
 HEDGES = _words("""
     allegedly reportedly supposedly purportedly apparently presumably perhaps maybe possibly
@@ -100,7 +103,7 @@ UNWILLED = _words("""
 """Of these, "may" says what is possible and not what is allowed."""
 DEFINING = _words("mean constitute include deem construe affect survive prevail")
 """Of these, "shall" says how a contract is to be read."""
-POSSIBLE = _words("may might can could")
+POSSIBLE = _words("may might could")
 REFUSING_MODALS = _words("can could will would")
 """With a negation, these say that the event does not come about."""
 
@@ -112,6 +115,12 @@ PLACE_WORDS = _words("""
 """)
 AT_PLACE = _words("in at near inside outside")
 MONEY = _words("$ £ € ¥ us$ dollars euros pounds yen francs rupees yuan pesos")
+PREPOSITIONS = {
+    "with": ("instrument",),
+    "from": ("source", "origin"),
+    "to": ("recipient", "destination"),
+}
+"""The meanings of the roles that each introduces."""
 MEANS = _words("with by through via using in on")
 FROM_WORDS = _words("from off out of")
 COMPOUND_PREPOSITIONS = _words("""
@@ -138,7 +147,7 @@ PLACE_NOUNS = _words("""
 PLACELESS = _words("result believe consist specialize specialise engage participate involve")
 """Their "in" names no place."""
 ADDRESSED = _words("""
-    send ship mail post forward deliver transfer transmit hand pass return submit bring distribute
+    send mail post forward deliver transfer transmit hand pass return submit distribute
     share disclose dispatch fax email e-mail convey wire throw toss
 """)
 """What follows "to" is more often a person than a place."""
