@@ -51,7 +51,7 @@ def write(doc: Doc, labelled: ours.Document) -> Doc:
     return doc
 
 
-def _key(start: int) -> tuple[str, str, int, None]:
+def _key(start: int) -> Any:
     return "._.", KEY, start, None
 
 

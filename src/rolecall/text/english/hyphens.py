@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from rolecall.lexicon.inventory import stems
+from rolecall.lexicon.word_forms import stems
 from rolecall.text.broken import BREAK
 from rolecall.text.english.words import is_word
 
