@@ -10,6 +10,7 @@ import rolecall
 from rolecall.corpora.corpus import fingerprint, sentences_of
 from rolecall.runtime.annotator import Options
 from rolecall.runtime.folder import ModelFolder
+from rolecall.systems.one_pass.vocabulary import Decoding
 from rolecall.training.batches import epoch_batches
 from rolecall.training.data import DataPlan
 from rolecall.training.fine_tuning import bundled_text, with_own_replay
@@ -96,8 +97,11 @@ def test_one_command_teaches_a_new_role_and_a_missed_predicate_offline(
         assert re.search(r"\| Taught +\| 24 .*\| 0 -> 24 ", shown)
         assert float(re.search(r"Other text.*100.0 -> (\S+)", shown)[1]) > 92
     assert "CC BY-SA" not in card
-    settings = (ModelFolder.find(model).config.settings for model in ("small", tmp_path / "m"))
-    assert next(settings) == next(settings)
+    old, new = (ModelFolder.find(model).settings(Decoding) for model in ("small", tmp_path / "m"))
+    assert new == old
+    old, new = (frame_of(one("Mia sold her bike yesterday."), "sold") for one in (labeler, tuned))
+    assert (new.predicate.roleset, roles(new)) == (old.predicate.roleset, roles(old))
+    assert new.predicate.factuality == pytest.approx(old.predicate.factuality, abs=0.5)
 
 
 def test_fine_tuning_holds_none_of_a_few_dozen_corrections_out(tmp_path):

@@ -25,7 +25,8 @@ from rolecall.runtime.folder import CONFIG, DEFAULT_MODEL, ModelFolder
 from rolecall.runtime.tagging import fill_frame, phrases_of
 from rolecall.syntax.from_constituents import with_dependencies
 from rolecall.training.data import DataPlan
-from rolecall.training.publish import HISTORY, RECIPE, History, publish
+from rolecall.training.publish import HISTORY, History, publish
+from rolecall.training.recipe import RECIPE
 from rolecall.training.trainer import CHECKPOINT_FOLDER, Observer, Trainer
 
 _SYNTAX: dict[str | None, Syntax] = {"own": "own", "gold": "input", "bundled": "input"}
