@@ -1,5 +1,6 @@
 """Adapters, encoders of other kinds, and the bundled `base`."""
 
+import errno
 import http.server
 import json
 import shutil
@@ -191,5 +192,15 @@ def test_base_offline_or_with_its_download_cut_short_says_so(tmp_path, monkeypat
     with hub_that_cuts_downloads_short() as address:
         monkeypatch.setenv("HF_ENDPOINT", address)
         assert_refused(run(*command), "FacebookAI/roberta-base", "cut short", "run it again")
+    assert not list(tmp_path.rglob("*.incomplete"))
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    assert_refused(run(*command), "one download of FacebookAI/roberta-base", "default model")
+    assert_refused(run(*command), "download of FacebookAI/roberta-base (499 MB)", "default model")
+
+
+def test_a_full_disk_is_named_as_the_cause(monkeypatch):
+    def fill_the_disk(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", fill_the_disk)
+    with pytest.raises(rolecall.ModelError, match=r"\(499 MB\).* has no room; .* set HF_HOME"):
+        rolecall.load("base")

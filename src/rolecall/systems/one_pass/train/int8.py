@@ -47,7 +47,7 @@ class Int8Weight:
 
     def linear(self, rows: Tensor, bias: Tensor | None, up: Tensor, down: Tensor) -> Tensor:
         with torch.autocast("cpu", enabled=False):
-            outputs: Tensor = _Adapted.apply(rows.float(), up, down, self)
+            outputs: Tensor = _Adapted.apply(rows.float(), up, down, self)  # type: ignore[no-untyped-call]
             return outputs if bias is None else outputs.add_(bias)
 
 
