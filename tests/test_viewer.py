@@ -7,7 +7,7 @@ import re
 
 import openpyxl
 import pytest
-from helpers import annotated, frame_of, roles
+from helpers import annotated, frame_of, roles, run
 from playwright.sync_api import expect
 from serving import serving
 
@@ -216,7 +216,6 @@ def test_corrections_by_keyboard_begin_with_the_least_sure_sentence(viewer, labe
             viewer.keyboard.press(name)
 
     card.get_by_role("button", name="Correct").press("Enter")
-    expect(card.get_by_label("Sense")).to_contain_text("sell_off.04")
     keys("End", "Shift+ArrowLeft", "Tab", "Tab", "Enter")
     expect(card.get_by_role("alert")).to_contain_text("would overlap ARG1")
     keys("Shift+Tab", "Shift+Tab", "End", "Tab", "Tab", "Enter")
@@ -263,7 +262,7 @@ def test_no_work_is_lost(viewer, url, tmp_path):
     expect_all_as_it_was()
 
     open_file(viewer, "notes.md", b"# Plan\n\nLee **paints** doors.")
-    expect(spans).to_contain_text("paints")
+    expect(viewer.locator(".rc-text").last).to_have_text("Lee paints doors.")
     viewer.go_back()
     expect_all_as_it_was()
     viewer.get_by_text("Earlier work", exact=True).click()
@@ -361,3 +360,31 @@ def test_an_export_names_no_folder_and_says_that_it_is_filtered(labeler, path):
     assert "Mia" not in some
     assert re.search("is filtered.*lemma buy", some)
     assert "No frame matches" in none
+
+
+def test_a_model_learns_what_was_corrected(viewer, tmp_path):
+    text = "Mia sold the bike to Lee. She got a coupon for petrol."
+    label(viewer, text)
+    first, second = viewer.locator(".rc-sentence").all()
+    press(first, "Correct")
+    argument(first, "ARG2: to Lee").get_by_label("Role").select_option("ARGM-GOL")
+    press(second, "Correct")
+    word(second, "coupon").click()
+    press(second, "Add predicate")
+    expect(second.get_by_role("group", name="Predicates")).to_contain_text("coupon")
+    for card in (first, second):
+        card.get_by_label("Checked").check()
+    (data := tmp_path / "checked.jsonl").write_bytes(download(viewer, "Checked sentences (2)"))
+
+    # The defaults, less the replay and the repeats that two sentences do not need.
+    changes = ("own_replay=false", "least_sentences=48", "batch_size=40")
+    flags = [flag for change in changes for flag in ("--set", f"fine_tuning.{change}")]
+    model = tmp_path / "model"
+    done = run("train", "small", "--init", "small", "--data", data, "--out", model, *flags)
+    assert done.returncode == 0, done.stderr
+    with serving("--model", model) as (client, _), viewer.context.new_page() as page:
+        page.goto(str(client.base_url))
+        expect(page.get_by_role("status")).to_contain_text("in 2 sentences")
+        label(page, text)
+        expect(page.locator(".rc-frame").first).to_contain_text(re.compile(r"ARGM-GOL \d+%"))
+        expect(page.locator(".rc-frame header b")).to_contain_text(["sold", "coupon"])

@@ -17,6 +17,7 @@ from rolecall.views import drawing
 from rolecall.views.bundling import bundle
 from rolecall.views.outline import Outline, narrowed, outline, title
 from rolecall.views.pages import template
+from rolecall.views.reading import reading
 
 _SCRIPT = Path(__file__).with_name("scripts") / "exported.js"
 _UNSAFE_IN_DATA = re.compile("[<\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -24,6 +25,7 @@ _HELPERS = {
     "runs": drawing.runs,
     "arcs": drawing.arcs,
     "predicate_words": predicate_words,
+    "reading": reading,
     "title": title,
 }
 

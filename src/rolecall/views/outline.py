@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from rolecall.document import Document, Frame, Sentence
 from rolecall.events.rows import Row, event_rows
+from rolecall.views.reading import reading
 
 _CELLS = ("who", "did", "what", "when", "where", "happened", "speaker", "confidence")
 _ABSOLUTE_PATH = re.compile(r"~?/|[A-Za-z]:[\\/]|\\\\")
@@ -18,6 +19,8 @@ _LINE_BREAK = re.compile("\r\n|[\n\r\x0b\x0c\x85\u2028\u2029]")
 
 class Passage(Struct):
     text: str
+    reading: str | None
+    """The text to show, where that differs. It has the same offsets."""
     sentence: Sentence
     events: dict[int, Row]
     """By the token of the event's predicate."""
@@ -44,18 +47,21 @@ def outline(document: Document) -> Outline:
         }
         opens_paragraph = not isinstance(gap, str) or _LINE_BREAK.search(gap) is not None
         text = document.text[sentence.start : sentence.end]
-        passages.append(Passage(text, sentence, events, opens_paragraph))
+        shown = reading(document.text, sentence)
+        passages.append(
+            Passage(text, None if shown == text else shown, sentence, events, opens_paragraph)
+        )
     return Outline(title(document), passages)
 
 
-def narrowed(whole: Outline, starts: Container[int]) -> Outline:
-    """Only the frames whose predicates start at `starts`, and only the sentences that have one.
+def narrowed(whole: Outline, starts: Container[int], also: Container[int] = ()) -> Outline:
+    """The frames whose predicates are at `starts`, their sentences, and those numbered in `also`.
 
     Narrowing comes last because whether an event happened depends on the frames around it.
     """
     passages = []
-    for passage in whole.passages:
-        if frames := frames_at(passage.sentence, starts):
+    for place, passage in enumerate(whole.passages):
+        if (frames := frames_at(passage.sentence, starts)) or place in also:
             kept = {frame.predicate.index for frame in frames}
             events = {index: row for index, row in passage.events.items() if index in kept}
             sentence = replace(passage.sentence, frames=frames)

@@ -14,6 +14,7 @@ from rich.style import Style
 from rolecall.document import Document, Frame, Sentence
 from rolecall.roles import base_role
 from rolecall.source import Note, ignore
+from rolecall.text.broken import as_read, whole_word
 from rolecall.views.terminal import printable
 
 _SPACES = re.compile(r"[ \t\r\n]+")
@@ -52,7 +53,7 @@ class _Page:
         return [text] if room is None or len(text) <= room else textwrap.wrap(text, room) or [""]
 
     def sentence(self, text: str, sentence: Sentence) -> Iterator[str]:
-        for line in self._wrap(_clean(text[sentence.start : sentence.end]), 0):
+        for line in self._wrap(_clean(as_read(text, sentence.tokens)), 0):
             yield self.paint(line, "bold")
         if not sentence.frames:
             yield self.paint("  no predicates", "dim")
@@ -64,7 +65,7 @@ class _Page:
         )
         for frame in sentence.frames:
             yield self._heading(frame)
-            yield from self._arguments(frame, role_width, min(longest, widest))
+            yield from self._arguments(text, sentence, frame, role_width, min(longest, widest))
 
     def _heading(self, frame: Frame) -> str:
         predicate = frame.predicate
@@ -79,13 +80,15 @@ class _Page:
         return "  ".join(
             [
                 "",
-                self.paint(_clean(words), "bold red"),
+                self.paint(_clean(whole_word(words)), "bold red"),
                 _clean(predicate.roleset or ""),
                 self.paint(", ".join(filter(None, [*notes, sureness])), "dim"),
             ]
         ).rstrip()
 
-    def _arguments(self, frame: Frame, role_width: int, description_width: int) -> Iterator[str]:
+    def _arguments(
+        self, text: str, sentence: Sentence, frame: Frame, role_width: int, description_width: int
+    ) -> Iterator[str]:
         used = len(_INDENT) + role_width + description_width + 4
         for argument in frame.arguments:
             colour = _ROLE_COLOURS.get(base_role(argument.role)[:4], "cyan")
@@ -95,9 +98,8 @@ class _Page:
                 description = description[: description_width - 1] + "…"
             description = self.paint(description.ljust(description_width), "dim")
             sureness = "" if argument.confidence is None else f"  {argument.confidence:.0%}"
-            lines = [
-                self.paint(line, colour) for line in self._wrap(_clean(argument.text), used + 6)
-            ]
+            words = _clean(as_read(text, sentence.tokens[slice(*argument.tokens)]))
+            lines = [self.paint(line, colour) for line in self._wrap(words, used + 6)]
             lines[-1] += self.paint(sureness, "dim")
             yield f"{_INDENT}{role}  {description}  {lines[0]}"
             yield from (" " * used + line for line in lines[1:])

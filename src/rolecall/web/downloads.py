@@ -45,9 +45,10 @@ def _write_table(
 
 
 def _write_page(wanted: _Wanted, stream: BinaryIO) -> None:
-    outlines = [outline(draft.document()) for draft in wanted.drafts]
-    if wanted.filters:
-        outlines = list(map(narrowed, outlines, map(Draft.shown_starts, wanted.drafts)))
+    outlines = []
+    for draft in wanted.drafts:
+        places = {n for n, passage in enumerate(draft.passages) if passage.shown is not None}
+        outlines.append(narrowed(outline(draft.document()), draft.shown_starts(), places))
     html.write_page(outlines, stream, wanted.filters)
 
 
@@ -67,7 +68,7 @@ def _shown_documents(drafts: Sequence[Draft]) -> Iterator[Document]:
             document.sentences.append(replace(sentence, frames=frames, partial=is_partial))
         if checked := [place for place, passage in enumerate(passages) if passage.checked]:
             document.extra[CHECKED] = checked
-        if passages or not draft.passages:
+        if passages:
             yield document
 
 

@@ -53,8 +53,9 @@ class Queue:
         answer = asyncio.wrap_future(submit(job))
         # Once the body is read, the only message left to come is that the client has gone.
         departure = asyncio.ensure_future(request.receive())
+        either: list[asyncio.Future[Any]] = [answer, departure]
         try:
-            await asyncio.wait([answer, departure], return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
             if not answer.done():
                 raise HTTPException(400, "the client has gone")
             return answer.result()

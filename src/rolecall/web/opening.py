@@ -53,7 +53,7 @@ class Opener:
             for document in self._within_limit(documents, name):
                 job.check_wanted()
                 checked = take_checked(document)
-                if not (checked or document.frames):
+                if not (checked or document.frames or (document.model and document.sentences)):
                     unlabelled.append(document := self._engine.prepare(document))
                 ready.append((document, checked))
         if not any(document.sentences for document, _ in ready):

@@ -21,7 +21,7 @@ def divert_warnings() -> None:
         else:
             heard.append(str(message))
 
-    warnings.showwarning = show_or_keep  # type: ignore[assignment]
+    warnings.showwarning = show_or_keep
     warnings.filterwarnings("always", module=r"rolecall\.formats")  # A file may be opened twice.
 
 

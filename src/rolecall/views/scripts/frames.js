@@ -1,7 +1,7 @@
 // Drawing a frame as spans and as arcs. templates/document.html draws the same where no script runs.
 
 import { button, el, legible, percent } from "./dom.js";
-import { eventOf, predicateParts, predicateWords, textOfTokens } from "./passages.js";
+import { eventOf, predicateParts, predicateWords, readingOf, textOfTokens } from "./passages.js";
 
 const CONTEXT_TOKENS = 6;
 const LONGEST_GAP_SHOWN = 3;
@@ -77,10 +77,10 @@ function drawArcs({ sentence: { tokens } }, frame) {
 }
 
 function asText(passage, frame) {
-  const lines = frame.arguments.map(({ role, description, text }) =>
-    `${role}${description ? ` (${description})` : ""}: ${text}`);
-  const heading = `${predicateWords(frame)} ${frame.predicate.roleset ?? ""}`.trim();
-  return [passage.text, heading, ...lines].map(legible).join("\n");
+  const lines = frame.arguments.map(({ role, description, tokens }) =>
+    `${role}${description ? ` (${description})` : ""}: ${textOfTokens(passage, ...tokens)}`);
+  const heading = `${predicateWords(passage, frame)} ${frame.predicate.roleset ?? ""}`.trim();
+  return [readingOf(passage), heading, ...lines].map(legible).join("\n");
 }
 
 async function copy(control, text) {
@@ -98,12 +98,12 @@ export function drawFrame(passage, frame) {
   const doubt = HAPPENED[eventOf(passage, frame)?.happened];
   return el("section.rc-frame", {},
     el("header.rc-v", {},
-      el("b", {}, predicateWords(frame)), " ",
+      el("b", {}, predicateWords(passage, frame)), " ",
       el("code", { title: "The roleset: this word's sense in PropBank" }, predicate.roleset), " ",
       el("span.rc-soft", {}, predicate.kind, " ", sureness(predicate)),
       doubt && el("span.rc-doubt", {}, doubt)),
     drawSpans(passage, frame),
     drawArcs(passage, frame),
-    button("Copy", (event) => copy(event.target, asText(passage, frame)),
-      { class: "rc-quiet rc-copy", title: "Copy this frame as text" }));
+    el("span.rc-actions", {}, button("Copy", (event) => copy(event.target, asText(passage, frame)),
+      { class: "rc-quiet", title: "Copy this frame as text" })));
 }

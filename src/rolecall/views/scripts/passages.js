@@ -2,25 +2,31 @@
 
 const codePoints = new WeakMap();
 
-/** The text between two offsets. They count code points, where JavaScript counts UTF-16 units. */
-export function textBetween(passage, start, end) {
+/** Offsets count code points, where JavaScript counts UTF-16 units. */
+const sliceable = (text) => (/[\ud800-\udfff]/.test(text) ? [...text] : text);
+
+/** The text between two offsets: as it reads, or as it is `written`, with any markup. */
+export function textBetween(passage, start, end, form = "read") {
   if (!codePoints.has(passage)) {
-    codePoints.set(passage, /[\ud800-\udfff]/.test(passage.text) ? [...passage.text] : null);
+    codePoints.set(passage, { written: sliceable(passage.text), read: sliceable(readingOf(passage)) });
   }
-  const range = [start, end].map((offset) => offset - passage.sentence.start);
-  return codePoints.get(passage)?.slice(...range).join("") ?? passage.text.slice(...range);
+  const part = codePoints.get(passage)[form].slice(start - passage.sentence.start, end - passage.sentence.start);
+  return Array.isArray(part) ? part.join("") : part;
 }
 
-export function textOfTokens(passage, first, stop) {
+export function textOfTokens(passage, first, stop, form) {
   const { tokens } = passage.sentence;
-  return textBetween(passage, tokens[first].start, tokens[stop - 1].end);
+  return textBetween(passage, tokens[first].start, tokens[stop - 1].end, form);
 }
+
+export const readingOf = (passage) => passage.reading ?? passage.text;
 
 /** The predicate and its particles, in the order of the text. */
 export const predicateParts = ({ predicate }) =>
   [predicate, ...(predicate.particles ?? [])].sort((a, b) => a.index - b.index);
 
-export const predicateWords = (frame) => predicateParts(frame).map((part) => part.text).join(" ");
+export const predicateWords = (passage, frame) =>
+  predicateParts(frame).map(({ start, end }) => textBetween(passage, start, end)).join(" ");
 
 export const eventOf = (passage, frame) => passage.events[frame.predicate.index];
 

@@ -4,6 +4,7 @@ import { byId, counted, el, figure, fill, keepingFocus } from "./dom.js";
 import { EventsView } from "./events-view.js";
 import { Filters } from "./filters.js";
 import { drawFrame } from "./frames.js";
+import { readingOf } from "./passages.js";
 import { TextView } from "./text-view.js";
 
 function placeInFile({ page, time } = {}) {
@@ -72,7 +73,7 @@ export class Results {
     const all = passage.sentence.frames;
     const place = placeInFile(all[0]);
     const card = el(`article.rc-sentence${passage.checked ? ".rc-checked" : ""}`, {},
-      el("header", {}, el("p.rc-text", { dir: "auto" }, passage.text), place && el("small.rc-soft", {}, place), corner),
+      el("header", {}, el("p.rc-text", { dir: "auto" }, readingOf(passage)), place && el("small.rc-soft", {}, place), corner),
       el("div", {},
         frames.map((frame) => drawFrame(passage, frame)),
         !frames.length && el("p.rc-soft.rc-none", {}, all.length ? "The filters hide its frames." : "No predicates.")));

@@ -5,7 +5,7 @@ import { textBetween } from "./passages.js";
 
 const MOST_FRAMES_OPEN_AT_FIRST = 24;
 const SENTENCES_A_BLOCK = 40; // The browser lays out only the blocks that are near the screen.
-const BLOCKS_AT_A_TIME = 4;
+const BLOCKS_AT_A_TIME = 2;
 
 export class TextView {
   #results;
@@ -100,7 +100,7 @@ export class TextView {
     let position = passage.sentence.start;
     for (const { predicate } of frames) {
       if (predicate.start < position) continue;
-      parts.push(textBetween(passage, position, predicate.start), el("b", {}, predicate.text));
+      parts.push(textBetween(passage, position, predicate.start), el("b", {}, textBetween(passage, predicate.start, predicate.end)));
       position = predicate.end;
     }
     const onclick = () => getSelection().isCollapsed && this.#set(passage, true); // Not while selecting text.

@@ -1,48 +1,67 @@
 // The senses and roles that a correction chooses among, as menus.
 
-import { el } from "../../views/scripts/dom.js";
+import { el, fill } from "../../views/scripts/dom.js";
 import { embedded } from "../../views/scripts/passages.js";
 import { askJson } from "./api.js";
 import { PARTICLE } from "./edits.js";
+import { complain } from "./notices.js";
 
 const GENERAL_ROLES = Object.fromEntries(embedded("roles")[0]);
-const knownSenses = new Map();
+const sensesAskedFor = new Map();
 
-const lemmaOf = ({ lemma, text }) => lemma ?? text;
-
-/** The senses of a predicate's lemma, once `fetchSenses` has them. */
-export const sensesOf = (predicate) => knownSenses.get(lemmaOf(predicate));
-
-export async function fetchSenses(predicate) {
-  const lemma = lemmaOf(predicate);
-  knownSenses.set(lemma, await askJson("senses", { lemma, roleset: predicate.roleset }));
+function sensesOf({ text, lemma = text, roleset }) {
+  if (!sensesAskedFor.has(lemma)) {
+    sensesAskedFor.set(lemma, askJson("senses", { lemma, roleset }).catch((error) => {
+      sensesAskedFor.delete(lemma);
+      complain("The word's senses cannot be listed")(error);
+      return [];
+    }));
+  }
+  return sensesAskedFor.get(lemma);
 }
 
 const option = (value, words) => el("option", { value }, words ? `${value}: ${words}` : value);
 
-function menu(options, value, attributes) {
-  const select = el("select", attributes, options);
-  select.value = value;
-  if (select.selectedIndex < 0) select.prepend(option(value)); // A label from elsewhere stays as it is.
-  select.value = value;
+/** A menu that works at once, and gets its full options when the senses have come. */
+function menu(predicate, optionsOf, chosen, attributes) {
+  const select = el("select", attributes);
+  const offer = (senses, value) => {
+    fill(select, optionsOf(senses)).value = value;
+    if (select.selectedIndex < 0) select.prepend(option(value)); // A label from elsewhere stays as it is.
+    select.value = value;
+  };
+  offer([], chosen);
+  sensesOf(predicate).then((senses) => offer(senses, select.value));
   return select;
 }
 
-export const senseMenu = (predicate, attributes) =>
-  menu((sensesOf(predicate) ?? []).map(({ id, gloss, hint }) => option(id, gloss || hint)), predicate.roleset ?? "", attributes);
+const senseOptions = (senses) => senses.map(({ id, gloss, hint }) => option(id, gloss || hint));
 
-export function roleMenu(predicate, value, attributes) {
-  const own = sensesOf(predicate)?.find(({ id }) => id === predicate.roleset)?.roles ?? {};
-  const roles = Object.entries({ ...own, ...GENERAL_ROLES, ...own });
+function roleOptions(senses, roleset) {
+  const own = senses.find(({ id }) => id === roleset)?.roles ?? {};
+  const roles = Object.entries({ ...GENERAL_ROLES, ...own });
   const group = (label, members, prefix = "") =>
     members.length > 0 && el("optgroup", { label }, members.map(([role, words]) => option(prefix + role, words)));
-  const isModifier = ([role]) => role.startsWith("ARGM");
-  return menu([
-    group(`Roles of ${predicate.roleset}`, Object.entries(own)),
-    group("Modifiers", roles.filter((entry) => isModifier(entry) && !own[entry[0]])),
-    group("General roles", roles.filter((entry) => !isModifier(entry) && !own[entry[0]])),
+  const others = roles.filter(([role]) => !own[role]);
+  return [
+    group(`Roles of ${roleset}`, Object.entries(own)),
+    group("Modifiers", others.filter(([role]) => role.startsWith("ARGM"))),
+    group("General roles", others.filter(([role]) => !role.startsWith("ARGM"))),
     group("Part of the predicate", [[PARTICLE, "particle, as the “up” of “pick it up”"]]),
     group("An argument continued", roles, "C-"),
     group("“Who”, “which” or “that”, referring to", roles, "R-"),
-  ], value, attributes);
+  ];
+}
+
+export const senseMenu = (predicate, attributes) => menu(predicate, senseOptions, predicate.roleset ?? "", attributes);
+
+export const roleMenu = (predicate, role, attributes) =>
+  menu(predicate, (senses) => roleOptions(senses, predicate.roleset), role, attributes);
+
+/** Says how to get PropBank's descriptions, where there are senses to tell apart without them. */
+export function glossAdvice(predicate) {
+  const advice = el("p.rc-hint", { hidden: true }, "For PropBank's own description of each sense and role, run ",
+    el("code", {}, "rolecall data prepare frames"), " and start the server again.");
+  sensesOf(predicate).then((senses) => (advice.hidden = senses.length < 2 || senses.some(({ gloss }) => gloss)));
+  return advice;
 }

@@ -58,8 +58,8 @@ export class Correcting {
     const editing = passage === this.#editor?.passage;
     const body = card.lastElementChild;
     if (editing) body.replaceWith(this.#editor.element);
-    body.querySelectorAll(".rc-frame").forEach((drawn, place) => {
-      drawn.addEventListener("dblclick", () => this.#edit(passage, frames[place]));
+    body.querySelectorAll(".rc-actions").forEach((actions, place) => {
+      actions.append(button("Edit", () => this.#edit(passage, frames[place]), { class: "rc-quiet", title: "Correct this frame" }));
     });
     const hidden = editing ? 0 : passage.sentence.frames.length - frames.length;
     card.append(el("footer", {},
@@ -76,7 +76,7 @@ export class Correcting {
   }
 
   #key(event) {
-    if (event.target.matches("textarea, input[type=search]")) return; // They have their own undo.
+    if (event.target.matches("textarea, [type=search], [type=text]")) return; // They have their own undo.
     if (event.key === "Escape" && this.#editor) this.#edit(undefined);
     if (event.key.toLowerCase() !== "z" || !(event.ctrlKey || event.metaKey) || !this.corrections) return;
     event.preventDefault();

@@ -9,11 +9,16 @@ import { saveCorrection } from "./store.js";
 const SENTENCES_OF_CONTEXT = 30; // An item of a list takes its subject from the list's opening line.
 
 const stateOf = ({ number, sentence, events, checked }) => ({ number, sentence, events, checked });
-const wording = ({ text, sentence }) => JSON.stringify([text, sentence.tokens.map((token) => token.text)]);
+
+// A model gives a sentence the same confidences wherever it stands, and a retrained one gives others.
+const answerFor = (text, { tokens, frames }) =>
+  JSON.stringify([text, tokens.map((token) => token.text), frames.map(({ predicate, arguments: all }) =>
+    [predicate, ...all].map(({ confidence }) => confidence))]);
 
 export class Corrections {
   #id;
   #passages;
+  #originals;
   #onchange;
   #changed = new Set();
   #undone = [];
@@ -22,6 +27,7 @@ export class Corrections {
   /** `onchange` hears of each passage that has changed. */
   constructor(id, passages, stored, onchange) {
     [this.#id, this.#passages, this.#onchange] = [id, passages, onchange];
+    this.#originals = passages.map(({ sentence }) => sentence);
     for (const state of stored) this.#changed.add(Object.assign(passages[state.number], state));
     embed("corrections", JSON.stringify(stored));
   }
@@ -46,12 +52,12 @@ export class Corrections {
     return this.#step(this.#undone, this.#done);
   }
 
-  /** Take over the corrections of an earlier text's sentences that this one has too. Gives how many. */
+  /** Take over the corrections of an earlier text's sentences that have the same answer here. Gives how many. */
   inherit(earlier) {
     const kept = earlier.#passages.filter((passage) => passage.checked || earlier.#changed.has(passage));
-    const byWording = new Map(kept.map((passage) => [wording(passage), passage]));
+    const byAnswer = new Map(kept.map((old) => [answerFor(old.text, earlier.#originals[old.number]), old]));
     for (const passage of kept.length ? this.#passages : []) {
-      const old = byWording.get(wording(passage));
+      const old = byAnswer.get(answerFor(passage.text, passage.sentence));
       if (!old) continue;
       const sentence = { ...passage.sentence, frames: framesMovedTo(passage, old.sentence.frames) };
       this.#keep({ ...stateOf(old), number: passage.number, sentence });

@@ -4,7 +4,7 @@ import { button, el, fill, keepingFocus } from "../../views/scripts/dom.js";
 import { roleClass } from "../../views/scripts/frames.js";
 import { predicateWords, textOfTokens } from "../../views/scripts/passages.js";
 import { askJson, draftOf } from "./api.js";
-import { fetchSenses, roleMenu, senseMenu, sensesOf } from "./choices.js";
+import { glossAdvice, roleMenu, senseMenu } from "./choices.js";
 import {
   Refusal, withArgument, withArgumentChanged, withFrame, withSense, withoutArgument, withoutFrame, withoutParticle,
 } from "./edits.js";
@@ -34,9 +34,6 @@ export class Editor {
 
   draw() {
     const frame = this.#frame;
-    if (frame && !sensesOf(frame.predicate)) {
-      fetchSenses(frame.predicate).then(() => this.draw(), (error) => this.#refuse(error));
-    }
     keepingFocus(this.element, () => fill(this.element,
       frame && el("div.predicates", { role: "group", "aria-label": "Predicates" }, this.#frames.map((each) => this.#tab(each))),
       this.#strip.draw(this.passage.sentence.tokens, frame),
@@ -45,9 +42,7 @@ export class Editor {
         this.#senseRow(frame),
         (frame.predicate.particles ?? []).map((particle) => this.#particleRow(particle)),
         frame.arguments.map((argument, place) => this.#argumentRow(argument, place)),
-        sensesOf(frame.predicate)?.length > 1 && !sensesOf(frame.predicate).some(({ gloss }) => gloss) && el("p.rc-hint", {},
-          "For PropBank's own description of each sense and role, run ", el("code", {}, "rolecall data prepare frames"),
-          " and start the server again."),
+        glossAdvice(frame.predicate),
       ]));
   }
 
@@ -57,7 +52,7 @@ export class Editor {
       this.#index = index;
       this.draw();
     };
-    return button(predicateWords(frame), choose, { "aria-pressed": String(frame === this.#frame), "data-key": `frame-${index}` });
+    return button(predicateWords(this.passage, frame), choose, { "aria-pressed": String(frame === this.#frame), "data-key": `frame-${index}` });
   }
 
   /** Its buttons go once used, so they have the key of a word, to which the focus then returns. */
@@ -95,7 +90,8 @@ export class Editor {
       el("span.tools", {}, button("Remove", this.#change((now) => withoutParticle(now, particle.index)), { "data-key": "remove-particle" })));
   }
 
-  #argumentRow({ role, text, tokens: [first, stop] }, place) {
+  #argumentRow({ role, tokens: [first, stop] }, place) {
+    const text = textOfTokens(this.passage, first, stop);
     const change = (what) => this.#change((now, control) => withArgumentChanged(this.passage, now, place, what(control)));
     const move = (sign, name, span) =>
       button(sign, change(() => ({ span })), { "aria-label": name, title: name, "data-key": `${name}-${place}` });

@@ -15,7 +15,7 @@ const partAt = ({ sentence }, index) => {
 
 function spanAt(passage, [first, stop]) {
   const { tokens } = passage.sentence;
-  const text = textOfTokens(passage, first, stop);
+  const text = textOfTokens(passage, first, stop, "written");
   return { tokens: [first, stop], text, start: tokens[first].start, end: tokens[stop - 1].end };
 }
 

@@ -1,0 +1,22 @@
+"""A sentence as it reads, without markup, cue times or broken words, but with its offsets."""
+
+from rolecall.document import Sentence
+from rolecall.text.broken import as_read, whole_word
+
+_UNSHOWN = "\u2069"  # One of the characters that pages drop.
+
+
+def reading(text: str, sentence: Sentence) -> str:
+    """The sentence's text, in which a character that no page shows pads what is left out."""
+    own = text[sentence.start : sentence.end]
+    if as_read(text, sentence.tokens) == " ".join(own.split()):
+        return own
+    parts, before = [], None
+    for token in sentence.tokens:
+        word = whole_word(token.text)
+        is_apart = before and as_read(text, [before, token]).endswith(f" {word}")
+        gap = token.start - (before.end if before else sentence.start)
+        parts += [(" " if is_apart else "").ljust(gap, _UNSHOWN)]
+        parts += [word.ljust(len(token.text), _UNSHOWN)]
+        before = token
+    return "".join(parts).ljust(len(own), _UNSHOWN)
