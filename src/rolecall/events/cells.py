@@ -76,8 +76,11 @@ def fill_cells(row: dict[str, Any], event: Event, names: Names) -> None:
         has_doer = "ARG0" in (links_of(roleset).roles or ("ARG0",)) and not event.group.passive
         column = "who" if has_doer else "what"
         is_own = subject.argument in event.frame.arguments
-        if is_own and not (row.get("who") or row.get("what")):  # Its role has a higher number.
-            column, is_own = "what", False
+        if (
+            is_own and subject.argument.role not in _AS_WRITTEN and event.lemma != "be"
+        ):  # "The price includes tax"
+            is_object = row.get("what") and event.is_verb and not event.group.passive
+            column, is_own = "who" if is_object else "what", False
         if not (is_own or row.get(column)):
             row[column] = subject.passage.written(subject.argument)
             row[f"{column}_name"] = names.bare(subject.passage, *subject.argument.tokens)
@@ -115,7 +118,7 @@ def _column(event: Event, role: str, argument: Argument) -> str | None:
     passage, (first, stop) = event.passage, argument.tokens
     if role == "ARG1" and first > event.index and passage.words[passage.head(argument)] in w.MONEY:
         return "how_much"
-    if function == "how_much" and (role == "ARG1" or event.frame.predicate.kind == "adjective"):
+    if function == "how_much" and (role == "ARG1" or not event.is_verb or first < event.index):
         return function if "CD" in passage.tags[first:stop] else None  # Not "paid attention".
     if function == "how" and role != "ARGM-MNR":  # The role may also be what one guards against.
         return function if passage.words[first] in w.MEANS else None
@@ -129,10 +132,14 @@ def _column(event: Event, role: str, argument: Argument) -> str | None:
         return "from_whom" if is_from and stop > first + 1 else None
     is_place = word in w.PLACE_WORDS and (stop > first + 1 or passage.tags[first] != "RP")
     if function == "to_whom":
-        return "where" if is_place and word not in ("to", "on", "at", "upon") else function
+        if word in ("to", "for") or passage.tags[first] != "IN":
+            return function
+        return "where" if is_place and word not in ("on", "upon") else None
     is_addressed = event.lemma in w.ADDRESSED
     if function in ("destination", "goal", "end"):
-        if (word == "for" and role == "ARGM-GOL") or (is_addressed and not is_place):
+        if (word == "for" and role == "ARGM-GOL" and first > event.index) or (
+            is_addressed and not is_place
+        ):
             return "to_whom"
         is_person = passage.tags[head] == "PRP" and passage.words[head] != "it"
         is_name = function == "goal" and (passage.tags[head] == "NNP" or role == "ARGM-GOL")

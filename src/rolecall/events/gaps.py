@@ -1,5 +1,8 @@
 """A subject, object or destination that stands beside its verb, where the model left it out."""
 
+from collections.abc import Sequence
+from itertools import pairwise
+
 from rolecall.document import make_argument
 from rolecall.events import words as w
 from rolecall.events.event import Event, Phrase
@@ -19,6 +22,17 @@ def fill_gaps(event: Event) -> None:
         _find_subject(event)
     if predicate.kind == "verb":
         _find_object(event)
+
+
+def share_objects(events: Sequence[Event]) -> None:
+    """In "copy, sell or rent the software", only the last verb stands beside the object."""
+    for event, following in reversed(list(pairwise(events))):
+        link = event.passage.words[event.index + 1 : following.group.start]
+        is_listed = link in ([","], ["or"], [",", "or"]) and event.passage.tags[event.index] == "VB"
+        if is_listed and following.leader and event.frame.predicate.confidence is not None:
+            for argument in following.frame.arguments:
+                if argument.role == "ARG1" and argument.tokens[0] > following.index:
+                    _add(event, "ARG1", *argument.tokens)
 
 
 def _find_subject(event: Event) -> None:

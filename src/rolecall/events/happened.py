@@ -36,7 +36,7 @@ def _ruling(event: Event) -> str:
     """
     group, parent = event.group, event.parent
     if event.question or event.supposed or event.condition:
-        return "unrealised"
+        return "unsure" if group.modal in w.POSSIBLE else "unrealised"
     implied = _implied(event, parent) if parent else None
     if _is_averted(event):
         around = event.container
@@ -51,7 +51,8 @@ def _ruling(event: Event) -> str:
         is_refused = group.modal in w.REFUSING_MODALS or not group.modal
         if negations and is_refused and implied != "unsure":
             return "no"
-        return "unsure" if group.modal in w.POSSIBLE else "unrealised"
+        is_general = group.modal == "can" and not _is_willed(event)  # "dogs can be noisy"
+        return "unsure" if group.modal in w.POSSIBLE or is_general else "unrealised"
     if implied == "unsure":  # A claim may be true, whereas a plan has not been carried out.
         is_open = group.form == "finite" or group.perfect or (parent and parent.is_denied)
         return "unsure" if is_open else "unrealised"
@@ -59,6 +60,8 @@ def _ruling(event: Event) -> str:
         return "no"
     if group.link in w.OBLIGING:
         return "unstated" if group.past and not negations else "unrealised"
+    if _is_standing_time(event):
+        return "unrealised"
     if group.form == "to" and not implied and (event.is_complement or not _is_errand(event)):
         return "unrealised"
     reads_as_fact = implied == "yes" or _reads_as_fact(event)
@@ -81,6 +84,15 @@ def _is_averted(event: Event) -> bool:
     return form == "to" and (
         is_excess or not w.IN_VAIN.isdisjoint(words[max(start - 3, 0) : start + 1])
     )
+
+
+def _is_standing_time(event: Event) -> bool:
+    """Whether it is the occasion of a rule, as in "when you pay" or "when paying, you must"."""
+    around, words = event.container, event.passage.words
+    if not around or event.group.past or around.group.past or event.is_complement:
+        return False
+    is_time = event.marker in w.TIME_LINKS or words[event.group.start - 1] in w.TIME_LINKS
+    return is_time and (around.happened != "yes" or event.group.form == "ing")
 
 
 def _is_errand(event: Event) -> bool:
@@ -146,7 +158,7 @@ def _duty(event: Event) -> str | None:
         return None if negated else "must"
     if group.modal in w.MODAL_DUTIES:
         found = w.MODAL_DUTIES[group.modal]
-        if group.perfect or (found == "may" and not _is_allowed(event)):
+        if group.perfect or (found == "may" and not _is_willed(event)):
             return None
         if group.modal == "shall" and event.lemma in w.DEFINING:
             return None
@@ -157,9 +169,18 @@ def _duty(event: Event) -> str | None:
     return "must not" if event.is_command and negated else None
 
 
-def _is_allowed(event: Event) -> bool:
-    if event.container and not event.parent:  # "any data that you may send"
+def _is_willed(event: Event) -> bool:
+    """Whether its modal is about what someone is free to do, and not about what is possible."""
+    around = event.container
+    if around and (not event.parent or around.group.form == "nominal"):
+        return False  # "any data that you may send", "fears that they may leave"
+    if around and event.is_complement and around.lemma not in w.STIPULATING:
         return False
+    subject = event.subject.argument.text.lower() if event.subject else ""
+    if subject in w.IMPERSONAL and not event.group.passive:
+        return False
+    if subject == "you" and event.negations and event.lemma not in ("be", "know", "need", "want"):
+        return True
     if event.lemma in w.UNWILLED or event.frame.predicate.kind == "adjective":
         return False
     return event.lemma != "be" and "well" not in _adverbs(event)

@@ -124,6 +124,9 @@ def _controller(event: Event, parent: Event) -> Phrase | None:
     """Who pays in "left without paying" and "refused to pay"."""
     if parent.group.form == "nominal":  # "has the right to pay"
         owner = parent.container
+        if owner and owner.lemma in ("grant", "give"):
+            takers = (Phrase(owner.passage, a) for a in owner.frame.arguments if a.role == "ARG2")
+            return next(takers, None)
         return owner.subject if owner and owner.lemma in ("have", "reserve") else None
     if parent.lemma == "be" or parent.group.passive:
         return None
@@ -131,7 +134,11 @@ def _controller(event: Event, parent: Event) -> Phrase | None:
         return parent.subject
     follows = event.passage is parent.passage and 0 < event.group.start - parent.index <= 2
     is_bare = follows and not event.passage.tags[event.group.start - 1].startswith(_NOMINAL)
-    return parent.subject if is_bare and event.group.form == "to" else None
+    return (
+        parent.subject
+        if is_bare and (event.group.form == "to" or parent.lemma not in w.ADVISING)
+        else None
+    )
 
 
 def _event(passage: Passage, frame: Frame) -> Event:
@@ -146,6 +153,9 @@ def _event(passage: Passage, frame: Frame) -> Event:
         group.start = index
     else:
         group = read_group(passage, index, form, frame.arguments)
+    if group.form != "finite" and predicate.confidence is not None:
+        # In "the right to sell", the model is apt to take the right for the seller.
+        frame.arguments = [a for a in frame.arguments if not _is_entitlement(passage, a)]
     subject = None
     for argument in frame.arguments:
         if argument.tokens[1] <= index and is_core(argument.role):
@@ -162,6 +172,11 @@ def _event(passage: Passage, frame: Frame) -> Event:
         marker = f"{words[start - 2]} {marker}"
     phrase = Phrase(passage, subject) if subject else None
     return Event(passage, frame, index, group, governor_of(predicate), start, phrase, marker=marker)
+
+
+def _is_entitlement(passage: Passage, argument: Argument) -> bool:
+    stop = argument.tokens[1]
+    return passage.words[stop - 1] in w.ENTITLEMENTS and passage.words[stop] == "to"
 
 
 def _holders(events: Sequence[Event], at: dict[int, Event]) -> dict[Event, _Holder]:

@@ -10,6 +10,7 @@ from rolecall.events import words as w
 from rolecall.events.conditions import conditions_in
 from rolecall.events.event import Event, Phrase, near
 from rolecall.events.groups import Group, read_group
+from rolecall.events.nouns import phrase_before
 from rolecall.events.passage import REACH, Passage
 
 _MARK = re.compile(r"[-–—*+•·▪◦‣()\[\].]|\(?(\d+(\.\d+)*|[a-z]|[ivx]+)[.)]*")
@@ -26,7 +27,8 @@ class _Opening:
     subject: Phrase | None
     governor: Event | None
     marker: str
-    is_relative: bool
+    gives_subject: bool = False
+    """Whether the items bring their own tense, as after "content that:" or "if the tenant:"."""
 
 
 class Lists:
@@ -98,20 +100,27 @@ def _opening(passage: Passage, colon: int, events: Sequence[Event]) -> _Opening 
     if group.form == "finite":
         subject = _subject(passage, group.start)
         negations |= negation.in_arguments(passage, [subject.argument] if subject else [])
-        return _Opening(group, negations, subject, None, "", False)
-    is_relative = words[before] in ("that", "which", "who")
-    if not (group.form == "to" or words[before] == "from" or is_relative):
-        return None
+        return _Opening(group, negations, subject, None, "")
+    if group.form != "to" and words[before] != "from":
+        return _subject_opening(passage, group)
     nearest = next((e for e in events if e.frame.predicate.index == before), None)
     governor = nearest or (earlier[-1] if earlier else None)
     subject = next((e.subject for e in reversed(earlier) if e.subject), None)
-    if governor and not subject:
-        subject = _subject(passage, earlier[-1].group.start) if earlier else None
+    if earlier and not subject:
+        subject = _subject(passage, earlier[-1].group.start)
     if words[before] == "from":
         group.form = "ing"
-    return _Opening(
-        group, negations, None if is_relative else subject, governor, words[before], is_relative
-    )
+    return _Opening(group, negations, subject, governor, words[before])
+
+
+def _subject_opening(passage: Passage, group: Group) -> _Opening | None:
+    is_relative = passage.words[group.start - 1] in ("that", "which", "who")
+    stop = group.start - is_relative
+    first = phrase_before(passage, stop)
+    if first == stop or not (is_relative or passage.words[first - 1] in w.CONDITIONS):
+        return None
+    subject = Phrase(passage, make_argument(passage.text, passage.tokens, "ARG0", first, stop))
+    return _Opening(group, set(), subject, None, "", gives_subject=True)
 
 
 def _subject(passage: Passage, stop: int) -> Phrase | None:
@@ -132,8 +141,8 @@ def _subject(passage: Passage, stop: int) -> Phrase | None:
 
 
 def _finish(item: Event, opening: _Opening) -> None:
-    if opening.is_relative:
-        item.container, item.parent, item.leader = opening.governor, None, None
+    if opening.gives_subject:
+        item.subject, item.supposed = item.subject or opening.subject, True
         return
     if item.group.modal and item.passage is not (opening.subject and opening.subject.passage):
         item.subject = item.subject or opening.subject

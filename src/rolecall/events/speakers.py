@@ -47,6 +47,11 @@ def _source(event: Event, names: Names) -> str | None:
     if first is None or words[first + 1] != "to" or words[first - 1] not in _BEFORE_SOURCE:
         return None  # "paid according to the contract"
     stop = passage.find(_AFTER_SOURCE, first, first + REACH) or min(first + REACH, passage.size)
+    is_bracketed = (
+        passage.words[stop] == ")" and passage.find(("(",), event.index, first) is not None
+    )
+    if is_bracketed and words[first - 1] != "(":
+        return None
     if first <= event.index < stop or stop == first + 2:
         return None
     is_own = any(argument.tokens[0] == first for argument in event.frame.arguments)

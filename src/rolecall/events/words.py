@@ -31,7 +31,7 @@ FALSE_NEGATIVES = _words("""
     none_other none_but no_one_but nobody_but no_. no_- no_, never_- never_mind zero_-
 """)
 EMPTY_PHRASES = _words("""
-    in_no_time for_nothing for_no at_no_cost at_no_charge at_no_extra at_no_additional of_no
+    in_no_time for_nothing for_no at_no_cost at_no_charge at_no_extra at_no_additional
     to_no_avail from_nowhere from_nothing out_of to_zero at_zero from_zero
 """)
 """Phrases whose negative word does not reach the verb."""
@@ -55,14 +55,21 @@ CONDITIONS = _words("""
     in_case on_condition on_the_condition assuming supposing except_if except_where except_when
     to_the_extent
 """)
-BARE_CONDITIONS = _words("provided providing")
-"""Conditions only where they open a modifier of their own."""
+BARE_CONDITIONS = _words("provided")
+"""A condition only where it opens a modifier of its own."""
 SUPPOSITIONS = _words("whether lest as_if as_though even_if suppose whenever")
 """A clause that these open is neither asserted nor a condition."""
 INVERTED_CONDITIONS = _words("should had were")
 CONJUNCTIONS = _words("that if unless because although though while whereas whether when where")
 TIME_LINKS = _words("when whenever once until till before after while where as")
 RELATIVE_PRONOUNS = _words("who whom whose which")
+ENTITLEMENTS = _words(
+    "right rights license licence permission authority ability option opportunity"
+)
+ADVISING = _words(
+    "recommend suggest advise propose allow permit forbid prohibit ban include involve"
+)
+"""Their subject is not that of a gerund after them."""
 ASIDES = _words("say tell add explain report note write claim insist argue admit recall warn")
 ASKING = _words("ask wonder inquire enquire question query")
 CHECKING = _words("see know check determine decide tell say find_out doubt sure clear unclear")
@@ -73,6 +80,9 @@ NO_EVENTS = _words("""
 PREPOSITIONAL_VERBS = _words("following given provided providing considering assuming pending")
 """The same, but only where they have no subject."""
 THINGS = _words("""
+    ability amount aspect blame chance concern condition custody degree detail direction favor goal
+    knowledge liability location nature opportunity option party place portion range responsibility
+    result scale size source status structure thought time timing variation
     accordance account addition agency area behalf being benefit bond business case charge content
     control copy credit data date difference documentation drink effect email end evidence
     experience fact feature form fun function image information interest issue item kind law level
@@ -101,7 +111,10 @@ UNWILLED = _words("""
     explain help reflect indicate suggest lack tend end_up turn_out
 """)
 """Of these, "may" says what is possible and not what is allowed."""
-DEFINING = _words("mean constitute include deem construe affect survive prevail")
+IMPERSONAL = _words("it this that there which")
+STIPULATING = _words("agree acknowledge understand provide state specify rule mean note decide")
+"""In a clause under any other verb, "may" is a guess."""
+DEFINING = _words("mean constitute include deem construe affect survive prevail liable")
 """Of these, "shall" says how a contract is to be read."""
 POSSIBLE = _words("may might could")
 REFUSING_MODALS = _words("can could will would")
