@@ -35,12 +35,13 @@ class NoOthers(UserDict[str, str], Others):  # type: ignore[misc]
     Python's code sees the contents of the `UserDict`, and Arrow's those of the `dict` beneath.
     """
 
-    __hash__ = Others.__hash__  # type: ignore[assignment]
+    __hash__ = Others.__hash__
     __ne__ = object.__ne__
 
     def __init__(self, contents: Any = ()) -> None:
         self.data = dict(contents)
-        dict.__init__(self, {"other role": None})
+        placeholder: dict[str, Any] = {"other role": None}
+        dict.update(self, placeholder)
 
     def __reduce__(self) -> tuple[type, tuple[dict[str, str]]]:
         return NoOthers, (self.data,)

@@ -81,6 +81,15 @@ class Event:
         return any(name.startswith(_MOTION_CLASSES) for name in classes)
 
     @property
+    def adverbs(self) -> set[str]:
+        words = self.passage.words
+        return {words[index] for index in self.group.members} | {
+            words[argument.tokens[1] - 1]
+            for argument in self.frame.arguments
+            if argument.role == "ARGM-ADV" and argument.tokens[1] - argument.tokens[0] <= 2
+        }
+
+    @property
     def is_command(self) -> bool:
         return self.group.form == "bare" and not self.container
 

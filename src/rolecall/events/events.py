@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rolecall.document import Document
 from rolecall.events.conditions import inherit_condition, is_question, mark_conditions
+from rolecall.events.duties import duty_of
 from rolecall.events.event import Event
 from rolecall.events.gaps import fill_gaps, share_objects
 from rolecall.events.happened import decide
@@ -31,6 +32,7 @@ def events_of(document: Document) -> Iterator[tuple[Passage, list[Event]]]:
             inherit_condition(event)
             event.question = is_question(event, events)
             decide(event)
+            event.duty = duty_of(event)
             event.speaker = speaker_of(event, names)
         share_objects(events)
         quotations.follow(passage, events)

@@ -1,73 +1,87 @@
-"""Whether an event happened, as the text presents it, and whether someone must bring it about."""
+"""Whether an event happened, as the text presents it: by the rules, and elsewhere by the model."""
 
 from math import inf
-from typing import cast
+from typing import NamedTuple, cast
 
 from rolecall.events import words as w
-from rolecall.events.event import HAPPENED, Event, Happened
+from rolecall.events.duties import is_willed
+from rolecall.events.event import Event, Happened
+from rolecall.events.negation import own_negations
 
-# Factuality scores, chosen on UDS's dev set.
-_YES_ABOVE = {"past": 0.0, "stated": 1.25, "unstated": 1.5, "unrealised": inf}
-_NO_BELOW = {"past": -1.5, "stated": -1.5, "unstated": 0.0, "unrealised": 0.0}
+
+class _Leeway(NamedTuple):
+    """What the rules leave to the model's score. The thresholds were chosen on UDS's dev set."""
+
+    no_below: float
+    yes_above: float
+    unscored: Happened
+
+
+_PAST = _Leeway(-1.5, 0.0, "yes")
+_PRESENT = _Leeway(-1.5, 0.75, "yes")
+_SUBORDINATE = _Leeway(-1.5, 1.25, "yes")
+_UNSTATED = _Leeway(0.0, 1.5, "unsure")
+_UNREALISED = _Leeway(0.0, inf, "unsure")
+"""Only planned, asked about or the like, so that no score makes it a fact."""
 
 
 def decide(event: Event) -> None:
-    """Set whether an event happened, and whose duty it is. Those above it must be decided."""
+    """Set whether an event happened. Those above it must be decided already."""
     ruling = _ruling(event)
-    event.happened, event.is_denied = _verdict(event, ruling), ruling == "no"
-    event.duty = _duty(event)
-
-
-def _verdict(event: Event, ruling: str) -> Happened:
-    """The rules' where they have one, and elsewhere the model's."""
     score = event.frame.predicate.factuality if event.is_verb else None  # It learnt only on verbs.
-    if ruling in HAPPENED:
-        return cast(Happened, ruling)
-    if score is None:
-        return "yes" if ruling in ("past", "stated") else "unsure"
-    return "yes" if score > _YES_ABOVE[ruling] else "no" if score < _NO_BELOW[ruling] else "unsure"
+    if isinstance(ruling, str):
+        event.happened, event.is_denied = ruling, ruling == "no"
+    elif score is None:
+        event.happened = ruling.unscored
+    elif score > ruling.yes_above:
+        event.happened = "yes"
+    else:
+        event.happened = "no" if score < ruling.no_below else "unsure"
 
 
-def _ruling(event: Event) -> str:
-    """A verdict, or what the model may make of the event.
-
-    One that is "past" or "stated" reads as a fact, and one that is "unstated" does not. One that
-    is "unrealised" is only planned, asked about or the like, so no score makes it a fact.
-    """
-    group, parent = event.group, event.parent
+def _ruling(event: Event) -> Happened | _Leeway:
+    group, implied = event.group, _implied(event)
     if event.question or event.supposed or event.condition:
-        return "unsure" if group.modal in w.POSSIBLE else "unrealised"
-    implied = _implied(event, parent) if parent else None
-    if _is_averted(event):
-        around = event.container
-        implied = "no" if not around or around.happened == "yes" else "unsure"
+        return "unsure" if group.modal in w.POSSIBLE else _UNREALISED
     negations = len(own_negations(event))
-    is_guess = group.modal == "must" and group.perfect
-    if negations > 1 or is_guess or not _adverbs(event).isdisjoint(w.HEDGES):
+    if negations > 1 or not event.adverbs.isdisjoint(w.HEDGES):
         return "unsure"
     if implied == "no":
         return "unsure" if negations or group.modal in w.POSSIBLE else "no"
     if group.modal or group.link in ("going", "gon", "about", "ought"):
-        is_refused = group.modal in w.REFUSING_MODALS or not group.modal
-        if negations and is_refused and implied != "unsure":
-            return "no"
-        is_general = group.modal == "can" and not _is_willed(event)  # "dogs can be noisy"
-        return "unsure" if group.modal in w.POSSIBLE or is_general else "unrealised"
-    if implied == "unsure":  # A claim may be true, whereas a plan has not been carried out.
-        is_open = group.form == "finite" or group.perfect or (parent and parent.is_denied)
-        return "unsure" if is_open else "unrealised"
+        return _modal_ruling(event, bool(negations) and implied != "unsure")
+    if implied == "unsure":
+        return "unsure" if _is_left_open(event) else _UNREALISED
     if group.link == "yet":
         return "no"
     if group.link in w.OBLIGING:
-        return "unstated" if group.past and not negations else "unrealised"
-    if _is_standing_time(event):
-        return "unrealised"
-    if group.form == "to" and not implied and (event.is_complement or not _is_errand(event)):
-        return "unrealised"
+        return _UNSTATED if group.past and not negations else _UNREALISED
+    if _is_standing_time(event) or (group.form == "to" and not (implied or _is_errand(event))):
+        return _UNREALISED
     reads_as_fact = implied == "yes" or _reads_as_fact(event)
     if negations or (group.past and event.passage.words[event.index - 1] in w.NEARLY):
-        return "no" if reads_as_fact else "unrealised"
-    return implied or ("unstated" if not reads_as_fact else "past" if group.past else "stated")
+        return "no" if reads_as_fact else _UNREALISED
+    if implied or not reads_as_fact:
+        return implied or _UNSTATED
+    return _PAST if group.past else _SUBORDINATE if event.container else _PRESENT
+
+
+def _modal_ruling(event: Event, is_negated: bool) -> Happened | _Leeway:
+    modal = event.group.modal
+    if is_negated and (modal in w.REFUSING_MODALS or not modal):
+        return "no"
+    is_guess = modal == "must" and event.group.perfect
+    is_general = modal == "can" and not is_willed(event)  # "dogs can be noisy"
+    return "unsure" if modal in w.POSSIBLE or is_guess or is_general else _UNREALISED
+
+
+def _is_left_open(event: Event) -> bool:
+    """A claim may be true, as may what someone did not refuse. A plan is not yet carried out."""
+    parent, form = event.parent, event.complement_form
+    implication = parent.governor.implications.get(form) if parent else None
+    if parent and implication and parent.is_denied and implication.if_so != "unsure":
+        return True
+    return form == "that" or event.group.perfect
 
 
 def _is_averted(event: Event) -> bool:
@@ -98,32 +112,19 @@ def _is_standing_time(event: Event) -> bool:
 def _is_errand(event: Event) -> bool:
     """Whether it is the purpose of something done, and so may have been achieved: "went to see"."""
     around = event.container
-    return bool(around and around.happened == "yes" and "to" not in around.governor.implications)
+    if not around or event.is_complement:
+        return False
+    return around.happened == "yes" and "to" not in around.governor.implications
 
 
-def own_negations(event: Event) -> set[int]:
-    """Not those that it shares with an event above, as "sign" does in "Nobody tried to sign"."""
-    negations, above = event.negations, event.container
-    while negations and above:
-        negations, above = negations - above.negations, above.container
-    return negations
-
-
-def _adverbs(event: Event) -> set[str]:
-    words = event.passage.words
-    return {words[index] for index in event.group.members} | {
-        words[argument.tokens[1] - 1]
-        for argument in event.frame.arguments
-        if argument.role == "ARGM-ADV" and argument.tokens[1] - argument.tokens[0] <= 2
-    }
-
-
-def _implied(event: Event, parent: Event) -> Happened | None:
+def _implied(event: Event) -> Happened | None:
     """What the word that governs an event says of it."""
-    implications, form = parent.governor.implications, event.complement_form
-    if not event.is_complement or form not in implications:
+    parent, form = event.parent, event.complement_form
+    if _is_averted(event):
+        return "no" if not event.container or event.container.happened == "yes" else "unsure"
+    if not (parent and event.is_complement and form in parent.governor.implications):
         return None
-    if_so, if_not = implications[form]
+    if_so, if_not = parent.governor.implications[form]
     if parent.happened == "yes" or if_so == if_not:
         verdict = if_so
     else:  # What is only still to come implies nothing: "will manage to pay".
@@ -147,54 +148,3 @@ def _reads_as_fact(event: Event) -> bool:
         is_aside = event.parent is not None and event.marker not in w.TIME_LINKS
         return event.group.past or is_aside or event.passage.words[event.group.start - 2] == ","
     return form == "participle"
-
-
-def _duty(event: Event) -> str | None:
-    group, parent = event.group, event.parent
-    if event.question or event.supposed or group.form == "nominal":
-        return None
-    negated = bool(own_negations(event))
-    if group.link in w.OBLIGING and group.link != "ought":
-        return None if negated else "must"
-    if group.modal in w.MODAL_DUTIES:
-        found = w.MODAL_DUTIES[group.modal]
-        if group.perfect or (found == "may" and not _is_willed(event)):
-            return None
-        if group.modal == "shall" and event.lemma in w.DEFINING:
-            return None
-        return "must not" if negated else found
-    if parent and event.is_complement and group.form != "finite":
-        is_needless = negated and group.form == "bare" and parent.lemma == "need"
-        return None if is_needless else _imposed(parent, negated)
-    return "must not" if event.is_command and negated else None
-
-
-def _is_willed(event: Event) -> bool:
-    """Whether its modal is about what someone is free to do, and not about what is possible."""
-    around = event.container
-    if around and (not event.parent or around.group.form == "nominal"):
-        return False  # "any data that you may send", "fears that they may leave"
-    if around and event.is_complement and around.lemma not in w.STIPULATING:
-        return False
-    subject = event.subject.argument.text.lower() if event.subject else ""
-    if subject in w.IMPERSONAL and not event.group.passive:
-        return False
-    if subject == "you" and event.negations and event.lemma not in ("be", "know", "need", "want"):
-        return True
-    if event.lemma in w.UNWILLED or event.frame.predicate.kind == "adjective":
-        return False
-    return event.lemma != "be" and "well" not in _adverbs(event)
-
-
-def _imposed(parent: Event, negated: bool) -> str | None:
-    """The duty that a word such as "required" or "permitted" lays on its complement."""
-    traits, group = parent.governor.traits, parent.group
-    if parent.question or parent.supposed or group.modal in ("may", "might", "could", "would"):
-        return "must not" if parent.duty == "must not" and "may" in traits else None
-    lifted = bool(parent.negations) or parent.is_denied
-    if "may" in traits:
-        return None if negated else "must not" if lifted else "may"
-    is_undertaken = "undertaken" in traits and group.form == "finite" and not group.past
-    if ("must" in traits or is_undertaken) and not lifted:
-        return "must not" if negated else "must"
-    return "must not" if "must not" in traits and not (lifted or negated) else None

@@ -176,6 +176,7 @@ def _event(passage: Passage, frame: Frame) -> Event:
 
 def _is_entitlement(passage: Passage, argument: Argument) -> bool:
     stop = argument.tokens[1]
+    stop += passage.words[stop] in w.ENTITLEMENTS
     return passage.words[stop - 1] in w.ENTITLEMENTS and passage.words[stop] == "to"
 
 

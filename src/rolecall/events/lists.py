@@ -16,6 +16,7 @@ from rolecall.events.passage import REACH, Passage
 _MARK = re.compile(r"[-–—*+•·▪◦‣()\[\].]|\(?(\d+(\.\d+)*|[a-z]|[ivx]+)[.)]*")
 _BEFORE_LINE = re.compile(r"\n[ \t>]*((?:[-*+•]|\w{1,3}[.)])[ \t]+)?[*_\[]*\Z")
 _ASIDES = ("do the following", "do any of the following", "the following", "do", "any of")
+_LONGEST_ASIDE = 40
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Lists:
 
     def attach(self, passage: Passage, events: Sequence[Event]) -> None:
         """Link each verb that begins an item to the opening line."""
-        if self._opening and not self._continues(passage):
+        if self._opening and not self._continues(passage, events):
             self._opening = None
         words = passage.words
         self._unfinished = words[-2:-1] in ([":"], [";"], [","], ["and"], ["or"])
@@ -57,41 +58,51 @@ class Lists:
                 may_start = False
             elif word == ":" or (index == passage.size - 1 and _ends_open(passage)):
                 opening = _opening(passage, index + (word != ":"), near(events, index))
-                if opening:
-                    is_last = index == passage.size - 1
+                is_last, may_start = index == passage.size - 1, True
+                if opening or is_last:
+                    self._opening = opening
                     self._condition = conditions_in(passage, events) if is_last else None
-                self._opening, may_start = opening or self._opening, True
             elif word == ";" or (word == ")" and _MARK.fullmatch(words[index - 1])):
                 may_start = True
             elif word not in w.COORDINATORS and not _MARK.fullmatch(word):
                 may_start = False
 
-    def _continues(self, passage: Passage) -> bool:
+    def _continues(self, passage: Passage, events: Sequence[Event]) -> bool:
         start, first = passage.sentence.start, passage.words[0]
         line = _BEFORE_LINE.search(passage.text, max(start - 24, 0), start)
         if not line:  # A further sentence of the same item.
             return True
+        verb = next((event for event in events if event.is_verb), None)
+        if verb and verb.subject and verb.group.form == "finite" and not verb.container:
+            return False  # A numbered paragraph, which is whole.
         is_marked = bool(line[1]) or (bool(_MARK.fullmatch(first)) and first not in ("a", "i"))
         return self._unfinished or is_marked or passage.words[1] in (".", ")")
 
 
 def _ends_open(passage: Passage) -> bool:
-    """An opening line needs no colon if it ends in "must" or "shall not"."""
-    last = passage.size - 1 - (passage.words[passage.size - 1] in ("not", "-", "—", "–"))
-    return last > 0 and passage.tags[last] == "MD"
+    """An opening line needs no colon if it ends in "must" or "shall not, without consent,"."""
+    is_closed = passage.words[passage.size - 1] in (".", "?", "!")
+    return not is_closed and _modal_end(passage, passage.size) is not None
+
+
+def _modal_end(passage: Passage, stop: int) -> int | None:
+    """Where a modal that still lacks its verb ends, with its "not"."""
+    for index in range(stop - 1, max(stop - _LONGEST_ASIDE, 0), -1):
+        if passage.tags[index] == "MD":
+            end = index + 1 + (passage.words[index + 1] in w.NEGATIVE_ADVERBS)
+            has_verb = any(tag[:1] == "V" for tag in passage.tags[end:stop])
+            return end if passage.words[end] == "," or not has_verb else None
+        if passage.tags[index] in ("VB", "VBZ", "VBD", "VBP"):
+            break
+    return None
 
 
 def _opening(passage: Passage, colon: int, events: Sequence[Event]) -> _Opening | None:
-    words, tags, end = passage.words, passage.tags, colon
+    words, end = passage.words, colon
     for aside in _ASIDES:
         if words[max(end - (length := aside.count(" ") + 1), 0) : end] == aside.split():
             end -= length
-    if words[end - 1] in ("-", "—", "–"):
-        end -= 1
-    # "You must not, under any circumstances:"
-    modal = next((i for i in range(end - 1, max(end - 25, -1), -1) if tags[i][:1] in "MV"), None)
-    if modal is not None and tags[modal] == "MD":
-        end = modal + 1 + (words[modal + 1] in w.NEGATIVE_ADVERBS)
+    end = _modal_end(passage, end) or end
     group = read_group(passage, end, "bare", ())
     before = group.start - 1
     group.opening = passage.read(group.start, end) if group.form == "finite" else ""
@@ -144,7 +155,7 @@ def _finish(item: Event, opening: _Opening) -> None:
     if opening.gives_subject:
         item.subject, item.supposed = item.subject or opening.subject, True
         return
-    if item.group.modal and item.passage is not (opening.subject and opening.subject.passage):
+    if item.group.modal and item.passage.tags[item.group.start] == "MD":
         item.subject = item.subject or opening.subject
         return
     group = item.group

@@ -61,3 +61,11 @@ def _negative_word(passage: Passage, argument: Argument) -> int | None:
         return None if (words[index], stop) == ("no", index + 1) else index  # "said no"
     head = passage.head(argument)  # "members of neither party"
     return head + 2 if words[head + 1 : head + 3] in (["of", "neither"], ["of", "none"]) else None
+
+
+def own_negations(event: Event) -> set[int]:
+    """Not those that it shares with an event above, as "sign" does in "Nobody tried to sign"."""
+    negations, above = event.negations, event.container
+    while negations and above:
+        negations, above = negations - above.negations, above.container
+    return negations

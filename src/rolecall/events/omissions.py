@@ -20,7 +20,8 @@ def names_event(event: Event) -> bool:
         )
     is_opening = event.lemma == "be" and passage.words[event.index + 1] == ":"
     is_reference = event.marker == "as" and event.group.form == "participle"  # "as defined in"
-    if is_opening or is_reference or _is_modifier(event):
+    is_formula = passage.phrase_at(max(event.index - 2, 0), w.FORMULAS)
+    if is_formula or is_opening or is_reference or _is_modifier(event):
         return False
     if event.group.form != "finite" and not (
         event.is_command or event.is_complement or event.is_denied

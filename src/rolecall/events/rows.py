@@ -157,12 +157,12 @@ def predicate_words(frame: Frame) -> str:
 
 
 def joint_confidence(frame: Frame) -> float | None:
-    scores = [part.confidence for part in (frame.predicate, *frame.arguments)]
+    scores = [frame.predicate.confidence, *(argument.confidence for argument in frame.arguments)]
     known = [score for score in scores if score is not None]
     return round(prod(known), 3) if known else None
 
 
-def _many(documents: Documents) -> Iterator[Document]:
+def _many(documents: Any) -> Iterator[Document]:
     is_one = isinstance(documents, Document | str) or _is_spacy(documents)
     for item in [documents] if is_one else documents:
         if _is_spacy(item):

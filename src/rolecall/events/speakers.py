@@ -82,7 +82,8 @@ class Quotations:
         if not marks and not is_open:
             self._speaker = None
             return
-        inside, outside = self._quoted or [], []
+        inside: list[Event] = self._quoted or []
+        outside: list[Event] = []
         for event in events:
             is_inside = (is_open + bisect_left(marks, event.index)) % 2
             (inside if is_inside else outside).append(event)

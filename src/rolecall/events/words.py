@@ -77,6 +77,7 @@ NO_EVENTS = _words("""
     according including excluding regarding concerning pertaining depending notwithstanding
 """)
 """Prepositions that are spelled like verbs."""
+FORMULAS = _words("but_not_limited")
 PREPOSITIONAL_VERBS = _words("following given provided providing considering assuming pending")
 """The same, but only where they have no subject."""
 THINGS = _words("""
