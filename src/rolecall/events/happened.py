@@ -59,7 +59,8 @@ def _ruling(event: Event) -> Happened | _Leeway:
     if _is_standing_time(event) or (group.form == "to" and not (implied or _is_errand(event))):
         return _UNREALISED
     reads_as_fact = implied == "yes" or _reads_as_fact(event)
-    if negations or (group.past and event.passage.words[event.index - 1] in w.NEARLY):
+    is_near_miss = group.past and event.passage.words[event.index - 1] in w.NEARLY
+    if negations or (is_near_miss and event.lemma not in w.DEGREES):
         return "no" if reads_as_fact else _UNREALISED
     if implied or not reads_as_fact:
         return implied or _UNSTATED

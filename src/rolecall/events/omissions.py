@@ -44,6 +44,7 @@ def _is_particular(noun: Event, participant: Argument) -> bool:
     if not around:  # A heading.
         return False
     is_named = not {"NNP", "POS"}.isdisjoint(tags[slice(*participant.tokens)])
+    is_named &= tags[noun.index] != "NNS" and not noun.passage.words[noun.index].endswith("ity")
     is_definite = "the" in noun.passage.words[max(noun.index - 3, 0) : noun.index]
     return around.group.past or is_named or (is_definite and participant.tokens[0] > noun.index)
 

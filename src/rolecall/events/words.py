@@ -44,6 +44,8 @@ DECIDING = _words("decide vote opt rule")
 """What these go "against" does not happen."""
 IN_VAIN = _words("unsuccessfully vainly fruitlessly")
 NEARLY = _words("almost nearly")
+DEGREES = _words("double triple treble quadruple halve")
+"""Of these, "almost" says how far they went."""
 HEDGES = _words("""
     allegedly reportedly supposedly purportedly apparently presumably perhaps maybe possibly
     probably likely potentially hopefully seemingly ostensibly conceivably arguably
@@ -74,25 +76,24 @@ ASIDES = _words("say tell add explain report note write claim insist argue admit
 ASKING = _words("ask wonder inquire enquire question query")
 CHECKING = _words("see know check determine decide tell say find_out doubt sure clear unclear")
 NO_EVENTS = _words("""
-    according including excluding regarding concerning pertaining depending notwithstanding
+    according including excluding regarding concerning pertaining depending notwithstanding barring
 """)
 """Prepositions that are spelled like verbs."""
 FORMULAS = _words("but_not_limited")
 PREPOSITIONAL_VERBS = _words("following given provided providing considering assuming pending")
 """The same, but only where they have no subject."""
 THINGS = _words("""
-    ability amount aspect blame chance concern condition custody degree detail direction favor goal
-    knowledge liability location nature opportunity option party place portion range responsibility
-    result scale size source status structure thought time timing variation
-    accordance account addition agency area behalf being benefit bond business case charge content
-    control copy credit data date difference documentation drink effect email end evidence
-    experience fact feature form fun function image information interest issue item kind law level
-    licence license limit link list means medication method model name need notice number order
-    part photo
-    picture point policy population position price problem procedure process product program purpose
-    question rate reason record regard relation relationship requirement respect right role rule
-    sense service setting share side site solution sort sound standard state subject system term
-    title type value version view way work
+    ability accordance account addition agency amount area aspect behalf being benefit blame bond
+    business case chance charge concern condition content control copy credit custody data date
+    degree detail difference direction documentation drink effect email end evidence experience fact
+    favor feature form fun function goal image information interest issue item kind knowledge law
+    level liability licence license limit limitation link list location means medication method
+    model name nature need notice number obligation opportunity option order ownership part party
+    photo picture place point policy population portion position price problem procedure process
+    product program purpose question range rate reason record regard relation relationship
+    requirement respect responsibility restriction result right role rule scale sense service
+    setting share side site size solution sort sound source standard state status structure subject
+    system term thought time timing title type value variation version view way work
 """)
 """Nouns that have rolesets, but as a rule name a thing and not something that happens."""
 EVENT_NOUNS = _words("""
@@ -109,10 +110,10 @@ UNWILLED = _words("""
     seem appear become cause result lead include contain vary differ need want wish like affect
     occur happen arise exist mean depend rise fall grow die suffer lose fail rain snow find feel
     think know believe wonder notice experience encounter face prove sound look constitute involve
-    explain help reflect indicate suggest lack tend end_up turn_out
+    explain help reflect indicate suggest lack tend violate infringe
 """)
 """Of these, "may" says what is possible and not what is allowed."""
-IMPERSONAL = _words("it this that there which")
+IMPERSONAL = _words("this that there which")
 STIPULATING = _words("agree acknowledge understand provide state specify rule mean note decide")
 """In a clause under any other verb, "may" is a guess."""
 DEFINING = _words("mean constitute include deem construe affect survive prevail liable")
