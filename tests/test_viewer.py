@@ -162,7 +162,7 @@ def test_downloads_hold_what_is_shown_and_text_stays_text(viewer, tmp_path):
 
     open_page(viewer, tmp_path, filtered)
     expect(viewer.locator(".rc-filtered")).to_contain_text("happened no")
-    expect(viewer.locator(".rc-doubt")).to_have_text(["did not happen"])
+    expect(viewer.locator(".rc-doubt")).to_have_text(["happened: no"])
 
 
 def test_corrections_by_mouse_download_and_open_again(viewer, tmp_path):

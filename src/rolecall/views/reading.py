@@ -1,6 +1,6 @@
 """A sentence as it reads, without markup, cue times or broken words, but with its offsets."""
 
-from rolecall.document import Sentence
+from rolecall.document import Sentence, Token
 from rolecall.text.broken import as_read, whole_word
 
 _UNSHOWN = "\u2069"  # One of the characters that pages drop.
@@ -11,7 +11,8 @@ def reading(text: str, sentence: Sentence) -> str:
     own = text[sentence.start : sentence.end]
     if as_read(text, sentence.tokens) == " ".join(own.split()):
         return own
-    parts, before = [], None
+    parts: list[str] = []
+    before: Token | None = None
     for token in sentence.tokens:
         word = whole_word(token.text)
         is_apart = before and as_read(text, [before, token]).endswith(f" {word}")

@@ -7,7 +7,6 @@ const CONTEXT_TOKENS = 6;
 const LONGEST_GAP_SHOWN = 3;
 const MOST_WORDS_IN_A_ROW = 9;
 const LOW_CONFIDENCE = 0.6;
-const HAPPENED = { no: "did not happen", unsure: "may not have happened" };
 
 export function roleClass(role) {
   const base = role.replace(/^R-/, "").replace(/^C-/, "").slice(0, 4);
@@ -95,13 +94,13 @@ async function copy(control, text) {
 
 export function drawFrame(passage, frame) {
   const { predicate } = frame;
-  const doubt = HAPPENED[eventOf(passage, frame)?.happened];
+  const happened = eventOf(passage, frame)?.happened ?? "yes";
   return el("section.rc-frame", {},
     el("header.rc-v", {},
       el("b", {}, predicateWords(passage, frame)), " ",
       el("code", { title: "The roleset: this word's sense in PropBank" }, predicate.roleset), " ",
       el("span.rc-soft", {}, predicate.kind, " ", sureness(predicate)),
-      doubt && el("span.rc-doubt", {}, doubt)),
+      happened !== "yes" && el("span.rc-doubt", {}, `happened: ${happened}`)),
     drawSpans(passage, frame),
     drawArcs(passage, frame),
     el("span.rc-actions", {}, button("Copy", (event) => copy(event.target, asText(passage, frame)),
