@@ -28,9 +28,9 @@ def duty_of(event: Event) -> str | None:
 def is_willed(event: Event) -> bool:
     """Whether its modal is about what someone is free to do, and not about what is possible."""
     around = event.container
-    if around and (not event.parent or around.group.form == "nominal"):
+    if around and (not event.is_complement or around.group.form == "nominal"):
         return False  # "any data that you may send", "fears that they may leave"
-    if around and event.is_complement and around.lemma not in w.STIPULATING:
+    if around and around.lemma not in w.STIPULATING:
         return False
     subject = event.subject.argument.text.lower() if event.subject else ""
     if subject in w.IMPERSONAL and not event.group.passive:

@@ -6,7 +6,7 @@ from rolecall.document import Document
 from rolecall.events.conditions import inherit_condition, is_question, mark_conditions
 from rolecall.events.duties import duty_of
 from rolecall.events.event import Event
-from rolecall.events.gaps import fill_gaps, share_objects
+from rolecall.events.gaps import fill_gaps, lend_complement, share_objects
 from rolecall.events.happened import decide
 from rolecall.events.linking import inherit, linked_events, outermost_first
 from rolecall.events.lists import Lists
@@ -29,6 +29,7 @@ def events_of(document: Document) -> Iterator[tuple[Passage, list[Event]]]:
         for event in outermost_first(events):
             inherit(event)
             fill_gaps(event)
+            lend_complement(event)
             inherit_condition(event)
             event.question = is_question(event, events)
             decide(event)

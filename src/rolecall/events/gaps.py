@@ -35,6 +35,18 @@ def share_objects(events: Sequence[Event]) -> None:
                     _add(event, "ARG1", *argument.tokens)
 
 
+def lend_complement(event: Event) -> None:
+    """Give a verb the clause that it governs, where its frame lacks one: "promised to pay"."""
+    parent, passage = event.parent, event.passage
+    if not parent or not event.is_complement or parent.passage is not passage or event.leader:
+        return
+    if parent.is_verb and parent.frame.predicate.confidence is not None:
+        first = event.start if event.group.form == "finite" else event.group.start
+        stop = max([event.index + 1, *(argument.tokens[1] for argument in event.frame.arguments)])
+        if not first <= parent.index < stop:
+            _add(parent, "ARG1", first, stop)
+
+
 def _find_subject(event: Event) -> None:
     passage, stop = event.passage, event.group.start
     if passage.tags[stop - 1] in ("WDT", "WP"):

@@ -152,6 +152,8 @@ def _subject(passage: Passage, stop: int) -> Phrase | None:
 
 
 def _finish(item: Event, opening: _Opening) -> None:
+    if item.group.inverted:  # A question of its own.
+        return
     if opening.gives_subject:
         item.subject, item.supposed = item.subject or opening.subject, True
         return
