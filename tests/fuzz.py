@@ -49,7 +49,8 @@ def check(form, data):
         again = read(write(documents, form), form)
         assert (words(again), outline(again)) == (words(documents), outline(documents))
     for other in registry.TABLES if form != "csv" else ():
-        check_conversion(documents, other)
+        if not (other == form == "bio" and skipped):  # Lines around a skipped one may be the same.
+            check_conversion(documents, other)
 
 
 def check_table(texts):

@@ -245,6 +245,13 @@ def test_a_comment_after_the_rows_does_not_cost_the_blank_line(form, block):
     assert cells(write(documents, form)) == cells(text)
 
 
+@pytest.mark.parametrize("form", TABLES)
+def test_a_nul_is_never_written(form):
+    document = annotated("a\0 go\0", (1, "g\0.01", ("A\0", 0, 1)))
+    document.id = "\0"
+    assert len(read(write([document], form), form)[0].frames[0].arguments) == 1
+
+
 COMMENTS = st.sampled_from(["", "", "# checked\n", "#end document\n", "\n# loose\n\n"])
 
 

@@ -16,7 +16,7 @@ PREDICATE_ROLES = (PREDICATE, PARTICLE)
 """The labels of a predicate's own tokens."""
 
 _CELL = re.compile(r"((?:\([^()*]+)*)\*((?:[^()*]*\))*)")
-_NOT_IN_LABEL = re.compile(r"[\s()*]")
+_NOT_IN_LABEL = re.compile(r"[\s\0()*]")
 
 
 def read_spans(cells: Sequence[str]) -> list[Span]:

@@ -143,4 +143,4 @@ def _may_have_verbs(sentence: Sentence) -> bool:
 
 
 def _name(name: str) -> str:
-    return re.sub(r"^#|\s", "_", name) or "_"
+    return re.sub(r"^#|[\s\0]", "_", name) or "_"

@@ -98,8 +98,8 @@ class Conllu(Dialect):
         return (row[: KEPT[layout]] + ["_"] * width)[:width]
 
     def heading(self, text: str, sentence: Sentence, name: str, position: int) -> list[str]:
-        name = " ".join(name.split()) + (f"-{position + 1}" if position else "")
-        words = " ".join(text[sentence.start : sentence.end].split())
+        name = _one_line(name) + (f"-{position + 1}" if position else "")
+        words = _one_line(text[sentence.start : sentence.end])
         return [f"# sent_id = {name}", f"# text = {words}"]
 
 
@@ -140,6 +140,10 @@ def write_words(sentence: Sentence, note: Note) -> list[Row]:
         row = [str(index + 1), word, lemma, "_", cell(token.pos, "_", note), "_"]
         rows.append([*row, heads.head_cell(token), cell(token.relation, "_", note), "_", misc])
     return rows
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.replace("\0", " ").split())
 
 
 def _layout(columns: Sequence[Sequence[str]]) -> str | None:
