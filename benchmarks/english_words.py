@@ -5,21 +5,16 @@ from collections import Counter
 from pathlib import Path
 
 import harness
-from splitting import COOKING, POLICIES
 
 import rolecall.text.english
-from rolecall.corpora.archives import Archive
+from rolecall.corpora.archives import NEWS, POLICIES, RECIPES, WIKIPEDIA
 from rolecall.lexicon.rolesets import FILE_NAME, load_rolesets
 
 TEXTS = {
-    Archive(
-        "nishkalavallabhi", "OneStopEnglishCorpus", "37f8db3945cd2f3cc0caafe45674147b224349be"
-    ): r"Texts-SeparatedByReadingLevel/Adv-Txt/.*\.txt",
-    Archive(
-        "google-research-datasets", "wiki-split", "80f5bddf42d1a68201b7b107ee4b8d86d82e9fde"
-    ): r"(test|tune|validation)\.tsv",
+    NEWS: r"Texts-SeparatedByReadingLevel/Adv-Txt/.*\.txt",
+    WIKIPEDIA: r"(test|tune|validation)\.tsv",
     POLICIES: r"Policies/.*\.md",
-    COOKING: r"content/.*\.md",
+    RECIPES: r"content/.*\.md",
 }
 WORD = re.compile(r"(?<![^\s(\"“])[a-z]{2,20}(?=[,.;:!?)\"”]*(?:\s|$))")
 

@@ -14,15 +14,12 @@ from conversion import UP
 from harness import report
 from markdown_it import MarkdownIt
 
-from rolecall.corpora.archives import Archive
+from rolecall.corpora.archives import POLICIES, RECIPES
 from rolecall.document import Document
 from rolecall.evaluation.scoring.tallies import Tally
 from rolecall.formats.documents import jsonl
 from rolecall.text.broken import whole_word
 from rolecall.text.languages import ENGLISH
-
-POLICIES = Archive("github", "site-policy", "12992597c5d9d8cfc006693c54b9609d9993bc99")
-COOKING = Archive("LukeSmithxyz", "based.cooking", "2d8642ec41ccc6162ec3123c15024dd3d22cc33b")
 
 Paragraphs = list[list[str]]
 """A document, as the sentences of each of its paragraphs, headings and items."""
@@ -118,7 +115,7 @@ def foreign_sentences(archives: Path | None) -> Iterator[tuple[str, str]]:
 
 
 def markdown(archives: Path | None) -> list[Paragraphs]:
-    files = POLICIES.read(archives, r"Policies/.*\.md") | COOKING.read(archives, r"content/.*\.md")
+    files = POLICIES.read(archives, r"Policies/.*\.md") | RECIPES.read(archives, r"content/.*\.md")
     return list(map(markdown_paragraphs, files.values()))
 
 
