@@ -30,6 +30,8 @@ STOPS = [
     "They blamed the Fed. ¦Markets fell.",
     "It happened in Oslo. ¦12 people saw it.",
     "Yahoo! Finance reported it.",
+    "The film Mamma Mia! opened in Jan. ¦Ann saw it. 😀 ¦Bo did not.",
+    "Heat it to 350 °F. ¦Bake it as in Eq. (3) on Main St. ¦It is 9 ft. ¦Snow fell on Ft. Worth.",
     # Footnote marks
     "The mill closed in 1931.[4] ¦The town bought it later.[5]",
     "The king fled.[3][4] ¦Rebels took the palace.",
@@ -48,7 +50,15 @@ STOPS = [
     "5 U.S. 9 (1999). ¦Cf. Fed.R.Evid. 401.",
     "It arose under Cal. Penal Code § 187 and Mass. Gen. Laws ch. 93A, § 2. ¦We affirm.",
     "See Tex. Fam. Code Ann. § 6.001; 42 U.S.C. § 1983 et seq. ¦The claim fails.",
-    'It bars "any suit . . . Congress names." (Emphasis added.) ¦We agree.',
+    'It bars "any suit . . . Congress names." ¦(Emphasis added.) ¦We agree.',
+    'It bars "any suit." (emphasis added). ¦See id. § 4. ¦We agree.[*] ¦So does he.',
+    "See Amalg. Life Co. v. Natl. Fid. & Guar. Assn., 1 Vet. App. 49, 53 (1990). ¦We agree.",
+    "We relied on Hale v. Dunn. ¦Hale, 1 U.S. at 4. ¦So held Roe. ¦Mapp v. Ohio came later.",
+    "It burned. ¦Tr. 44. ¦He ran. ¦(Def.'s Mem. Supp. Summ. J. 4.) ¦Dkt. No. 7. ¦Defs.' Br. 2.",
+    "She sold it in June. ¦Pl.'s Opp'n 7. ¦Lee Decl., Ex. B. ¦Jones agreed.",
+    "It is law. ¦U.S. Const. amend. IV. ¦Cal. Const. art. I, § 13. ¦S. 2, 2d Sess. (1986).",
+    "Cut 1 in. cubes under Md.Code Ann. § 7 in the U.K. ¦Nobody came.",
+    "Det. Ruiz sold U.S. Pat. No. 5 in the U.S. ¦Plaintiff objected.",
     'He wrote that it "is void . . . ." ¦Smith disagreed.',
     'See Lee, 1 F.3d at 4 ("It is late. We stop.") (citing Poe). ¦So do we.',
     "It appeared in J. Biol. Chem. 12:3 and in 90 Harv. L. Rev. 489 last year.",
@@ -85,6 +95,16 @@ LINES = [
     "# Title\n¦text follows\n¦-----\n¦more text",
     "called the bank about the loan\n¦sent the invoice\n¦booked flights\n¦paid rent",
     "She gave the letter to\nMaria.",
+    "The board praised\nMaria Lopez.",
+    "The new plan\n¦Maria Lopez said that it would never work.",
+    "Ownership of Content, the Right to Post, and the Licences You Grant\n"
+    "¦Customers keep all that they post, and they give us only the right to\nshow it.",
+    "We wrapped these lines at a width of exactly sixty letters\nand none of them had any room "
+    "left for the word that went\nafter it, so that a line that stops a little short of the\n"
+    "margin is a heading.\n¦Policies in relation to slavery and child labour\n¦Acme has none.",
+    "Ann LEE, Appellant,\nv.\nBo TAN, Appellee.",
+    "Why the bridge fell and what the engineers who built it knew about it\n"
+    "¦The bridge opened in 1940 and fell four months later in a wind of forty\nmiles an hour.",
     "The committee that met on Tuesday evening in the old town hall praised\n"
     "Maria Lopez for her work on the harbour wall and then approved the\nbudget.",
     "The committee that met on Tuesday evening in the old town hall praised\nMaria Lopez.",

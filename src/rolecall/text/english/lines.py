@@ -31,6 +31,7 @@ _LABEL = re.compile(
 """A speaker's name, or that of a field."""
 _CLOSED = re.compile(r"[.!?…:][\"'”’)\]*]{0,3}\Z")
 _PROSE = re.compile(r"[.!?\"”,]$|[.!?] ")
+_NOT_IN_TITLES = re.compile(r"(?<!\S)[a-z]{5}|[a-z][.!?] |\|")
 _ITEM_END = re.compile(r"(?:[.!?:;][\"'”’)]?|[;,] (?:and|or|and/or))\Z")
 
 _NEIGHBOURS = 6
@@ -128,6 +129,14 @@ class _Page:
         opens = is_opener(line.first_word) and line.first_word != "I"
         if _dangles(above):
             return opens and not is_full and above.last_word != "the"
+        if opens and _follows_heading(above, line):
+            return True
+        # Where blank lines part paragraphs, one would follow a title too.
+        may_be_title = above is opening and (index == 1 or not above.is_first)
+        if may_be_title and _is_title(above) and _starts_afresh(line):
+            return True
+        if above is opening and _is_cut_before_name(above, line):
+            return False
         if not is_full:
             # Prose that was edited after it was wrapped has short lines in mid-sentence.
             is_prose = index > 1 and self._runs_on[index - 2] and above.width >= _USUAL_WIDTH - 15
@@ -145,15 +154,17 @@ class _Page:
 
     def _is_full(self, index: int, near: range) -> bool:
         """Whether the first word of line `index` had no room on the line above."""
-        above = self._lines[index - 1]
-        needed = above.width + 2 + len(self._lines[index].first_word)
         lines = self._paragraph(index, near)
         # A long link sticks out of any margin.
         widest = max((line.width for line in lines if " " in line.words), default=0)
-        wraps = [self._lines[n].width for n in near if self._runs_on[n]]
+        wraps, slack = [number for number in near if self._runs_on[number]], _SLACK
         if len(wraps) > 2:
-            widest = min(widest, max(wraps)) if len(lines) > 2 else max(wraps)
-        return needed >= max(_SLACK * widest, _NARROWEST) and above.width <= _WIDEST
+            margin = max(self._lines[number].width for number in wraps)
+            widest = min(widest, margin) if len(lines) > 2 else margin
+            if all(_needed(*self._lines[number : number + 2]) > margin for number in wraps):
+                slack = 1  # The lines were wrapped by counting letters.
+        above, line = self._lines[index - 1 : index + 1]
+        return _needed(above, line) >= max(slack * widest, _NARROWEST) and above.width <= _WIDEST
 
     def _is_wrapped(self, index: int, near: range) -> bool:
         """Whether a nearby line of about the length of the one above runs on in mid-sentence."""
@@ -177,7 +188,7 @@ class _Page:
             return False
         if any(line.words[0].isupper() for line in lines[1:]):
             return False
-        short = sum(a.width + 2 + len(b.first_word) < _SLACK * widest for a, b in pairwise(lines))
+        short = sum(_needed(a, b) < _SLACK * widest for a, b in pairwise(lines))
         return widest < _NARROWEST or 3 * short >= len(lines) - 1
 
     def _begins_item(self, index: int, opening: _Line, mark: str, is_full: bool) -> bool:
@@ -209,10 +220,33 @@ def _runs_on(above: _Line, line: _Line) -> bool:
     return first[:1].islower() and first.islower() and not first.startswith(("http", "www."))
 
 
+def _needed(above: _Line, line: _Line) -> int:
+    """The width of a line with the next word, a space and a comma."""
+    return above.width + 2 + len(line.first_word)
+
+
 def _dangles(line: _Line) -> bool:
     """Whether a line ends as no sentence does."""
     last = line.last_word
-    return last in JOINERS or (last[-1] in "-‐\u00ad" and last[-2:-1].isalnum())
+    return last in JOINERS or last == "v." or (last[-1] in "-‐\u00ad" and last[-2:-1].isalnum())
+
+
+def _is_title(line: _Line) -> bool:
+    return line.words[-1].isalpha() and not _NOT_IN_TITLES.search(line.words)
+
+
+def _follows_heading(above: _Line, line: _Line) -> bool:
+    """Whether a line's first capital is neither a name's nor a title's, after a bare word."""
+    return above.words[-1].isalnum() and line.words[len(line.first_word) :][:3].islower()
+
+
+def _is_cut_before_name(above: _Line, line: _Line) -> bool:
+    """Whether two lines too short to show a width are one: "The board praised | Ann Lee."."""
+    is_clause = is_opener(above.first_word) and above.last_word.islower()
+    is_name = not (is_opener(line.first_word) or _starts_afresh(line))
+    has_no_room = _needed(above, line) >= _SLACK * line.width
+    is_open = above.words[-1].isalpha() and line.words[-1] in ".!?"
+    return above.is_first and is_clause and is_name and has_no_room and is_open
 
 
 def _style(mark: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rolecall.document import Sentence, Token
+from rolecall.document import Token
 from rolecall.layout import Newlines
 from rolecall.text.english import stops
 from rolecall.text.english.hyphens import word_breaks
@@ -18,7 +18,3 @@ def split(text: str, newlines: Newlines) -> Iterator[list[Token]]:
         passage = Excerpt(text, start, end, [Edit(*skip) for skip in skips])
         for tokens in stops.sentences(passage.text, tokenise(passage.text)):
             yield passage.restore(tokens)
-
-
-def segment(text: str) -> list[Sentence]:
-    return [Sentence(tokens[0].start, tokens[-1].end, tokens) for tokens in split(text, "auto")]

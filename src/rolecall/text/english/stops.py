@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from operator import attrgetter
 
 from rolecall.document import Token
-from rolecall.text.english import abbreviations
+from rolecall.text.english import abbreviations, citations
 from rolecall.text.english.lines import LIST_MARK
 from rolecall.text.english.words import is_opener
 
 _STOP = re.compile(r"[.!?…。！？]+")
 _FACE = re.compile(r"[:;=][-'^]?[()DPp]++|\^_*+\^")
-_NOTE = r"\[(?:\^[\w-]{1,20}|(?:[a-z]{1,4} ?)?\d[\d,– -]{0,20}|[a-z]|[a-z]{3,20}\sneeded)\]"
+_EMOJI = r"[\U0001f600-\U0001f64f\U0001f910-\U0001f92f👍🎉❤][\ufe0f\U0001f3fb-\U0001f3ff]*+"
+_NOTE = r"\[(?:\^[\w-]{1,20}|(?:[a-z]{1,4} ?)?\d[\d,– -]{0,20}|[a-z]|\*+|[a-z]{3,20}\sneeded)\]"
 _NOTES = (
     rf"(?:\s?{_NOTE}(?::\d{{1,4}}(?:[–-]\d{{1,4}})?)?){{1,20}}+"
     # A raised number that has lost its height, but not the end of "E18.5".
@@ -21,9 +22,9 @@ _NOTES = (
 )
 _TAIL = re.compile(
     r"(?P<stops>(?:\s*+[.!?…]++(?!\w))*+)"
-    r"(?P<closers>(?:[\"')\]}”’»*_」』）]|\s++[)\]}”»]|\s++[\"'’]{1,2}+(?=\s|$))*+)"
+    r"(?P<closers>(?:(?!['’]s\b)[\"')\]}”’»*_」』）]|\s++[)\]}”»]|\s++[\"'’]{1,2}+(?=\s|$))*+)"
     rf"(?P<notes>(?:{_NOTES})(?=\s++[^a-z]|$))?"
-    rf"(?P<faces>(?:\s*+(?:{_FACE.pattern})(?!\w))*+)"
+    rf"(?P<faces>(?:\s*+(?:{_FACE.pattern}|{_EMOJI})(?!\w))*+)"
 )
 """What still belongs to a sentence after its stop."""
 _SPEECH_VERBS = (
@@ -41,7 +42,8 @@ _SPEECH_TAG = re.compile(
 )
 _BRACKETS = re.compile(r"\([^()]{1,200}\)|\[[^\[\]]{1,200}\]")
 _NOTE_ON_A_QUOTE = re.compile(
-    r"(?i)[(\[](?:emphas[ie]s|citations?|internal|footnotes?|alterations?|quoting|citing|sic)\b"
+    r"(?i)(?![(\[](?-i:[A-Z])[^()\[\]]{1,80}\.[)\]])"  # With a capital and a stop, it stands alone.
+    r"[(\[](?:emphas[ie]s|citations?|internal|footnotes?|alterations?|quoting|citing|sic)\b"
 )
 _LAST_CHARACTERS = frozenset(".!?…。！？()DPp^")
 
@@ -61,8 +63,14 @@ def sentences(text: str, tokens: list[Token]) -> Iterator[list[Token]]:
             break
         while bracket and bracket.end() <= tail.end():
             bracket = next(brackets, None)
-        if bracket and tokens[first].start < bracket.start() < token.start:
-            continue  # An aside or a citation, within its sentence.
+        ends_name = text[tokens[index - (token.text == ".")].start].isupper()
+        if bracket and bracket.start() < token.start:
+            # An aside or a citation. One that is a sentence of its own can hold several.
+            is_cited = ends_name and not is_opener(tokens[after].text)
+            if is_cited or tokens[first].start < bracket.start():
+                continue
+        if ends_name and citations.goes_on(text, tokens[first].start, token.end):
+            continue
         if token.text not in ("Id.", "Ibid.") and _is_mark(text, tokens, first, index):
             continue
         if _ends_sentence(text, tokens[index - 1], token, tail, tokens[after : after + 2]):
@@ -82,7 +90,7 @@ def _is_mark(text: str, tokens: list[Token], first: int, stop: int) -> bool:
     return (
         stop - 1 == first
         or before in (":", ";", "*")
-        or (stop - 2 == first and not before.isalnum())
+        or (stop - 2 == first and not before[0].isalnum())
     )
 
 
@@ -100,6 +108,8 @@ def _ends_sentence(
     if not _STOP.fullmatch(stop.text) and not tail["stops"]:
         if word in ('"', "“", "‘"):
             return is_spaced and is_opener(following[-1].text) and stop.text not in ("v.", "e.g.")
+        if stop.text in ("Defs.", "Pls.", "Bros.") and tail["closers"] in ("'", "’"):
+            return False
         if is_closed and word[0].isupper():
             return is_spaced and (tail["closers"] != ")" or is_opener(word))
         return is_spaced and abbreviations.ends_sentence(before.text, stop.text, word)
@@ -118,4 +128,6 @@ def _ends_sentence(
         return False
     if stops == "!" and before.text in ("Yahoo", "Jeopardy"):
         return is_opener(word)
+    if stops == "!" and before.text.istitle() and word.islower():  # "Oh! how", "Oliver! opened"
+        return False
     return not (is_closed and word[0].islower())

@@ -8,7 +8,7 @@ _OPENERS = frozenset(
     anyway are as at because before besides both but by can consequently could despite did do does
     during each even every everyone everything finally for from further furthermore had has have he
     hence her here his hope how however i if in indeed instead is it its just later let like
-    likewise many maybe meanwhile moreover most much my neither nevertheless next no none
+    likewise many maybe meanwhile moreover most much my neither nevertheless next no nobody none
     nonetheless nor not nothing now of on once one only or other others otherwise our over perhaps
     please rather see several she should similarly since so some someone sometimes soon still such
     thank thanks that the their then there therefore these they this those though thus to today
