@@ -112,6 +112,17 @@ def test_earlier_output_is_not_read_back(label):
     assert "x.bio: this run's output" in said
 
 
+@pytest.mark.parametrize("notes", [["a.md"], ["a.md", "b.txt"]])
+def test_an_earlier_corpus_is_not_read_back_but_another_is(label, notes):
+    make({f"in/{name}": "Mia *didn't* sell it. Bo paid." for name in notes})
+    for ending in ("conllu", "conllup", "conll05", "conll09", "conll12", "bio", "csv"):
+        said = label("in", "-o", f"in/x.{ending}")
+        assert f"read {len(notes)} file" in said
+    assert "skipped 6" in said
+    label("--text", "Kim left.", "-o", "in/y.conllu")
+    assert f"read {len(notes) + 1} files, skipped 7" in label("in", "-o", "out.csv")
+
+
 def test_a_folder_of_labelled_records_alone_is_read_and_keeps_its_files_names(label):
     make({"in/a.pdf": pdf([lines(["Kim paid."])]), "done/.keep": ""})
     label("in", "-o", "done/a.jsonl")

@@ -87,7 +87,8 @@ def label(
         encoding=encoding,
         on_error=_report_skipped if on_error is OnError.skip else stop,
         is_output=partial(is_output, output),
-        prefers_corpora=keep or form.dialect is not None,
+        keeps_predicates=keep,
+        writes_corpus=form.dialect is not None,
     )
     paths = [source.path for source in inputs.sources]
 

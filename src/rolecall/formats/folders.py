@@ -11,6 +11,7 @@ from pathlib import Path
 from rolecall.document import Document
 from rolecall.errors import InputError
 from rolecall.formats import registry
+from rolecall.formats.corpora.dialect import NO_WORD
 from rolecall.source import Source, is_text
 
 Skipped = dict[Path, str]
@@ -26,6 +27,7 @@ _OWN_VIEW = re.compile(
     re.M,
 )
 _NAMES_LISTED = 10
+_EARLIER_OUTPUT = "earlier output of rolecall"
 _OWN_COLUMNS = ({"document", "predicate_confidence"}, {"document", "relation", "happened"})
 
 
@@ -84,8 +86,36 @@ def documents_among(files: list[Path], column: str, encoding: str, skipped: Skip
         (outputs if is_output else documents).append(file)
     if not documents:
         return outputs
-    skipped |= dict.fromkeys(outputs, "earlier output of rolecall")
+    skipped |= dict.fromkeys(outputs, _EARLIER_OUTPUT)
     return documents
+
+
+def without_labelled_copies(
+    files: list[Path], column: str, encoding: str, skipped: Skipped
+) -> list[Path]:
+    """Less the corpora that were written from the other files.
+
+    Their formats have no place to name a model, but such a corpus begins with a sentence of the
+    first other document, and has no names of its own for its sentences.
+    """
+    corpora = [file for file in files if registry.implied(file) in registry.TABLES]
+    others = [file for file in files if registry.implied(file) not in registry.TABLES]
+    if not (corpora and others):
+        return files
+    origin = _first_document(Source(others[0], encoding), column)
+    letters, names = _letters(origin.text), ("document_", others[0].name, str(origin.id))
+    for file in corpora:
+        first = _first_document(Source(file, encoding), column)
+        is_named = first.id is not None and not any(name in str(first.id) for name in names)
+        if lacks_words(first):
+            skipped[file] = "labels with no words"
+        elif not is_named and (opening := _letters(first.text)) and opening in letters:
+            skipped[file] = _EARLIER_OUTPUT
+    return [file for file in files if file not in skipped]
+
+
+def lacks_words(document: Document) -> bool:
+    return any(s.table and set(s.words) == {NO_WORD} for s in document.sentences)
 
 
 def by_reason(skipped: Skipped) -> Iterator[str]:
@@ -107,11 +137,22 @@ def _why_not_text(source: Source) -> str | None:
     return None
 
 
+def _first_document(source: Source, column: str) -> Document:
+    """Faults and warnings wait until the file's turn comes."""
+    read = registry.readers(column)[registry.implied(source.path) or "text"]
+    with warnings.catch_warnings(action="ignore"), suppress(InputError):
+        return next(read(source), Document(""))
+    return Document("")
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text)
+
+
 def _is_own_output(source: Source, kind: str | None, column: str) -> bool:
     if kind in (None, "html", "markdown"):
         return bool(_OWN_VIEW.search(source.opening()))
     if kind not in registry.RECORD_READERS:
         return False
-    with warnings.catch_warnings(action="ignore"):
-        first = next(registry.RECORD_READERS[kind](source, column), Document(""))
+    first = _first_document(source, column)
     return first.model is not None or any(names <= first.extra.keys() for names in _OWN_COLUMNS)

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from rolecall.document import Document, ReadFrom
 from rolecall.errors import InputError
 from rolecall.formats import folders, registry
-from rolecall.formats.corpora.dialect import NO_WORD
 from rolecall.formats.records import DEFAULT_COLUMN
 from rolecall.source import ErrorHandler, NoText, Source, stop, text_encoding
 
@@ -109,7 +108,7 @@ class Inputs:
 
     def _read(self, source: Source, name: str) -> Iterator[Document]:
         for document in self._readers[name](source):
-            if self._needs_words and _lacks_words(document):
+            if self._needs_words and folders.lacks_words(document):
                 raise self.error("the file has labels but no words, and the model needs words")
             yield document
 
@@ -125,8 +124,8 @@ class Inputs:
 class DocumentInputs(Inputs):
     """Input to label, of every kind. It keeps count of what it reads and what it skips.
 
-    With a `column`, a file of no known kind is a table. With `prefers_corpora`, a folder that has
-    files in a corpus format is that corpus, and its notes are not read.
+    With a `column`, a file of no known kind is a table. With `keeps_predicates` or `writes_corpus`,
+    a folder that has files in a corpus format is that corpus, and its notes are not read.
     """
 
     def __init__(
@@ -138,11 +137,13 @@ class DocumentInputs(Inputs):
         encoding: str,
         on_error: ErrorHandler,
         is_output: Callable[[Path], bool] = lambda _: False,
-        prefers_corpora: bool = False,
+        keeps_predicates: bool = False,
+        writes_corpus: bool = False,
     ) -> None:
         self.bad_records = 0
         self._column, self._on_error = column or DEFAULT_COLUMN, on_error
-        self._is_output, self._prefers_corpora = is_output, prefers_corpora
+        self._is_output = is_output
+        self._keeps_predicates, self._writes_corpus = keeps_predicates, writes_corpus
         self._in_folders: set[Path | None] = set()
         self._files_read = 0
         self._first_lack: InputError | None = None
@@ -174,9 +175,14 @@ class DocumentInputs(Inputs):
         files = [file for file in files if file not in self.skipped]
         if name not in (None, "text", "lines"):
             return super()._chosen(files, name)
-        if self._prefers_corpora and not name:
+        settings = self._column, self._encoding, self.skipped
+        if self._keeps_predicates and not name:
             files = folders.of_format(files, None, registry.TABLES, self.skipped)
-        return folders.documents_among(files, self._column, self._encoding, self.skipped)
+        files = folders.documents_among(files, *settings)
+        files = folders.without_labelled_copies(files, *settings)
+        if self._writes_corpus and not name:
+            return folders.of_format(files, None, registry.TABLES, self.skipped)
+        return files
 
     def __iter__(self) -> Iterator[Document]:
         yield from super().__iter__()
@@ -216,7 +222,3 @@ def _naming(document: Document, file: str) -> Document:
     origin = document.read_from or ReadFrom()
     document.read_from = replace(origin, file=origin.file or file)
     return document
-
-
-def _lacks_words(document: Document) -> bool:
-    return any(s.table and set(s.words) == {NO_WORD} for s in document.sentences)

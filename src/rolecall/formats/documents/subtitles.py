@@ -1,6 +1,7 @@
 """SRT and WebVTT. The text is the file's own, and a sentence can run from cue to cue.
 
-The libraries for these formats give no offsets, which are all that is needed here.
+The libraries for these formats, such as pysubs2, srt and webvtt-py, give each cue's text as a new
+string, with no offsets. Finding those again would take this same walk over the lines.
 """
 
 import re
