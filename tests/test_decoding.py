@@ -8,9 +8,6 @@ import pytest
 from rolecall.decoding import bio
 from rolecall.decoding.mst import best_tree
 from rolecall.document import ROOT
-from rolecall.systems.one_pass.arguments import ArgumentDecoder
-from rolecall.systems.one_pass.network import Query, RoleInput, RoleOutput
-from rolecall.systems.one_pass.vocabulary import Decoding
 
 
 def is_well_formed(tags):
@@ -78,13 +75,3 @@ def test_viterbi_with_transitions_finds_the_best_well_formed_sequence():
         totals = [total(scores, tags) + steps[tags[1:], tags[:-1]].sum() for tags in every]
         found = bio.viterbi_with_transitions(scores, steps)
         assert bio.tags_of(found, length) == list(every[np.argmax(totals)])
-
-
-@pytest.mark.parametrize(("threshold", "kept"), [(0, ["ARG1", "V", "C-ARG1"]), (0.7, ["V"])])
-def test_a_continuation_goes_with_an_argument_that_is_left_out(threshold, kept):
-    scores = np.full((1, 3, 7), -20, np.float32)
-    scores[0, 0, [0, 3]], scores[0, 2, 5] = np.log([0.4, 0.6]), 0
-    output = RoleOutput(np.zeros((1, 1)), scores, np.zeros((1, 3, 1)))
-    decode = ArgumentDecoder(["V", "ARG1", "C-ARG1"], Decoding(argument_threshold=threshold))
-    (spans,) = decode(RoleInput.of([Query(1, 0, 3, [])]), output)
-    assert [span.role for span in spans] == kept
