@@ -7,6 +7,7 @@ from statistics import correlation
 import harness
 
 import rolecall
+from rolecall.corpora.archives import CARB
 from rolecall.evaluation import carb
 from rolecall.formats.documents import jsonl
 
@@ -46,7 +47,7 @@ def happened(labeler, archives, split):
 
 
 def triples(labeler, archives, split):
-    (text,) = carb.ARCHIVE.read(archives, rf"data/gold/{split}\.tsv").values()
+    (text,) = CARB.read(archives, rf"data/gold/{split}\.tsv").values()
     gold = carb.read_gold(text)
     sentences = list(dict.fromkeys(extraction.sentence for extraction in gold))
     rows = rolecall.triple_rows(labeler.pipe({"tokens": s.split()} for s in sentences))

@@ -3,6 +3,7 @@ import lzma
 import pytest
 
 import rolecall
+from rolecall.corpora.archives import CARB
 from rolecall.evaluation import carb
 from rolecall.evaluation.carb import Extraction
 
@@ -77,7 +78,7 @@ def test_carb_on_a_small_case():
 
 
 def test_carb_agrees_with_the_official_script(archives):
-    (text,) = carb.ARCHIVE.read(archives, r"data/gold/dev\.tsv").values()
+    (text,) = CARB.read(archives, r"data/gold/dev\.tsv").values()
     with lzma.open(
         archives.parent / "scoring/carb/dev.pred.tsv.xz", "rt", encoding="utf-8"
     ) as lines:

@@ -6,10 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from rolecall.corpora.archives import Archive
 from rolecall.corpora.corpus import PENN_BRACKETS
-
-ARCHIVE = Archive("dair-iitd", "CaRB", "024e0e91951eea1e6d7825a13ec303cae909e67b")
 
 _BE = frozenset(("be", "is", "am", "are", "was", "were", "been", "being"))
 _SAYING = ("said", "told", "added", "adds", "says")
