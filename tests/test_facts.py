@@ -72,9 +72,23 @@ def test_a_filter_keeps_the_context_that_it_drops(labeler):
         rolecall.event_rows(document, happened="maybe")
 
 
-def test_what_is_no_event_has_no_row(labeler):
-    text = "According to Lee, prices rose in all towns, including Oslo, after the sale of the mill."
-    assert [row["did"] for row in rolecall.event_rows(labeler(text))] == ["rose", "sale"]
+@pytest.mark.parametrize(
+    ("text", "dids"),
+    [
+        (
+            "According to Lee, prices rose in towns, including Oslo, after the sale of the mill.",
+            ["rose", "sale"],
+        ),
+        ("The court hears claims relating to the lease.", ["hears"]),
+        ("How to pay the rent", []),
+        ("Contact Us", []),
+        ("Please read our Privacy Statement.", ["read"]),
+        ("You acknowledge that:", []),
+        ("You may object to the processing of your data.", ["object"]),
+    ],
+)
+def test_what_is_no_event_has_no_row(labeler, text, dids):
+    assert [row["did"] for row in rolecall.event_rows(labeler(text))] == dids
 
 
 def test_clusters_name_a_pronoun(labeler):
@@ -116,6 +130,13 @@ def test_a_missing_argument_is_taken_from_beside_the_verb_at_a_lower_confidence(
     assert frame.arguments == []
     frame.predicate.confidence = None  # A person's frame.
     assert row_of(document, "bought")["what"] is None
+
+
+def test_an_argument_cut_short_gets_its_noun(labeler):
+    document = labeler("The firm sold its old mill.")
+    (frame,) = document.frames
+    frame.arguments[-1] = rolecall.Argument("ARG1", "its", 14, 17, [3, 4])
+    assert row_of(document, "sold")["what"] == "its old mill"
 
 
 def test_new_columns_follow_the_inputs_and_the_first_document_names_them():

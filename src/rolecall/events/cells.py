@@ -126,17 +126,22 @@ def _column(event: Event, role: str, argument: Argument) -> str | None:
     if not function or function in ("how_much", "why", "how"):
         return function
     word, head = passage.words[first], passage.head(argument)
-    if passage.tags[head].startswith("V") or _is_amount(passage, head):
+    to = first + (word == "not")
+    is_clause = passage.tags[head][:1] == "V" or passage.tags[to + 1 : to + 2] == ["VB"]
+    if is_clause or _is_amount(passage, head) or passage.phrase_at(first, w.NO_PLACES):
         return None
     if word in w.FROM_WORDS and passage.words[first + 1] != "to":
         is_from = function in ("source", "origin", "start", "path")
         return "from_whom" if is_from and stop > first + 1 else None
     is_place = word in w.PLACE_WORDS and (stop > first + 1 or passage.tags[first] != "RP")
-    if function == "to_whom":
+    is_named = passage.tags[head] == "NNP" or passage.words[head] in w.PLACE_NOUNS
+    if word == "to" and is_named and event.lemma in w.FREIGHTED:
+        return "where"
+    if function == "to_whom" and not (role == "ARG1" and event.frame.predicate.kind == "adjective"):
         if word in ("to", "for") or passage.tags[first] != "IN":
             return function
         return "where" if is_place and word not in ("on", "upon") else None
-    is_addressed = event.lemma in w.ADDRESSED
+    is_addressed = event.lemma in w.ADDRESSED and not event.is_motion
     if function in ("destination", "goal", "end"):
         if (word == "for" and role == "ARGM-GOL" and first > event.index) or (
             is_addressed and not is_place
@@ -153,7 +158,6 @@ def _column(event: Event, role: str, argument: Argument) -> str | None:
         return "where" if (is_place or role == "ARG1") and event.lemma not in w.PLACELESS else None
     if function == "path":
         return "where" if is_place and stop > first + 1 else None
-    is_named = passage.tags[head] == "NNP" or passage.words[head] in w.PLACE_NOUNS
     return "where" if function == "attribute" and word in w.AT_PLACE and is_named else None
 
 

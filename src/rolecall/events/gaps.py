@@ -1,5 +1,6 @@
 """A subject, object or destination that stands beside its verb, where the model left it out."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -8,9 +9,12 @@ from rolecall.events import words as w
 from rolecall.events.event import Event, Phrase
 from rolecall.events.nouns import NOMINAL, phrase_after, phrase_before
 from rolecall.lexicon.links import links_of
+from rolecall.roles import is_modifier
 
-_GUESSED = 0.5
+GUESSED = 0.5
 """The confidence of an argument that only its place vouches for."""
+_BETWEEN_VERBS = re.compile(r"(, \w+ )*(,|or|, or|and/or)")
+"""It may hold listed verbs that were taken for nouns."""
 
 
 def fill_gaps(event: Event) -> None:
@@ -21,18 +25,22 @@ def fill_gaps(event: Event) -> None:
     if not event.subject and group.form == "finite" and not group.inverted:
         _find_subject(event)
     if predicate.kind == "verb":
+        _complete_phrases(event)
         _find_object(event)
 
 
 def share_objects(events: Sequence[Event]) -> None:
     """In "copy, sell or rent the software", only the last verb stands beside the object."""
     for event, following in reversed(list(pairwise(events))):
-        link = event.passage.words[event.index + 1 : following.group.start]
-        is_listed = link in ([","], ["or"], [",", "or"]) and event.passage.tags[event.index] == "VB"
+        words, tags = event.passage.words, event.passage.tags
+        link = " ".join(words[event.index + 1 : following.group.start])
+        both = {tags[event.index], tags[following.index]}
+        is_listed = _BETWEEN_VERBS.fullmatch(link) and (both <= {"VB", "VBP"} or both == {"VBG"})
         if is_listed and following.leader and event.frame.predicate.confidence is not None:
             for argument in following.frame.arguments:
-                if argument.role == "ARG1" and argument.tokens[0] > following.index:
-                    _add(event, "ARG1", *argument.tokens)
+                first, stop = argument.tokens
+                if argument.role == "ARG1" and first > following.index and words[first] != "to":
+                    _add(event, "ARG1", first, stop)
 
 
 def lend_complement(event: Event) -> None:
@@ -48,7 +56,8 @@ def lend_complement(event: Event) -> None:
 
 
 def _find_subject(event: Event) -> None:
-    passage, stop = event.passage, event.group.start
+    passage, stop = event.passage, event.passage.before(event.group.start) + 1
+    stop -= passage.words[stop - 1] == ":"
     if passage.tags[stop - 1] in ("WDT", "WP"):
         stop -= 1 + (passage.words[stop - 2] == ",")
     if stop < 1 or not passage.tags[stop - 1].startswith(("NN", "PRP")):
@@ -60,7 +69,23 @@ def _find_subject(event: Event) -> None:
     role = "ARG0" if "ARG0" in roles and not event.group.passive else "ARG1"
     if _add(event, role, first, stop):
         added = next(a for a in event.frame.arguments if a.role == role)
-        event.subject = Phrase(passage, added)
+        event.subject, event.start = Phrase(passage, added), first
+
+
+def _complete_phrases(event: Event) -> None:
+    """Give an argument that stops at "your" or "the new" its noun."""
+    passage, arguments = event.passage, list(event.frame.arguments)
+    limits = [argument.tokens[0] for argument in arguments[1:]] + [passage.size]
+    for position, (argument, limit) in enumerate(zip(event.frame.arguments, limits, strict=False)):
+        first, stop = argument.tokens
+        is_cut = passage.tags[stop - 1] in ("PRP$", "JJ") and first > event.index
+        if is_cut and passage.tags[stop].startswith(("NN", "JJ")):
+            end = phrase_after(passage, stop, limit)
+            if end > stop and not is_modifier(argument.role):
+                whole = make_argument(passage.text, passage.tokens, argument.role, first, end)
+                whole.confidence, whole.description = GUESSED, argument.description
+                arguments[position] = whole
+    event.frame.arguments = arguments
 
 
 def _find_object(event: Event) -> None:
@@ -77,7 +102,7 @@ def _find_object(event: Event) -> None:
         role = "ARG2"
     elif has_preposition and word in ("to", "into") and event.is_motion:
         role = "ARGM-GOL"
-    elif has_preposition and (introduced := _role_after(word, frame.predicate.roleset)):
+    elif has_preposition and (introduced := _role_after(event, first)):
         role = introduced
     elif has_preposition and is_adjacent:
         role = "ARG0" if word == "by" and event.group.passive else "ARGM-ADV"
@@ -91,8 +116,11 @@ def _find_object(event: Event) -> None:
         _add(event, role, first, stop)
 
 
-def _role_after(preposition: str, roleset: str | None) -> str | None:
-    meanings, roles = w.PREPOSITIONS.get(preposition, ()), links_of(roleset).roles
+def _role_after(event: Event, preposition: int) -> str | None:
+    words, roles = event.passage.words, links_of(event.frame.predicate.roleset).roles
+    if words[preposition] == "for" and w.MONEY.isdisjoint(words[preposition : preposition + 4]):
+        return None
+    meanings = w.PREPOSITIONS.get(words[preposition], ())
     return next((r for r, links in roles.items() if r > "ARG1" and links.meaning in meanings), None)
 
 
@@ -101,6 +129,6 @@ def _add(event: Event, role: str, first: int, stop: int) -> bool:
     if any(a.role == role or (a.tokens[0] < stop and first < a.tokens[1]) for a in arguments):
         return False
     found = make_argument(passage.text, passage.tokens, role, first, stop)
-    found.confidence = _GUESSED
+    found.confidence = GUESSED
     event.frame.arguments = sorted([*arguments, found], key=lambda argument: argument.start)
     return True

@@ -42,7 +42,7 @@ def read_group(passage: Passage, verb: int, form: Form, arguments: Sequence[Argu
     """Walk left from a verb of the given form, stepping over its own arguments where need be."""
     words, tags = passage.words, passage.tags
     group = Group(verb, form, past=tags[verb] == "VBD", passive=form == "participle")
-    index, crossed = verb - 1, None
+    index, crossed = passage.before(verb), None
     while index >= 0 and len(group.members) < _LONGEST:
         word, tag = words[index], tags[index]
         is_adverb = word in w.GROUP_ADVERBS or tag == "RB" or (word, words[index + 1]) == _NO_LONGER

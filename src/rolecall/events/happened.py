@@ -58,12 +58,15 @@ def _ruling(event: Event) -> Happened | _Leeway:
         return _UNSTATED if group.past and not negations else _UNREALISED
     if _is_standing_time(event) or (group.form == "to" and not (implied or _is_errand(event))):
         return _UNREALISED
+    is_loose = group.form == "ing" and not (event.container or event.subject)
+    if is_loose and "." not in event.passage.vocabulary:
+        return "unsure"  # An item of a list: "Sharing passwords".
     reads_as_fact = implied == "yes" or _reads_as_fact(event)
     is_near_miss = group.past and event.passage.words[event.index - 1] in w.NEARLY
     if negations or (is_near_miss and event.lemma not in w.DEGREES):
         return "no" if reads_as_fact else _UNREALISED
     if implied or not reads_as_fact:
-        return implied or _UNSTATED
+        return implied or (_UNREALISED if event.negations else _UNSTATED)
     return _PAST if group.past else _SUBORDINATE if event.container else _PRESENT
 
 

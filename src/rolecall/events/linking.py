@@ -3,25 +3,26 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rolecall.document import Argument, Frame
+from rolecall.document import Argument, Frame, make_argument
 from rolecall.events import words as w
 from rolecall.events.event import Event, Phrase, near
 from rolecall.events.folding import event_frames
 from rolecall.events.governors import governor_of
-from rolecall.events.groups import form_of, read_group
+from rolecall.events.groups import Form, form_of, read_group
 from rolecall.events.negation import has_negative_word, negations_of
 from rolecall.events.passage import Passage
 from rolecall.roles import base_role, is_core, is_modifier
 
 _Holder = tuple[Event, Argument]
 _CONJUNCTS_SOUGHT = 8
+_LONGEST_ASIDE = 14
 _TENSES = {"VBP": "VB", "VBN": "VBD"}  # The tagger often mistakes one for the other.
 _NOMINAL = ("NN", "PRP", "CD", "DT")
 
 
 def linked_events(passage: Passage) -> list[Event]:
     """The sentence's events, in text order."""
-    events = [_event(passage, frame) for frame in event_frames(passage)]
+    events = [event_of(passage, frame) for frame in event_frames(passage)]
     at = {event.frame.predicate.index: event for event in events}
     at |= {p.index: event for event in events for p in event.frame.predicate.particles}
     holders, clauses = _holders(events, at), set()
@@ -116,22 +117,31 @@ def inherit(event: Event) -> None:
             event.group = replace(leader.group, start=group.start, members=members)
         if (shares_group or link == "or") and link != "but" and not event.negations:
             event.negations = leader.negations
-    elif not event.subject and event.parent and event.group.form in ("to", "ing"):
-        event.subject = _controller(event, event.parent)
+    elif (around := event.container) and event.group.form in ("to", "ing", "bare"):
+        words, after = around.passage.words, around.index + 1
+        if event.is_complement and words[after : after + 3] == ["not", "to", ","]:
+            event.negations |= {around.passage.tokens[after].start}  # "agree not to, ever, sell"
+        if not event.subject and (event.parent or event.marker in w.SAME_SUBJECT):
+            event.subject = _controller(event, around)
 
 
 def _controller(event: Event, parent: Event) -> Phrase | None:
     """Who pays in "left without paying" and "refused to pay"."""
     if parent.group.form == "nominal":  # "has the right to pay"
         owner = parent.container
+        is_possessed = parent.passage.tags[parent.index - 1] in ("POS", "PRP$")
+        if is_possessed and parent.lemma in w.SELF_DIRECTED:
+            return parent.subject
         if owner and owner.lemma in ("grant", "give"):
             takers = (Phrase(owner.passage, a) for a in owner.frame.arguments if a.role == "ARG2")
             return next(takers, None)
-        return owner.subject if owner and owner.lemma in ("have", "reserve") else None
-    if parent.lemma == "be" or parent.group.passive:
+        return owner.subject if owner and owner.lemma in w.OWNING else None
+    if parent.lemma == "be" or (parent.group.passive and not parent.governor.traits):
         return None
     if not event.is_complement:
-        return parent.subject
+        return None if parent.group.passive else parent.subject
+    if event.passage is parent.passage and (taker := controlled_object(parent, event.group.start)):
+        return taker
     follows = event.passage is parent.passage and 0 < event.group.start - parent.index <= 2
     is_bare = follows and not event.passage.tags[event.group.start - 1].startswith(_NOMINAL)
     return (
@@ -141,24 +151,39 @@ def _controller(event: Event, parent: Event) -> Phrase | None:
     )
 
 
-def _event(passage: Passage, frame: Frame) -> Event:
+def controlled_object(verb: Event, to: int) -> Phrase | None:
+    """Who pays in "asked them to pay", given where the "to" is."""
+    passage = verb.passage
+    if passage.words[to] != "to" or "to" not in verb.governor.implications:
+        return None
+    for argument in verb.frame.arguments if verb.lemma != "promise" else ():
+        first, stop = argument.tokens
+        is_pronoun = passage.tags[first] == "PRP" and first == to - 1 and stop <= to + 1
+        if first == verb.index + 1 and (stop == to or is_pronoun) and is_core(argument.role):
+            return Phrase(passage, make_argument(passage.text, passage.tokens, "ARG0", first, to))
+    return None
+
+
+def event_of(passage: Passage, frame: Frame) -> Event:
     predicate, words, tags = frame.predicate, passage.words, passage.tags
     index = predicate.index
     if predicate.kind != "verb":
         index = next((p.index for p in predicate.particles if tags[p.index][:1] == "V"), index)
     form = form_of(tags[index])
+    if tags[index] == "VBP" and words[index - 1] in (",", "or") and tags[index - 2] in ("VB", ","):
+        form = "bare"  # The tagger's slip in "hold, possess or sell".
     is_noun = predicate.kind == "noun" and index == predicate.index
     if is_noun:
         group = read_group(passage, 0, "nominal", ())
         group.start = index
     else:
         group = read_group(passage, index, form, frame.arguments)
-    if group.form != "finite" and predicate.confidence is not None:
-        # In "the right to sell", the model is apt to take the right for the seller.
-        frame.arguments = [a for a in frame.arguments if not _is_entitlement(passage, a)]
+    if predicate.confidence is not None:
+        frame.arguments = [a for a in frame.arguments if not _is_slip(passage, a, group.form)]
     subject = None
     for argument in frame.arguments:
-        if argument.tokens[1] <= index and is_core(argument.role):
+        is_measure = subject and predicate.kind == "adjective"  # "You are 13 years old"
+        if argument.tokens[1] <= index and is_core(argument.role) and not is_measure:
             subject = argument
         if argument.role == "ARGM-MOD" and not group.modal:
             modal = words[argument.tokens[0]]
@@ -174,8 +199,13 @@ def _event(passage: Passage, frame: Frame) -> Event:
     return Event(passage, frame, index, group, governor_of(predicate), start, phrase, marker=marker)
 
 
-def _is_entitlement(passage: Passage, argument: Argument) -> bool:
-    stop = argument.tokens[1]
+def _is_slip(passage: Passage, argument: Argument, form: Form) -> bool:
+    """The model is apt to take "(a)" for a subject, or the "right" of "the right to sell"."""
+    first, stop = argument.tokens
+    if passage.before(stop) < first == stop - 3:
+        return True
+    if form == "finite":
+        return False
     stop += passage.words[stop] in w.ENTITLEMENTS
     return passage.words[stop - 1] in w.ENTITLEMENTS and passage.words[stop] == "to"
 
@@ -242,14 +272,33 @@ def _adjacent_governor(event: Event, at: dict[int, Event]) -> Event | None:
             is_noun = governor.group.form == "nominal"
             if not (is_noun and form in ("that", "ing") and index == first - 1):
                 return governor
-    return None
+    return _distant_right(event, at) if event.group.form == "to" else None
+
+
+def _distant_right(event: Event, at: dict[int, Event]) -> Event | None:
+    """As in "the right, at any time, to cancel"."""
+    passage, stop = event.passage, event.group.start
+    right = passage.find(("right",), stop - _LONGEST_ASIDE, stop)
+    if right is None or any(tag[:1] == "V" for tag in passage.tags[right:stop]):
+        return None
+    return at.get(right) if passage.tags[right] == "NN" else None
+
+
+def _is_item(event: Event) -> bool:
+    """Whether it follows a mark such as "(a)", or is a bare verb after ";"."""
+    passage, start = event.passage, event.group.start
+    if event.group.form == "bare" and ";" in passage.words[max(start - 2, 0) : start]:
+        return True
+    return any(passage.before(index) < index - 1 for index in (event.index, start))
 
 
 def _leader(event: Event, earlier: Sequence[Event]) -> Event | None:
     """The verb that this one is joined to, as "pay" in "must pay the rent and clean the flat"."""
-    passage, before = event.passage, event.group.start - 1
-    link = passage.words[before]
-    if event.group.form == "nominal" or (link not in w.COORDINATORS and link != ","):
+    passage, form = event.passage, event.group.form
+    before = passage.before(event.group.start)
+    link, is_item = passage.words[before], _is_item(event)
+    is_joined = link in w.COORDINATORS or link == "," or (link == ";" and is_item)
+    if form == "nominal" or not is_joined:
         return None
 
     def tense(of: Event) -> str:
@@ -259,7 +308,10 @@ def _leader(event: Event, earlier: Sequence[Event]) -> Event | None:
         starts = {a.start for a in other.frame.arguments if a.tokens[1] <= other.index}
         return sum(argument.start in starts for argument in event.frame.arguments)
 
-    form = event.group.form
+    last = earlier[-1] if earlier else None
+    is_next = last and last.index == before - 1 - (passage.words[before - 1] == ",")
+    if last and is_next and link == "or" and tense(last) == tense(event) and form != "finite":
+        return last.leader or last  # "copy or sell"
     fitting = [
         other
         for other in reversed(earlier)
@@ -267,7 +319,10 @@ def _leader(event: Event, earlier: Sequence[Event]) -> Event | None:
         and other.frame.predicate.kind != "adjective"
         and (other.group.form == form if form in ("finite", "to") else tense(other) == tense(event))
     ]
-    found = max(fitting, key=shared, default=None)
-    if found and (shared(found) or form == "bare" or (link != "," and not event.subject)):
+    items = [other for other in fitting if is_item and _is_item(other)]
+    found = max(items or fitting, key=shared, default=None)
+    if found and (
+        shared(found) or form == "bare" or ((is_item or link != ",") and not event.subject)
+    ):
         return found.leader or found
     return None

@@ -1,159 +1,136 @@
 """Lists whose items finish their opening line: "The tenant must: (a) pay; (b) clean"."""
 
 import re
+from bisect import insort
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from rolecall.document import make_argument
-from rolecall.events import negation
+from rolecall.document import Frame, make_predicate
 from rolecall.events import words as w
 from rolecall.events.conditions import conditions_in
-from rolecall.events.event import Event, Phrase, near
-from rolecall.events.groups import Group, read_group
-from rolecall.events.nouns import phrase_before
-from rolecall.events.passage import REACH, Passage
+from rolecall.events.event import Event, near
+from rolecall.events.gaps import GUESSED
+from rolecall.events.linking import event_of
+from rolecall.events.nouns import NOMINAL
+from rolecall.events.openings import MARK, Opening, ends_open, read_opening
+from rolecall.events.passage import Passage
+from rolecall.lexicon.links import links_of
 
-_MARK = re.compile(r"[-–—*+•·▪◦‣()\[\].]|\(?(\d+(\.\d+)*|[a-z]|[ivx]+)[.)]*")
 _BEFORE_LINE = re.compile(r"\n[ \t>]*((?:[-*+•]|\w{1,3}[.)])[ \t]+)?[*_\[]*\Z")
-_ASIDES = ("do the following", "do any of the following", "the following", "do", "any of")
-_LONGEST_ASIDE = 40
-
-
-@dataclass(frozen=True)
-class _Opening:
-    """What an opening line leaves for each item to finish."""
-
-    group: Group
-    negations: set[int]
-    subject: Phrase | None
-    governor: Event | None
-    marker: str
-    gives_subject: bool = False
-    """Whether the items bring their own tense, as after "content that:" or "if the tenant:"."""
+_LEADING_MARK = re.compile(r"[ \t>]*([-*+•]|\(?\w{1,3}[.)])(?=\s)")
 
 
 class Lists:
     """Follows a document's lists from one sentence to the next."""
 
     def __init__(self) -> None:
-        self._opening: _Opening | None = None
+        self._opening: Opening | None = None
         self._condition: str | None = None
         """That of an opening line that is a sentence of its own."""
         self._unfinished = False
+        self._style = ""
+        """How the latest line is marked and indented."""
+        self._outer: tuple[str, Opening, str | None] | None = None
+        """The style, opening and condition of a list, one of whose items has opened another."""
+        self._is_first_item = False
 
-    def attach(self, passage: Passage, events: Sequence[Event]) -> None:
+    def attach(self, passage: Passage, events: list[Event]) -> None:
         """Link each verb that begins an item to the opening line."""
+        self._leave_inner_list(passage)
         if self._opening and not self._continues(passage, events):
             self._opening = None
         words = passage.words
         self._unfinished = words[-2:-1] in ([":"], [";"], [","], ["and"], ["or"])
-        if not self._opening and ":" not in passage.vocabulary and not _ends_open(passage):
+        if not self._opening and ":" not in passage.vocabulary and not ends_open(passage):
             return
         at = {event.group.start: event for event in events if event.group.form != "nominal"}
         may_start = True
         for index, word in enumerate(words[:-1]):
-            if may_start and self._opening and index in at:
-                _finish(at[index], self._opening)
-                at[index].condition = self._condition
+            opening = self._opening if may_start else None
+            if opening and (item := at.get(index) or _mistagged(passage, index, opening, events)):
+                _finish(item, opening)
+                item.condition = self._condition
                 may_start = False
-            elif word == ":" or (index == passage.size - 1 and _ends_open(passage)):
-                opening = _opening(passage, index + (word != ":"), near(events, index))
+            elif word == ":" or (index == passage.size - 1 and ends_open(passage)):
+                opening = read_opening(passage, index + (word != ":"), near(events, index))
                 is_last, may_start = index == passage.size - 1, True
+                if is_last and self._opening and self._style:
+                    self._outer = self._style, self._opening, self._condition
+                    self._is_first_item = True
                 if opening or is_last:
                     self._opening = opening
                     self._condition = conditions_in(passage, events) if is_last else None
-            elif word == ";" or (word == ")" and _MARK.fullmatch(words[index - 1])):
+            elif word == ";" or (
+                word == ")" and words[index - 1] != "s" and MARK.fullmatch(words[index - 1])
+            ):
                 may_start = True
-            elif word not in w.COORDINATORS and not _MARK.fullmatch(word):
+            elif word not in w.COORDINATORS and not MARK.fullmatch(word):
                 may_start = False
 
+    def _leave_inner_list(self, passage: Passage) -> None:
+        """A line that is marked like the items of the outer list takes that list up again."""
+        if not (line := _line_start(passage)):
+            return
+        mark = _LEADING_MARK.match(passage.text, line.start() + 1)
+        self._style = _shape(mark[0]) if mark else ""
+        if self._outer and self._style in (self._outer[0], ""):
+            if self._style and not self._is_first_item:
+                _, self._opening, self._condition = self._outer
+            self._outer = None
+        self._is_first_item = False
+
     def _continues(self, passage: Passage, events: Sequence[Event]) -> bool:
-        start, first = passage.sentence.start, passage.words[0]
-        line = _BEFORE_LINE.search(passage.text, max(start - 24, 0), start)
+        line, first = _line_start(passage), passage.words[0]
         if not line:  # A further sentence of the same item.
             return True
         verb = next((event for event in events if event.is_verb), None)
         if verb and verb.subject and verb.group.form == "finite" and not verb.container:
             return False  # A numbered paragraph, which is whole.
-        is_marked = bool(line[1]) or (bool(_MARK.fullmatch(first)) and first not in ("a", "i"))
+        is_marked = bool(line[1]) or (bool(MARK.fullmatch(first)) and first not in ("a", "i"))
         return self._unfinished or is_marked or passage.words[1] in (".", ")")
 
 
-def _ends_open(passage: Passage) -> bool:
-    """An opening line needs no colon if it ends in "must" or "shall not, without consent,"."""
-    is_closed = passage.words[passage.size - 1] in (".", "?", "!")
-    return not is_closed and _modal_end(passage, passage.size) is not None
+def _line_start(passage: Passage) -> re.Match[str] | None:
+    start = passage.sentence.start
+    return _BEFORE_LINE.search(passage.text, max(start - 24, 0), start)
 
 
-def _modal_end(passage: Passage, stop: int) -> int | None:
-    """Where a modal that still lacks its verb ends, with its "not"."""
-    for index in range(stop - 1, max(stop - _LONGEST_ASIDE, 0), -1):
-        if passage.tags[index] == "MD":
-            end = index + 1 + (passage.words[index + 1] in w.NEGATIVE_ADVERBS)
-            has_verb = any(tag[:1] == "V" for tag in passage.tags[end:stop])
-            return end if passage.words[end] == "," or not has_verb else None
-        if passage.tags[index] in ("VB", "VBZ", "VBD", "VBP"):
-            break
-    return None
+def _shape(mark: str) -> str:
+    """The same for "(a)" and "(b)", and another for "(ii)" or "2."."""
+    for pattern, sign in ((r"\d+", "1"), (r"\b[ivx]+\b", "#"), ("[a-z]+", "a"), ("[A-Z]+", "A")):
+        mark = re.sub(pattern, sign, mark)
+    return mark
 
 
-def _opening(passage: Passage, colon: int, events: Sequence[Event]) -> _Opening | None:
-    words, end = passage.words, colon
-    for aside in _ASIDES:
-        if words[max(end - (length := aside.count(" ") + 1), 0) : end] == aside.split():
-            end -= length
-    end = _modal_end(passage, end) or end
-    group = read_group(passage, end, "bare", ())
-    before = group.start - 1
-    group.opening = passage.read(group.start, end) if group.form == "finite" else ""
-    earlier = [e for e in events if e.index < group.start and e.group.form != "nominal"]
-    negations = negation.in_group(passage, group)
-    if group.form == "finite":
-        subject = _subject(passage, group.start)
-        negations |= negation.in_arguments(passage, [subject.argument] if subject else [])
-        return _Opening(group, negations, subject, None, "")
-    if group.form != "to" and words[before] != "from":
-        return _subject_opening(passage, group)
-    nearest = next((e for e in events if e.frame.predicate.index == before), None)
-    governor = nearest or (earlier[-1] if earlier else None)
-    subject = next((e.subject for e in reversed(earlier) if e.subject), None)
-    if earlier and not subject:
-        subject = _subject(passage, earlier[-1].group.start)
-    if words[before] == "from":
-        group.form = "ing"
-    return _Opening(group, negations, subject, governor, words[before])
-
-
-def _subject_opening(passage: Passage, group: Group) -> _Opening | None:
-    is_relative = passage.words[group.start - 1] in ("that", "which", "who")
-    stop = group.start - is_relative
-    first = phrase_before(passage, stop)
-    if first == stop or not (is_relative or passage.words[first - 1] in w.CONDITIONS):
+def _mistagged(passage: Passage, index: int, opening: Opening, events: list[Event]) -> Event | None:
+    """Add the event of "- report faults", where the opening line shows a noun to be a verb."""
+    word, tags, governor = passage.words[index], passage.tags, opening.governor
+    needs_verb = opening.group.modal or (governor and "to" in governor.governor.implications)
+    is_phrase = tags[index + 1].startswith(NOMINAL) and tags[index] in ("NN", "NNP", "JJ", "AFX")
+    if opening.takes_gerunds or not (needs_verb and is_phrase):
         return None
-    subject = Phrase(passage, make_argument(passage.text, passage.tokens, "ARG0", first, stop))
-    return _Opening(group, set(), subject, None, "", gives_subject=True)
-
-
-def _subject(passage: Passage, stop: int) -> Phrase | None:
-    """The words before a verb group, back to the start of their clause."""
-    words = passage.words
-    edge = max(stop - REACH, 0)
-    commas = [index for index in range(edge, stop) if words[index] == ","]
-    if commas[1:] and commas[-1] == stop - 1:  # "The tenant, at its cost, must"
-        stop = commas[-2]
-    first = stop
-    while first > edge and words[first - 1] not in (",", ";", ":", "that"):
-        first -= 1
-    while first < stop - 1 and words[first] not in ("a", "i") and _MARK.fullmatch(words[first]):
-        first += 1
-    if first == stop:
+    following = near(events, index)
+    if "ARG0" not in links_of(f"{word}.01").roles or any(
+        event.is_verb and event.start == index for event in following
+    ):
         return None
-    return Phrase(passage, make_argument(passage.text, passage.tokens, "ARG0", first, stop))
+    tags[index] = "VB"
+    predicate = make_predicate(passage.tokens, index, f"{word}.01")
+    predicate.kind, predicate.lemma, predicate.confidence = "verb", word, GUESSED
+    page, time = next(((f.page, f.time) for f in passage.sentence.frames), (None, None))
+    item = event_of(passage, Frame(predicate, [], page, time))
+    for noun in following:  # These took the verb for a part of their phrase.
+        if not noun.is_verb and index <= noun.index <= index + 2:
+            noun.frame.arguments = []
+    insort(events, item, key=lambda event: event.frame.predicate.index)
+    return item
 
 
-def _finish(item: Event, opening: _Opening) -> None:
+def _finish(item: Event, opening: Opening) -> None:
     if item.group.inverted:  # A question of its own.
         return
+    if item.group.form == "ing" and not (opening.takes_gerunds or opening.gives_subject):
+        return  # "is limited to: providing"
     if opening.gives_subject:
         item.subject, item.supposed = item.subject or opening.subject, True
         return

@@ -49,7 +49,7 @@ def _preposition(passage: Passage, first: int) -> int:
     if word in w.APPROXIMATIONS and following in ("CD", "$", "JJS", "IN") and word != "at":
         return 0
     if word == "to":
-        return not following.startswith(("VB", "RB")) or following == "VBG"
+        return not following.startswith(("VB", "RB")) or following in ("VBG", "VBN")
     is_preposition = tag in ("IN", "ADP") or (not tag and word in ("by", "of", "from", "for"))
     is_least = word == "at" and following in ("JJS", "RBS")
     return is_preposition and word not in w.TELLING_PREPOSITIONS and not is_least

@@ -50,6 +50,8 @@ def _negative_word(passage: Passage, argument: Argument) -> int | None:
         return first
     if _NEGATIVE.isdisjoint(words[first:stop]) or role == "ARGM-DIS":
         return None
+    if words[first : first + 2] == ["not", "to"]:
+        return None  # It belongs to the infinitive.
     if passage.phrase_at(first, w.NEGATIVE_PHRASES):
         return first + (words[first] != "no")
     if passage.phrase_at(first, w.EMPTY_PHRASES) and words[first + 1] != "nobody":

@@ -1,5 +1,6 @@
 """A sentence as the rules read it."""
 
+import re
 from collections.abc import Container
 
 from rolecall.document import Argument, Sentence
@@ -8,6 +9,7 @@ from rolecall.text.broken import as_read
 REACH = 150
 """How many tokens away a rule looks, which keeps its work linear in a sentence's length."""
 _LONGEST_PHRASE = 4
+_ITEM_NUMBER = re.compile(r"\d\d?|[a-r]|[ivx]+")  # Not the "(s)" of a plural.
 
 
 class Passage:
@@ -37,6 +39,12 @@ class Passage:
             if phrase in phrases:
                 found = length
         return found
+
+    def before(self, index: int) -> int:
+        """The token before this one, passing over the "(a)" of an item."""
+        words = self.words
+        is_marked = index > 2 and words[index - 1] == ")" and words[index - 3] == "("
+        return index - (4 if is_marked and _ITEM_NUMBER.fullmatch(words[index - 2]) else 1)
 
     def read(self, first: int, stop: int) -> str:
         """Tokens on one line, less any markup between them."""
