@@ -60,7 +60,7 @@ def test_released_formats_keep_their_names():
 def test_released_routes_answer(labeler):
     from serving import serving
 
-    with serving() as server:
+    with serving() as (server, _):
         assert server.post("/label", json={"text": "Go."}).json() == labeler("Go.").to_dict()
         assert server.get("/health").json().keys() >= {"model", "pending"}
         assert "/label" in server.get("/openapi.json").json()["paths"]

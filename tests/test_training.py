@@ -18,9 +18,10 @@ from rolecall.systems.one_pass.network import EncoderInput, Query, RoleInput
 from rolecall.systems.one_pass.onnx_network import OnnxNetwork
 from rolecall.training import trainer as trainer_module
 from rolecall.training.data import DataPlan
-from rolecall.training.noise import add_noise, rewrite
+from rolecall.training.noise import add_noise
 from rolecall.training.publish import publish
 from rolecall.training.recipe import Noise, Recipe, Schedule, load_recipe
+from rolecall.training.rewriting import NewWord, rewrite
 from rolecall.training.trainer import Observer, Trainer, rate_factor
 
 
@@ -177,7 +178,7 @@ def test_padding_reaches_neither_direction_of_the_lstm():
 
 def test_rewriting_carries_labels_over():
     sentence = toy_corpus(1, seed=0)[0].sentences[0]
-    rewritten = rewrite(sentence, ["uh", 0, 1, 3], str.upper)
+    rewritten = rewrite(sentence, [NewWord("uh", "UH"), 0, 1, 3], str.upper)
     subject, _, _, thing = sentence.words[:4]
     assert roles(rewritten.frames[0]) == {"ARG0": subject.upper(), "ARG1": thing.upper()}
     assert [argument.head for argument in rewritten.frames[0].arguments] == [1, 3]

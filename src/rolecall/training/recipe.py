@@ -29,13 +29,13 @@ Share = Annotated[float, Meta(ge=0, le=1)]
 class Noise(Struct, forbid_unknown_fields=True):
     """The share of training sentences rewritten in each style."""
 
-    construction: Share = 0
-    """Terse commands, datives, odd names and the like, where the sentence allows one."""
     speech: Share = 0
     headline: Share = 0
     lower_case: Share = 0
     upper_case: Share = 0
     no_final_stop: Share = 0
+    construction: Share = 0
+    """Terse commands, datives, odd names and the like, where the sentence allows one."""
 
 
 class Schedule(Struct, forbid_unknown_fields=True):
