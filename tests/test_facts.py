@@ -82,6 +82,7 @@ def test_a_filter_keeps_the_context_that_it_drops(labeler):
         ("The court hears claims relating to the lease.", ["hears"]),
         ("How to pay the rent", []),
         ("Contact Us", []),
+        ("The cap does not apply to:\n- partner fees", ["apply"]),
         ("Please read our Privacy Statement.", ["read"]),
         ("You acknowledge that:", []),
         ("You may object to the processing of your data.", ["object"]),

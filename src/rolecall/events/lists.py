@@ -105,9 +105,9 @@ def _shape(mark: str) -> str:
 def _mistagged(passage: Passage, index: int, opening: Opening, events: list[Event]) -> Event | None:
     """Add the event of "- report faults", where the opening line shows a noun to be a verb."""
     word, tags, governor = passage.words[index], passage.tags, opening.governor
-    needs_verb = opening.group.modal or (governor and "to" in governor.governor.implications)
+    needs_verb = opening.group.modal or (governor and governor.governor.traits)  # "agrees to:"
     is_phrase = tags[index + 1].startswith(NOMINAL) and tags[index] in ("NN", "NNP", "JJ", "AFX")
-    if opening.takes_gerunds or not (needs_verb and is_phrase):
+    if opening.takes_gerunds or not (needs_verb and is_phrase) or tags[index + 1] == "POS":
         return None
     following = near(events, index)
     if "ARG0" not in links_of(f"{word}.01").roles or any(
