@@ -19,12 +19,17 @@ def rewritings(document, pos):
     return [recast(sentence, Random(seed)) for seed in range(40)]
 
 
-def test_a_clause_becomes_a_terse_command_or_gets_a_far_subject():
+def test_a_clause_becomes_a_terse_command_or_a_bare_one_or_gets_a_far_subject():
     frame = (2, "empty.01", ("ARG0", 0, 2), ("ARG1", 3, 5))
     made = rewritings(annotated("The men emptied the tank .", frame), "DT NNS VBD DT NN .")
     commands = [s for s in made if s.words[:2] == ["Empty", "tank"]]
     assert commands and all(roles(s.frames[0]) == {"ARG1": "tank"} for s in commands)
-    others = [s.frames[0] for s in made if s not in commands]
+    bare = [s for s in made if s.words[1:2] == ["emptied"]]
+    assert bare
+    for sentence in bare:
+        doer, _, thing, _ = sentence.words
+        assert roles(sentence.frames[0]) == {"ARG0": doer, "ARG1": thing}
+    others = [s.frames[0] for s in made if s not in commands + bare]
     assert others
     for frame in others:
         subject, aside, thing = frame.arguments

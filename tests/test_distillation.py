@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -69,6 +70,13 @@ def test_an_ensemble_of_one_model_twice_teaches_what_that_model_does(toy_data, t
     assert one.keys() == two.keys() == {soft_tags_key(sentence, 1) for sentence in data.train}
     for key, soft in one.items():
         np.testing.assert_allclose(soft.arrays()[1], two[key].arrays()[1], atol=2e-3)
+
+
+def test_the_teacher_reads_no_more_text_than_it_is_asked_to(toy_data, tmp_path):
+    data = DataPlan([toy_data], limit=5).load(print)
+    text = document_of_words([["Kim", "sold", str(n), "goats"] for n in range(20)]).sentences
+    taught = Teacher(["small"], 1, "cpu").teach(replace(data, unlabelled=text), tmp_path, print, 7)
+    assert len({sentence.words[2] for sentence in taught.soft_labels.sentences}) == 7
 
 
 def test_unlabelled_text_loses_the_test_sets_sentences(toy_data, tmp_path):

@@ -65,7 +65,7 @@ _ASIDE_PHRASES = """
 
 def recast(sentence: Sentence, random: Random) -> Sentence:
     """One of the rewrites that fit, or else the sentence as it is."""
-    rewrites = [_command, _odd_name, _far_subject, _by_phrase, _amount]
+    rewrites = [_command, _odd_name, _far_subject, _by_phrase, _amount, _bare_clause]
     # Few sentences fit the first, so it takes every chance that it gets.
     for attempt in [_dative, *random.sample(rewrites, len(rewrites))]:
         if (result := attempt(sentence, random)) is not None:
@@ -139,6 +139,22 @@ def _dative(sentence: Sentence, random: Random) -> Sentence | None:
         clause = rewrite(_alone(sentence, frame, [doer, thing]), plan)
         return _add_argument(clause, 0, role, len(before), len(before) + len(who))
     return None
+
+
+def _bare_clause(sentence: Sentence, random: Random) -> Sentence | None:
+    """Gives "Tolvex sued Rima." for "The bank sued its rival", so only the verb is a known word."""
+    for frame, _, thing in _active_verbs(sentence, random):
+        index = frame.predicate.index
+        doer = next((a for a in frame.arguments if a.role == "ARG0" and a.tokens[1] == index), None)
+        if doer and sentence.tokens[index].pos in ("VBD", "VBZ"):
+            first, last = (NewWord(_coined_name(random), "NNP", a.tokens[0]) for a in (doer, thing))
+            return rewrite(_alone(sentence, frame, [doer, thing]), [first, index, last, _FULL_STOP])
+    return None
+
+
+def _coined_name(random: Random) -> str:
+    syllables = [random.choice("bcdfgklmnprstvz") + random.choice("aeiou") for _ in range(2)]
+    return ("".join(syllables) + random.choice(("", "", "n", "x", "l", "co", "tis"))).capitalize()
 
 
 def _insert(sentence: Sentence, place: int, words: list[str]) -> Sentence:

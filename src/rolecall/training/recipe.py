@@ -69,6 +69,8 @@ class Schedule(Struct, forbid_unknown_fields=True):
 class Teaching(Struct, forbid_unknown_fields=True):
     share: Share
     """How much of what the teacher labelled each epoch mixes in."""
+    most_sentences: Annotated[int, Meta(ge=1)] | None = None
+    """Caps the teacher's time: it reads a random sample of the examples and unlabelled text."""
 
 
 class Card(Struct, forbid_unknown_fields=True):

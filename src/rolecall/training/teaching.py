@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import msgspec
 
@@ -33,8 +34,12 @@ class Teacher:
         if not self._annotator.bio_roles:
             raise ModelError(f"{models[0]} gives no BIO tags, which a teacher must")
 
-    def teach(self, data: TrainingData, cache: Path, say: Callable[[str], None]) -> TrainingData:
+    def teach(
+        self, data: TrainingData, cache: Path, say: Callable[[str], None], most: int | None = None
+    ) -> TrainingData:
         text = data.examples + data.unlabelled
+        if most is not None and most < len(text):
+            text = Random(0).sample(text, most)
         return replace(data, soft_labels=self.label(text, data.train, cache, say))
 
     def label(

@@ -91,8 +91,9 @@ class Trainer:
 
         self.plan, cache = plan, out / CHECKPOINT_FOLDER
         self.data = plan.load(self.observer.message, recipe.language, fine_tuning=tuned is not None)
-        if teacher:
-            self.data = teacher.teach(self.data, cache, self.observer.message)
+        if teacher and recipe.teaching:
+            most = recipe.teaching.most_sentences
+            self.data = teacher.teach(self.data, cache, self.observer.message, most)
         elif tuned and recipe.training.own_replay and not plan.replay:
             self.data = with_own_replay(self.data, tuned, device, cache)
         torch.manual_seed(recipe.seed)
