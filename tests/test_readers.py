@@ -289,10 +289,18 @@ def test_a_pdfs_body_is_kept_however_alike_its_pages_are(body):
 
 
 def test_a_pdf_that_a_browser_printed_reads_as_its_page_does(page):
-    body = "".join(f"<h2>Part {n}</h2><p>{f'{FULL} sold boat {n}. ' * 9}" for n in range(12))
-    page.set_content(f'<title>Sales</title><body style="columns: 2">{body}')
+    body = "".join(f"<h2>Part {n}</h2><p>{f'{FULL} sold {n} boats. ' * 9}" for n in range(12))
+    # With columns on the body itself, Chromium may print only the first page.
+    page.set_content(f'<!doctype html><title>Sales</title><div style="columns: 2">{body}</div>')
     printed = page.pdf(display_header_footer=True, margin={"top": "2cm", "bottom": "2cm"})
     assert sentences("a.pdf", printed) == sentences("a.html", body)
+
+
+def test_a_number_that_a_wrap_puts_first_on_a_line_begins_no_item():
+    wrapped = lines([f"{FULL} read section", "12. Kim paid."])
+    assert sentences("a.pdf", pdf([wrapped])) == [f"{FULL} read section 12 .", "Kim paid ."]
+    listed = lines([f"1. {FULL}", "2. Kim paid."])
+    assert sentences("a.pdf", pdf([listed])) == [FULL, "Kim paid ."]
 
 
 def test_a_pdfs_cells_are_apart_but_an_items_mark_is_not():

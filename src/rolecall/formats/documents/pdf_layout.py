@@ -44,6 +44,7 @@ _PAGE_NUMBER = re.compile(
 )
 _OUTER_NUMBER = re.compile(rf"^{_NUMBER} | {_NUMBER}$")
 _ITEM = re.compile(r"[•◦▪‣●○■–*-] |(?:\d{1,2}\.|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\)) +[A-Z]")
+_LATER_NUMBER = re.compile(r"(?!1\.)\d+\.")
 _STOP = re.compile(r"[.!?][\"'”’)\]]*\d{0,3}$")
 
 
@@ -192,7 +193,7 @@ def _paragraphs(pages: list[Page], style: _Style) -> Iterator[list[Line]]:
         if not end or (following and style.is_small(following[0])):  # Small type that runs on.
             end = len(page)
         for line in page[:end]:
-            if paragraph and _is_break(paragraph[-1], line, style):
+            if paragraph and _is_break(paragraph, line, style):
                 yield paragraph
                 yield from _split(notes, style)
                 paragraph, notes = [], []
@@ -203,8 +204,14 @@ def _paragraphs(pages: list[Page], style: _Style) -> Iterator[list[Line]]:
 
 
 def _split(lines: list[Line], style: _Style) -> Iterator[list[Line]]:
-    cuts = [n for n, pair in enumerate(pairwise(lines), 1) if _is_break(*pair, style)]
-    return (lines[start:end] for start, end in pairwise([0, *cuts, len(lines)]) if lines)
+    paragraph: list[Line] = []
+    for line in lines:
+        if paragraph and _is_break(paragraph, line, style):
+            yield paragraph
+            paragraph = []
+        paragraph.append(line)
+    if paragraph:
+        yield paragraph
 
 
 def _measure_lines(page: Page) -> None:
@@ -224,10 +231,20 @@ def _measure_lines(page: Page) -> None:
         line.is_wrapped = len(line.text) >= _LONG_LINE and all(o.right <= needed for o in column)
 
 
-def _is_break(above: Line, below: Line, style: _Style) -> bool:
+def _opens_item(paragraph: list[Line], line: Line) -> bool:
+    if not _ITEM.match(line.text) or (line.text[0] in "–-" and line.text[2].islower()):
+        return False
+    # A wrap can also put a sentence's last word first on a line: "under section / 12. The".
+    above = paragraph[-1]
+    runs_on = above.is_wrapped and above.text[-1].isalpha() and not _ITEM.match(paragraph[0].text)
+    return not (runs_on and _LATER_NUMBER.match(line.text))
+
+
+def _is_break(paragraph: list[Line], below: Line, style: _Style) -> bool:
+    above = paragraph[-1]
     if abs(above.size - below.size) > 0.12 * max(above.size, below.size):
         return True
-    if _ITEM.match(below.text) and not (below.text[0] in "–-" and below.text[2].islower()):
+    if _opens_item(paragraph, below):
         return True
     step = (below.depth - above.depth) / above.size
     is_new_column = below.page != above.page or step < -_WIDEST_STEP
