@@ -9,6 +9,10 @@ RESOLUTION_newest := highest
 RESOLUTION_lowest := lowest-direct
 # Each file stays in one process, which then makes its fixtures once.
 PYTEST := -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
+# The workers already fill the cores, where PyTorch's own threads would only spin.
+test: export OMP_NUM_THREADS := 1
+# The tests start the command hundreds of times, and it must not be compiled for each.
+unexport PYTHONDONTWRITEBYTECODE
 CORE_TESTS := cli_label decoding document labeler model_folder process records released roles sentences text
 
 .PHONY: demo test test-core lint benchmark browser
