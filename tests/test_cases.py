@@ -27,6 +27,14 @@ from rolecall.document import check_document
             "place.01",
             {"ARG0": "She", "ARG1": "the vase", "ARG2": "on the shelf", "ARGM-TMP": "on Monday"},
         ),
+        ("Drain pasta.", "Drain", "drain.01", {"ARG1": "pasta"}),
+        ("Acme outbid Borex.", "outbid", "outbid.01", {"ARG0": "Acme", "ARG1": "Borex"}),
+        (
+            "The forms must be signed by Friday.",
+            "signed",
+            "sign.01",
+            {"ARG1": "The forms", "ARGM-MOD": "must", "ARGM-TMP": "by Friday"},
+        ),
         (
             "The gate was repaired yesterday.",
             "repaired",

@@ -8,6 +8,7 @@ from rolecall.document import make_argument
 from rolecall.events import words as w
 from rolecall.events.event import Event, Phrase
 from rolecall.events.nouns import NOMINAL, phrase_after, phrase_before
+from rolecall.lexicon.descriptions import meaning_of
 from rolecall.lexicon.links import links_of
 from rolecall.roles import is_modifier
 
@@ -15,6 +16,8 @@ GUESSED = 0.5
 """The confidence of an argument that only its place vouches for."""
 _BETWEEN_VERBS = re.compile(r"(, \w+ )*(,|or|, or|and/or)")
 """It may hold listed verbs that were taken for nouns."""
+_TO_A_GOAL = ("to", "into")
+_PLACES = ("destination", "goal", "end", "place", "path")
 
 
 def fill_gaps(event: Event) -> None:
@@ -26,6 +29,7 @@ def fill_gaps(event: Event) -> None:
         _find_subject(event)
     if predicate.kind == "verb":
         _complete_phrases(event)
+        _drop_false_object(event)
         _find_object(event)
 
 
@@ -88,6 +92,18 @@ def _complete_phrases(event: Event) -> None:
     event.frame.arguments = arguments
 
 
+def _drop_false_object(event: Event) -> None:
+    """What is driven never begins with "to". Without that role, the phrase is found as a goal."""
+    passage, frame = event.passage, event.frame
+    if not event.is_motion or meaning_of(frame.predicate.roleset, "ARG1") in _PLACES:
+        return
+    for argument in frame.arguments:
+        first = argument.tokens[0]
+        is_goal = passage.words[first] in _TO_A_GOAL and passage.tags[first + 1].startswith(NOMINAL)
+        if argument.role == "ARG1" and first == event.index + 1 and is_goal:
+            frame.arguments = [other for other in frame.arguments if other is not argument]
+
+
 def _find_object(event: Event) -> None:
     passage, frame = event.passage, event.frame
     first = event.index + 1
@@ -100,7 +116,7 @@ def _find_object(event: Event) -> None:
     has_preposition = tag in ("IN", "TO") and passage.tags[first + 1].startswith(NOMINAL)
     if frame.predicate.roleset == "be.01" and tag.startswith((*NOMINAL, "IN", "RB")):
         role = "ARG2"
-    elif has_preposition and word in ("to", "into") and event.is_motion:
+    elif has_preposition and word in _TO_A_GOAL and event.is_motion:
         role = "ARGM-GOL"
     elif has_preposition and (introduced := _role_after(event, first)):
         role = introduced
