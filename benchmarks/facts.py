@@ -66,7 +66,8 @@ def triples(labeler, archives, split):
 
 def speed(archives):
     with tempfile.TemporaryDirectory() as scratch:
-        lines = harness.write_lines(Path(scratch, "lines.txt"), harness.training_texts(archives))
+        texts = harness.training_texts(archives)[::3]
+        lines = harness.write_lines(Path(scratch, "lines.txt"), texts)
         seconds = {"jsonl": [], "events": []}
         for form in [*seconds] * 2:
             run = harness.measure("label", lines, "--from", "lines", "--to", form, "-q")

@@ -3,7 +3,7 @@
 import { button, counted, el, figure, percent } from "./dom.js";
 import { eventOf } from "./passages.js";
 
-const ROWS_AT_A_TIME = 50;
+const ROWS_AT_A_TIME = 25;
 const HEADINGS = {
   number: "Sentence", who: "Who", did: "Did", what: "What", others: "Other roles", when: "When",
   where: "Where", happened: "Happened", speaker: "Says who", confidence: "Sure",

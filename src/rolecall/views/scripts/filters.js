@@ -5,6 +5,7 @@ import { eventOf } from "./passages.js";
 
 const MENUS = ["roleset", "role", "happened"];
 const FACETS = ["lemma", "kind", ...MENUS];
+const MOST_SUGGESTIONS = 50;
 
 function facetsOf(passage, frame) {
   const { lemma, text, roleset, kind } = frame.predicate;
@@ -122,7 +123,9 @@ export class Filters {
         .map((choice) => new Option(`${choice} (${figure(counts[name].get(choice))})`, choice));
       fill(elements[name], new Option("any", ""), options).value = value;
     }
-    const commonest = [...counts.lemma].sort((a, b) => b[1] - a[1]);
+    const typed = this.chosen.lemma;
+    const commonest = [...counts.lemma].filter(([lemma]) => lemma.includes(typed))
+      .sort((a, b) => b[1] - a[1]).slice(0, MOST_SUGGESTIONS);
     fill(elements.lemma.list, commonest.map(([lemma, count]) => new Option(`${lemma} (${figure(count)})`, lemma)));
     for (const box of this.#boxes) {
       box.parentElement.querySelector("small").textContent = figure(counts.kind.get(box.value) ?? 0);

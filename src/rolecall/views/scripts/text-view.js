@@ -5,7 +5,6 @@ import { textBetween } from "./passages.js";
 
 const MOST_FRAMES_OPEN_AT_FIRST = 24;
 const SENTENCES_A_BLOCK = 40; // The browser lays out only the blocks that are near the screen.
-const BLOCKS_AT_A_TIME = 2;
 
 export class TextView {
   #results;
@@ -29,7 +28,7 @@ export class TextView {
     const waiting = (this.#waiting = [...this.#results.shown.keys()]);
     const drawSome = () => {
       if (waiting !== this.#waiting || this.#results.view !== this) return;
-      for (let block = 0; block < BLOCKS_AT_A_TIME && waiting.length; block++) this.#drawBlock();
+      if (waiting.length) this.#drawBlock();
       if (waiting.length) requestAnimationFrame(() => setTimeout(drawSome));
     };
     drawSome();
