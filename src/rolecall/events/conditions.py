@@ -42,6 +42,8 @@ def _clauses(passage: Passage, events: Sequence[Event]) -> Iterator[tuple[int, i
     for first, word in enumerate(words):
         if word not in _OPENERS or first < done:
             continue
+        if words[first + 1] == "any" and words[first + 2] in (")", ",", "."):
+            continue  # "The fees, if any, are due" doubts only the noun.
         argument, around = arguments.get(first), near(events, first)
         is_adjunct = argument is not None and is_modifier(argument.role)
         if length := passage.phrase_at(first, w.SUPPOSITIONS):
@@ -56,7 +58,8 @@ def _clauses(passage: Passage, events: Sequence[Event]) -> Iterator[tuple[int, i
         if argument and argument.tokens[1] > done + 1 and (is_adjunct or not is_condition):
             yield first, argument.tokens[1], is_condition
         else:
-            yield first, _clause_end(passage, around, done), is_condition
+            bracket = passage.find((")",), done, done + REACH) if words[first - 1] == "(" else None
+            yield first, bracket or _clause_end(passage, around, done), is_condition
 
 
 def _is_asked(events: Sequence[Event], index: int) -> bool:

@@ -11,7 +11,7 @@ from rolecall.roles import is_modifier, referred_role
 def event_frames(passage: Passage) -> list[Frame]:
     """Leave out auxiliaries, fold light verbs into their nouns, and resolve relative pronouns."""
     frames = _fold_light_verbs(
-        [f for f in passage.sentence.frames if f.predicate.kind != "auxiliary"]
+        [f for f in passage.sentence.frames if f.predicate.index not in passage.auxiliaries]
     )
     frames.sort(key=lambda frame: frame.predicate.index)
     return [_resolve_references(passage, frame) for frame in frames]

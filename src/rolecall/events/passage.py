@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container
 
-from rolecall.document import Argument, Sentence
+from rolecall.document import Argument, Frame, Sentence
 from rolecall.text.broken import as_read
 
 REACH = 150
@@ -28,8 +28,21 @@ class Passage:
         self.auxiliaries = {
             frame.predicate.index
             for frame in sentence.frames
-            if frame.predicate.kind == "auxiliary"
+            if frame.predicate.kind == "auxiliary" or self._is_stranded_be(frame)
         }
+
+    def _is_stranded_be(self, frame: Frame) -> bool:
+        """In "Is the shop closed?", a copula whose participle took its subject is an auxiliary."""
+        if frame.predicate.roleset != "be.01" or frame.arguments:
+            return False
+        first = frame.predicate.index + 1
+        first += self.tags[first] == "RB"
+        return any(
+            argument.tokens == [first, other.predicate.index]
+            for other in self.sentence.frames
+            if self.tags[other.predicate.index] in ("VBN", "VBG")
+            for argument in other.arguments
+        )
 
     def phrase_at(self, first: int, phrases: Container[str]) -> int:
         """The length of the longest of `phrases` that begins at a token, or 0."""
