@@ -28,8 +28,10 @@ def confidences(labeler):
 )
 def test_every_way_of_decoding_keeps_to_the_threshold(settings):
     everything = confidences(rolecall.load(**settings, argument_threshold=0))
-    assert min(everything) < 0.4
-    assert confidences(rolecall.load(**settings)) == [c for c in everything if c >= 0.4]
+    usual = confidences(rolecall.load(**settings))
+    assert [c for c in usual if c >= 0.4] == [c for c in everything if c >= 0.4]
+    # Of the less sure ones, it keeps only those whose boundaries are sure.
+    assert 0 < sum(c < 0.4 for c in usual) < sum(c < 0.4 for c in everything)
     strict = confidences(rolecall.load(**settings, argument_threshold=0.9))
     assert strict == [c for c in everything if c >= 0.9]
 

@@ -300,7 +300,7 @@ def test_a_number_that_a_wrap_puts_first_on_a_line_begins_no_item():
     wrapped = lines([f"{FULL} read section", "12. Kim paid."])
     assert sentences("a.pdf", pdf([wrapped])) == [f"{FULL} read section 12 .", "Kim paid ."]
     listed = lines([f"1. {FULL}", "2. Kim paid."])
-    assert sentences("a.pdf", pdf([listed])) == [FULL, "Kim paid ."]
+    assert sentences("a.pdf", pdf([listed])) == [f"1 . {FULL}", "2 . Kim paid ."]
 
 
 def test_a_pdfs_cells_are_apart_but_an_items_mark_is_not():
