@@ -23,7 +23,7 @@ from rolecall.training.data import DataPlan
 from rolecall.training.recipe import BUNDLED, load_recipe
 from rolecall.training.trainer import Trainer
 
-ONE_PASS = {"small", "base", "large", "distilled"}
+ONE_PASS = {"small", "base", "large", "distilled", "retaught"}
 PUBLISHED = sorted({path.stem for path in BUNDLED.glob("*.toml")} - ONE_PASS)
 TEXT = "Kim picked the goat up today."
 

@@ -130,6 +130,7 @@ def test_a_long_text_is_filtered_sorted_and_opened_on_demand(where, viewer, labe
     for first in ("Acme", "Mia"):
         press(page, "Who")
         expect(page.locator("td.rc-who").first).to_have_text(first)
+    press(page, "Show more")
     page.get_by_role("cell", name="29 doors").click()
     expect(page.locator(".rc-sentence", has_text="Lee painted 29 doors.")).to_be_in_viewport()
 
