@@ -97,6 +97,11 @@ def _opens_noun_phrase(token: Token) -> bool:
     return word in _DETERMINERS or (is_nominal and word not in _NO_NOUN_PHRASE)
 
 
+def _doer_before_verb(frame: Frame) -> Argument | None:
+    index = frame.predicate.index
+    return next((a for a in frame.arguments if a.role == "ARG0" and a.tokens[1] == index), None)
+
+
 def _has_predicate(sentence: Sentence, argument: Argument) -> bool:
     return any(frame.predicate.index in range(*argument.tokens) for frame in sentence.frames)
 
@@ -130,7 +135,7 @@ def _dative(sentence: Sentence, random: Random) -> Sentence | None:
     """Gives "Ann sent her brother a note." for "Later Ann sent a note by post"."""
     for frame, _, thing in _active_verbs(sentence, random):
         index, role = frame.predicate.index, _DATIVES.get(frame.predicate.roleset or "")
-        doer = next((a for a in frame.arguments if a.role == "ARG0" and a.tokens[1] == index), None)
+        doer = _doer_before_verb(frame)
         if not (role and doer) or _has_predicate(sentence, doer) or _has_predicate(sentence, thing):
             continue
         who = random.choice([random.choice(_RECIPIENTS).split(), _name(random)])
@@ -145,7 +150,7 @@ def _bare_clause(sentence: Sentence, random: Random) -> Sentence | None:
     """Gives "Tolvex sued Rima." for "The bank sued its rival", so only the verb is a known word."""
     for frame, _, thing in _active_verbs(sentence, random):
         index = frame.predicate.index
-        doer = next((a for a in frame.arguments if a.role == "ARG0" and a.tokens[1] == index), None)
+        doer = _doer_before_verb(frame)
         if doer and sentence.tokens[index].pos in ("VBD", "VBZ"):
             first, last = (NewWord(_coined_name(random), "NNP", a.tokens[0]) for a in (doer, thing))
             return rewrite(_alone(sentence, frame, [doer, thing]), [first, index, last, _FULL_STOP])
