@@ -29,7 +29,7 @@ def fill_gaps(event: Event) -> None:
         _find_subject(event)
     if predicate.kind == "verb":
         _complete_phrases(event)
-        _drop_false_object(event)
+        _make_false_object_a_goal(event)
         _find_object(event)
 
 
@@ -92,8 +92,8 @@ def _complete_phrases(event: Event) -> None:
     event.frame.arguments = arguments
 
 
-def _drop_false_object(event: Event) -> None:
-    """What is driven never begins with "to". Without that role, the phrase is found as a goal."""
+def _make_false_object_a_goal(event: Event) -> None:
+    """What is driven never begins with "to"."""
     passage, frame = event.passage, event.frame
     if not event.is_motion or meaning_of(frame.predicate.roleset, "ARG1") in _PLACES:
         return
@@ -101,7 +101,9 @@ def _drop_false_object(event: Event) -> None:
         first = argument.tokens[0]
         is_goal = passage.words[first] in _TO_A_GOAL and passage.tags[first + 1].startswith(NOMINAL)
         if argument.role == "ARG1" and first == event.index + 1 and is_goal:
-            frame.arguments = [other for other in frame.arguments if other is not argument]
+            goal = make_argument(passage.text, passage.tokens, "ARGM-GOL", *argument.tokens)
+            goal.confidence = GUESSED
+            frame.arguments = [goal if other is argument else other for other in frame.arguments]
 
 
 def _find_object(event: Event) -> None:

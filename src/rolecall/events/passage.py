@@ -25,24 +25,25 @@ class Passage:
         visible = "".join(text[sentence.start : sentence.end].split())
         self.is_plain = visible == "".join([token.text for token in tokens])
         """False if a reader passed over markup in the sentence, or a line's end broke a word."""
+        subjects = {  # Where an argument begins that runs up to its participle.
+            argument.tokens[0]
+            for frame in sentence.frames
+            if self.tags[frame.predicate.index] in ("VBN", "VBG")
+            for argument in frame.arguments
+            if argument.tokens[1] == frame.predicate.index
+        }
         self.auxiliaries = {
             frame.predicate.index
             for frame in sentence.frames
-            if frame.predicate.kind == "auxiliary" or self._is_stranded_be(frame)
+            if frame.predicate.kind == "auxiliary" or self._is_stranded_be(frame, subjects)
         }
 
-    def _is_stranded_be(self, frame: Frame) -> bool:
+    def _is_stranded_be(self, frame: Frame, subjects: Container[int]) -> bool:
         """In "Is the shop closed?", a copula whose participle took its subject is an auxiliary."""
         if frame.predicate.roleset != "be.01" or frame.arguments:
             return False
         first = frame.predicate.index + 1
-        first += self.tags[first] == "RB"
-        return any(
-            argument.tokens == [first, other.predicate.index]
-            for other in self.sentence.frames
-            if self.tags[other.predicate.index] in ("VBN", "VBG")
-            for argument in other.arguments
-        )
+        return first + (self.tags[first] == "RB") in subjects
 
     def phrase_at(self, first: int, phrases: Container[str]) -> int:
         """The length of the longest of `phrases` that begins at a token, or 0."""
