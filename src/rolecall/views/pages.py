@@ -5,6 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from rolecall.roles import PREDICATE, base_role
+from rolecall.views.confidence import percent
 
 if TYPE_CHECKING:
     import jinja2
@@ -39,5 +40,5 @@ def template(name: str) -> "jinja2.Template":
         lstrip_blocks=True,
         finalize=_shown,
     )
-    environment.filters["role_class"] = role_class
+    environment.filters |= {"role_class": role_class, "percent": percent}
     return environment.get_template(name)

@@ -15,6 +15,7 @@ from rolecall.document import Document, Frame, Sentence
 from rolecall.roles import base_role
 from rolecall.source import Note, ignore
 from rolecall.text.broken import as_read, whole_word
+from rolecall.views.confidence import percent
 from rolecall.views.terminal import printable
 
 _SPACES = re.compile(r"[ \t\r\n]+")
@@ -76,7 +77,7 @@ class _Page:
         for (before, _), (index, word) in pairwise(parts):
             words += f" {word}" if index == before + 1 else f" … {word}"
         notes = [predicate.kind] if predicate.kind not in (None, "verb") else []
-        sureness = "" if predicate.confidence is None else f"{predicate.confidence:.0%}"
+        sureness = "" if predicate.confidence is None else percent(predicate.confidence)
         return "  ".join(
             [
                 "",
@@ -97,7 +98,7 @@ class _Page:
             if len(description) > description_width:
                 description = description[: description_width - 1] + "…"
             description = self.paint(description.ljust(description_width), "dim")
-            sureness = "" if argument.confidence is None else f"  {argument.confidence:.0%}"
+            sureness = "" if argument.confidence is None else f"  {percent(argument.confidence)}"
             words = _clean(as_read(text, sentence.tokens[slice(*argument.tokens)]))
             lines = [self.paint(line, colour) for line in self._wrap(words, used + 6)]
             lines[-1] += self.paint(sureness, "dim")
