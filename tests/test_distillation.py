@@ -103,7 +103,10 @@ def test_targets_mix_gold_with_the_teacher_in_the_students_own_tags(beside_gold,
     odds[0, [0, 3, 5]], odds[1, 1] = (0.25, 0.25, 0.5), 1
     soft = SoftTags.of(TagScores(0, np.log(odds)), beside_gold=beside_gold)
     soft_labels = SoftLabels(["V", "ARG1", "ARG0"], [], {soft_tags_key(sentence, 1): soft})
-    (targets,) = RoleTargets(["V", "ARG0"], soft_labels)([(sentence, sentence.frames[0])], 3)
+    (tags,), (shares,) = RoleTargets(["V", "ARG0"], soft_labels)(
+        [(sentence, sentence.frames[0])], 3
+    )
+    targets = [np.bincount(*token, minlength=5) for token in zip(tags, shares, strict=True)]
     expected = [[share / 4, 0, 0, 1 - share / 2, 0], [0, 1, 0, 0, 0], [0] * 5]
     np.testing.assert_allclose(targets, expected, atol=1e-3)
 

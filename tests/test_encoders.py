@@ -73,22 +73,6 @@ def test_an_adapter_starts_as_no_change_and_merges_to_the_same_outputs():
     torch.testing.assert_close(network(inputs), adapted)
 
 
-def test_int8_products_give_nearly_the_same_outputs_and_gradients():
-    results = []
-    for int8 in (False, True):
-        torch.manual_seed(0)
-        network, inputs = torch.nn.Sequential(torch.nn.Linear(64, 32)), torch.randn(3, 8, 64)
-        inputs[:, :, 5] *= 30  # Pretrained encoders have a few such channels.
-        add_adapters(network, rank=2, int8=int8)
-        torch.nn.init.normal_(network[0].up, std=0.1)
-        outputs = network(inputs.requires_grad_())
-        outputs.backward(torch.randn_like(outputs))
-        results.append([outputs, inputs.grad, network[0].up.grad, network[0].down.grad])
-    assert not results[0][0].equal(results[1][0])
-    for exact, rounded in zip(*results, strict=True):
-        assert (rounded - exact).norm() < 0.02 * exact.norm()
-
-
 def test_an_adapter_over_the_hubs_encoder_is_saved_alone(
     toy_encoder, toy_data, tmp_path, monkeypatch
 ):
@@ -100,7 +84,7 @@ def test_an_adapter_over_the_hubs_encoder_is_saved_alone(
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
 
-    adapter = ("model.adapter_rank=4", "model.adapted_layers=[2, 2]", "model.int8_products=true")
+    adapter = ("model.adapter_rank=4", "model.adapted_layers=[2, 2]")
     system = fitted("someone/tiny", toy_data, out := tmp_path / "out", *adapter)
     trained = {name for name, w in system.encoder.named_parameters() if w.requires_grad}
     assert trained and all(".layer.1." in name for name in trained)

@@ -23,8 +23,9 @@ from rolecall.training.data import DataPlan
 from rolecall.training.recipe import BUNDLED, load_recipe
 from rolecall.training.trainer import Trainer
 
-ONE_PASS = {"small", "base", "large", "distilled", "retaught"}
-PUBLISHED = sorted({path.stem for path in BUNDLED.glob("*.toml")} - ONE_PASS)
+PUBLISHED = sorted(
+    p.stem for p in BUNDLED.glob("*.toml") if load_recipe(p.stem).system != "one-pass"
+)
 TEXT = "Kim picked the goat up today."
 
 

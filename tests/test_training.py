@@ -123,6 +123,18 @@ def test_the_command_fits_a_time_limit_and_leaves_a_usable_model(toy_recipe, toy
     assert f"is {json.loads(scored.stdout)['f1']:.2f}." in done.stderr
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="the workers are forked")
+@pytest.mark.filterwarnings("ignore:.*(fork|worker processes)")
+def test_batches_prepared_by_workers_teach_the_same(toy_recipe, toy_data, tmp_path, monkeypatch):
+    recipe, weights = load_recipe(str(toy_recipe), changes=["training.epochs=2"]), []
+    for workers in (0, 2):
+        monkeypatch.setattr(trainer_module, "workers_for", lambda *_, count=workers: count)
+        trainer = Trainer(recipe, DataPlan([toy_data]), tmp_path / str(workers))
+        trainer.fit()
+        weights.append(trainer.system.state_dict())
+    torch.testing.assert_close(*weights, rtol=0, atol=0)
+
+
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 def test_training_on_cuda(toy_recipe, toy_data, tmp_path):
     trainer = Trainer(load_recipe(str(toy_recipe)), DataPlan([toy_data]), tmp_path, device="cuda")

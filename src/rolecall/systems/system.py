@@ -49,6 +49,8 @@ class System(torch.nn.Module, ABC):
     """Whether dev is also scored on the predicates that the system finds."""
     detector_weights: ClassVar[tuple[str, ...]] = ()
     """Prefixes of the weights that serve only to find them. These have their own best epoch."""
+    prepares_arrays: ClassVar[bool] = False
+    """Whether `prepare` does enough work to be worth other processes, when training on a GPU."""
 
     @abstractmethod
     def __init__(self, settings: Any, data: TrainingData, start: ModelFolder | None) -> None:
@@ -86,6 +88,14 @@ class System(torch.nn.Module, ABC):
     @abstractmethod
     def loss(self, sentences: Sequence[Sentence], random: Random) -> torch.Tensor:
         """The loss summed over a batch. The trainer divides it by the recipe's `batch_size`."""
+
+    def prepare(self, sentences: Sequence[Sentence], random: Random) -> Any:
+        """The part of `loss` that needs no weights, for a system that splits it in two."""
+        return sentences, random
+
+    def prepared_loss(self, prepared: Any) -> torch.Tensor:
+        """The rest of `loss`."""
+        return self.loss(*prepared)
 
     @abstractmethod
     def annotator(self) -> Annotator:

@@ -18,6 +18,7 @@ from rolecall.training.batches import epoch_batches
 from rolecall.training.checkpoint import Checkpoints, DevScore, RunState
 from rolecall.training.data import DataPlan, digest
 from rolecall.training.fine_tuning import is_fine_tuning, tuning_recipe, with_own_replay
+from rolecall.training.preparing import Step, ahead, prepare_step, workers_for
 from rolecall.training.recipe import Recipe, Schedule
 from rolecall.training.teaching import Teacher
 from rolecall.training.validation import answers, gold_of, scores_of
@@ -159,8 +160,12 @@ class Trainer:
         batches = epoch_batches(self.data, self.recipe, state.epoch, self.system)
         self.system.train()
         losses = []
-        for batch in batches[state.batch :]:
-            losses.append(self._step(batch, self._progress(state.batch + 0.5, len(batches))))
+        for step in ahead(
+            lambda number: self._prepare(batches[number], number),
+            range(state.batch, len(batches)),
+            workers_for(self.system, self._device),
+        ):
+            losses.append(self._learn(step, self._progress(state.batch + 0.5, len(batches))))
             state.batch += 1
             state.progress = self._progress(state.batch, len(batches))
             if state.progress >= 1 or state.batch == len(batches):
@@ -199,24 +204,29 @@ class Trainer:
         return 1.0 if spent >= 1 else self._progress_before + (1 - self._progress_before) * spent
 
     def _step(self, batch: list[Sentence], progress: float) -> float:
+        return self._learn(self._prepare(batch, self.state.batch), progress)
+
+    def _prepare(self, batch: list[Sentence], number: int) -> Step:
+        random = Random(f"{self.recipe.seed} step {self.state.epoch} {number}")
+        return prepare_step(self.system, batch, random)
+
+    def _learn(self, step: Step, progress: float) -> float:
         schedule = self.recipe.training
-        random = Random(f"{self.recipe.seed} step {self.state.epoch} {self.state.batch}")
-        torch.manual_seed(random.getrandbits(63))
+        torch.manual_seed(step.seed)
         self.state.steps += 1
         for group, peak in zip(self._optimiser.param_groups, self._peak_rates, strict=True):
             group["lr"] = peak * rate_factor(schedule, progress, self.state.steps)
-        # Noise can lengthen a sentence that only just fitted.
-        if not (batch := list(filter(self._fits, batch))):
+        if step.prepared is None:
             return 0.0
         with self._precision():
-            loss = self.system.loss(batch, random) / schedule.batch_size
-        if not loss.isfinite():
-            raise RolecallError("the loss is no longer finite; lower the recipe's learning rates")
+            loss = self.system.prepared_loss(step.prepared) / schedule.batch_size
         loss.backward()
         torch.nn.utils.clip_grad_norm_(self.system.parameters(), schedule.gradient_norm)
         self._optimiser.step()
         self._optimiser.zero_grad()
-        return loss.item()
+        if not math.isfinite(value := loss.item()):  # Read last, since it waits for a GPU.
+            raise RolecallError("the loss is no longer finite; lower the recipe's learning rates")
+        return value
 
     def _precision(self) -> torch.autocast:
         wanted = self.recipe.training.precision

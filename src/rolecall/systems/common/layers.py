@@ -34,7 +34,7 @@ class RoundedLinear(nn.Linear):
     """
 
     def forward(self, inputs: Tensor) -> Tensor:
-        if not self.training:
+        if not self.training or inputs.is_cuda:
             return super().forward(inputs)
         rows = inputs.flatten(0, -2)
         padded = nn.functional.pad(rows, (0, 0, 0, _padding(len(rows), 64)))
@@ -59,7 +59,7 @@ class PaddedBiLSTM(nn.Module):
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
         given_rows, given_steps, _ = inputs.shape
-        if self.training:  # For the same reason as `RoundedLinear`.
+        if self.training and not inputs.is_cuda:  # For the same reason as `RoundedLinear`.
             more_rows, more_steps = _padding(given_rows, 8), _padding(given_steps, 2)
             inputs = nn.functional.pad(inputs, (0, 0, 0, more_steps, 0, more_rows))
             lengths = nn.functional.pad(lengths, (0, more_rows))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rolecall.document import Sentence
 from rolecall.runtime.annotator import TagScores
 
-_LIKELIEST = 4
+LIKELIEST = 4
 
 
 class SoftTags(Struct, array_like=True):
@@ -21,16 +21,16 @@ class SoftTags(Struct, array_like=True):
 
     @classmethod
     def of(cls, scores: TagScores, *, beside_gold: bool) -> "SoftTags":
-        order = np.argsort(-scores.tags, axis=1)[:, :_LIKELIEST]
-        order = np.pad(order, ((0, 0), (0, _LIKELIEST - order.shape[1])), "edge")
+        order = np.argsort(-scores.tags, axis=1)[:, :LIKELIEST]
+        order = np.pad(order, ((0, 0), (0, LIKELIEST - order.shape[1])), "edge")
         odds = np.exp(np.take_along_axis(scores.tags, order, axis=1))
         odds /= odds.sum(axis=1, keepdims=True)
         return cls(order.astype("<u2").tobytes(), odds.astype("<f2").tobytes(), beside_gold)
 
     def arrays(self) -> "Likeliest":
         return Likeliest(
-            np.frombuffer(self.tags, "<u2").reshape(-1, _LIKELIEST),
-            np.frombuffer(self.probabilities, "<f2").reshape(-1, _LIKELIEST),
+            np.frombuffer(self.tags, "<u2").reshape(-1, LIKELIEST),
+            np.frombuffer(self.probabilities, "<f2").reshape(-1, LIKELIEST),
         )
 
 

@@ -6,8 +6,6 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from rolecall.systems.one_pass.train.int8 import Int8Weight
-
 _GAIN = 2.0
 
 
@@ -16,7 +14,7 @@ class AdaptedLinear(nn.Module):
 
     frozen: Tensor
 
-    def __init__(self, layer: nn.Linear, rank: int, *, int8: bool = False) -> None:
+    def __init__(self, layer: nn.Linear, rank: int) -> None:
         super().__init__()
         self.register_buffer("frozen", layer.weight.detach(), persistent=False)
         self.bias: nn.Parameter | None = layer.bias
@@ -25,7 +23,6 @@ class AdaptedLinear(nn.Module):
         nn.init.kaiming_uniform_(self.down, math.sqrt(5))
         self.up = nn.Parameter(torch.zeros(layer.out_features, rank))
         self._rounded = self.frozen
-        self._int8 = Int8Weight(self.frozen) if int8 else None
 
     @property
     def factors(self) -> tuple[Tensor, Tensor]:
@@ -37,9 +34,6 @@ class AdaptedLinear(nn.Module):
         return torch.addmm(self.frozen, *self.factors)
 
     def forward(self, inputs: Tensor) -> Tensor:
-        if self._int8 and self.training and inputs.is_cpu:
-            outputs = self._int8.linear(inputs.flatten(0, -2), self.bias, *self.factors)
-            return outputs.view(*inputs.shape[:-1], -1)
         weight, device = self.frozen, inputs.device.type
         if torch.is_autocast_enabled(device):  # It would round the frozen weight at every step.
             kind = torch.get_autocast_dtype(device)
@@ -52,12 +46,12 @@ class AdaptedLinear(nn.Module):
         return outputs.view(*inputs.shape[:-1], -1)
 
 
-def add_adapters(encoder: nn.Module, rank: int, *, int8: bool = False) -> None:
+def add_adapters(encoder: nn.Module, rank: int) -> None:
     """Freeze the encoder but for its layer norms, and give each linear layer an adapter."""
     encoder.requires_grad_(False)
     for name, module in list(encoder.named_modules()):
         if isinstance(module, nn.Linear):
-            encoder.set_submodule(name, AdaptedLinear(module, rank, int8=int8))
+            encoder.set_submodule(name, AdaptedLinear(module, rank))
         elif isinstance(module, nn.LayerNorm):
             module.requires_grad_(True)
 

@@ -92,7 +92,7 @@ class SenseHead(nn.Module):
         scores = scores.masked_fill(candidates == NO_CANDIDATE, IMPOSSIBLE)
         # The role head learns from the model's own choices, since it will meet its mistakes.
         chosen = scores.softmax(1).multinomial(1)[:, 0] if self.training else scores.argmax(1)
-        return scores, vectors[torch.arange(len(chosen)), chosen]
+        return scores, vectors[torch.arange(len(chosen), device=chosen.device), chosen]
 
 
 class RoleHead(nn.Module):

@@ -16,9 +16,11 @@ from torch import Tensor, nn
 
 from rolecall.runtime.quantising import TABLE_LEVELS, WEIGHT_LEVELS, quantise_rows
 from rolecall.systems.one_pass.train.adapter import AdaptedLinear
-from rolecall.systems.one_pass.train.int8 import SMOOTHING
 
 _OPSET, _IR_VERSION = 17, 8
+
+# How much of an input channel's size moves into the weights (SmoothQuant, Xiao et al. 2023).
+_SMOOTHING = 0.7
 
 Ranges = dict[str, Tensor]
 """By linear layer's name, the least and greatest value seen in each input channel: [2, inputs]."""
@@ -138,7 +140,7 @@ class Graph:
         reach = np.maximum(-low, high)
         reach = np.maximum(reach, max(float(np.median(reach)), 1e-3))
         heaviest = np.maximum(np.abs(np.concatenate(weights)).max(axis=0), 1e-3)
-        divisors = reach**SMOOTHING / heaviest ** (1 - SMOOTHING)
+        divisors = reach**_SMOOTHING / heaviest ** (1 - _SMOOTHING)
         least, most = min((low / divisors).min(), 0), max((high / divisors).max(), 1e-6)
         step = np.float32((most - least) / 255)
         levels = (self.constant(step), self.constant(np.uint8(round(-least / step))))

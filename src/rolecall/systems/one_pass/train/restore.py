@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 # A new role must catch up with ones trained for hours, at a rate low enough not to harm them.
 _NEW_ROLE_GAIN = 40.0
-_READ_STATES = ("roles.token.", "roles.predicate.", "senses.query.")
 
 
 class _ScaledRows(nn.Module):
@@ -85,13 +84,6 @@ class StartingModel:
             model.embeddings.position_embeddings.weight.copy_(self._stored["positions"])
             model.embeddings.token_type_embeddings.weight.zero_()  # Export put it in the positions.
         return model
-
-    @torch.no_grad()
-    def lend_heads(self, system: "OnePassSystem") -> None:
-        """Copy the weights of the role and sense heads that do not read the encoder's states."""
-        for name, values in self._weights(system).items():
-            if name.startswith(("roles.", "senses.")) and not name.startswith(_READ_STATES):
-                system.get_parameter(name)[: len(values)] = values
 
     def _weights(self, system: "OnePassSystem") -> dict[str, Tensor]:
         system.senses.gloss_projection.weight.zero_()  # Export added the glosses to the vectors.

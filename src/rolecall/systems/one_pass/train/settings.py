@@ -30,10 +30,6 @@ class Settings(Struct, forbid_unknown_fields=True):
     adapted_layers: tuple[Annotated[int, Meta(ge=1)], Width] | None = None
     """The first and last layer with adapters, from 1. Those below stay as they are, and those
     above are dropped. Both save time."""
-    int8_products: bool = False
-    """Multiplies by the frozen weights in int8 while training on a CPU, which is faster."""
-    heads_from: str | None = None
-    """A model from which the heads take those of their first weights that fit any encoder."""
     layers: Width | None = None
     feed_forward_width: Width | None = None
     """These two prune the encoder of the model that `--init` names."""
