@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
@@ -74,6 +74,7 @@ class OnePassAnnotator(Annotator):
         self._words = words
         self._vocabulary = vocabulary
         self._inventory = vocabulary.inventory
+        self._known_lemmas = lru_cache(maxsize=1 << 13)(self._inventory.lemmas)
         self._settings = settings
         self._language = language
         self.bio_roles = vocabulary.roles
@@ -176,7 +177,7 @@ class OnePassAnnotator(Annotator):
 
     def _lemmas(self, token: Token, form: str, pos: str) -> list[str]:
         """A predicate's lemmas in the inventory. With none, its token's is checked and tried."""
-        if known := self._inventory.lemmas(form):
+        if known := self._known_lemmas(form):
             return known
         guess = (token.lemma or "").lower()
         if (lemma := self._language.true_lemma(form, kind_of(None, pos), guess)) != guess:
