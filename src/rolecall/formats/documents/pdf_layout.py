@@ -183,8 +183,8 @@ def _outer_lines(page: Page, style: _Style) -> list[Line]:
 
 def _paragraphs(pages: list[Page], style: _Style) -> Iterator[list[Line]]:
     """A page's footnotes wait until the paragraph that runs on past them has ended."""
-    paragraph: list[Line] = []
-    notes: list[Line] = []
+    body: list[Line] = []
+    notes_under: dict[Line, list[Line]] = {}
     for page, following in pairwise([*pages, []]):
         _measure_lines(page)
         end = len(page)
@@ -192,15 +192,12 @@ def _paragraphs(pages: list[Page], style: _Style) -> Iterator[list[Line]]:
             end -= 1
         if not end or (following and style.is_small(following[0])):  # Small type that runs on.
             end = len(page)
-        for line in page[:end]:
-            if paragraph and _is_break(paragraph, line, style):
-                yield paragraph
-                yield from _split(notes, style)
-                paragraph, notes = [], []
-            paragraph.append(line)
-        notes += page[end:]
-    yield from _split(paragraph, style)
-    yield from _split(notes, style)
+        body += page[:end]
+        if notes := page[end:]:
+            notes_under[body[-1]] = notes
+    for paragraph in _split(body, style):
+        yield paragraph
+        yield from _split([note for line in paragraph for note in notes_under.get(line, ())], style)
 
 
 def _split(lines: list[Line], style: _Style) -> Iterator[list[Line]]:
