@@ -19,17 +19,14 @@ from rolecall.experiments.design import (
 
 _DEPENDENCY, _HIGHWAY, _FEATURES = Run("dependency-lstm"), Run("highway"), Run("features")
 _SA, _LISA = Run("sa"), Run("lisa")
-_UNTIL_IT_STOPS = Variant("long", ("training.epochs=40", "training.patience=3"))
+# The paper's rate of 0.01 learns nothing in an epoch of EWT. The authors' code ran at this one.
+_UNTIL_IT_STOPS = Variant("long", ("model.rate=0.001", "training.epochs=40", "training.patience=3"))
 
 _SHORT = Variant("short", ("training.epochs=5", "training.decay_epochs=3"))
 # Four layers without highways do not begin to learn within a short run.
 _SHALLOW = Variant("shallow", ("model.layers=2", "training.epochs=12", "training.decay_epochs=6"))
 _SHORT_SENTENCES, _SHORT_SEEDS = 3000, 3
-
-_NO_HIGHWAYS = Variant("no-highway", ("model.highway=false",))
-_NO_DROPOUT = Variant("no-dropout", ("model.dropout=0",))
-_SMALL_START = Variant("no-orthonormal", ("model.orthonormal=false",))
-_XAVIER = Variant("xavier", (*_SMALL_START.changes, "model.plain_start=xavier"))
+_XAVIER = Variant("xavier", ("model.orthonormal=false", "model.plain_start=xavier"))
 
 _FEATURES_TREES: tuple[tuple[str, Trees], ...] = (
     ("Gold trees", "gold"),
@@ -111,6 +108,7 @@ EXPERIMENTS = {
             },
         ),
         ("change",),
+        _SHORT_SEEDS,
     ),
     "dependency-classifier": Experiment(
         _ablations(
@@ -133,25 +131,13 @@ EXPERIMENTS = {
             _HIGHWAY,
             _SHALLOW,
             {
-                "Without highways": _NO_HIGHWAYS,
-                "Without recurrent dropout": _NO_DROPOUT,
+                "Without highways": Variant("no-highway", ("model.highway=false",)),
+                "Without recurrent dropout": Variant("no-dropout", ("model.dropout=0",)),
                 "Xavier's initialisation": _XAVIER,
             },
         ),
         ("change", "curve"),
         _SHORT_SEEDS,
-    ),
-    "highway-first-epochs": Experiment(
-        _ablations(
-            _HIGHWAY,
-            _SHORT,
-            {
-                "Without highways": _NO_HIGHWAYS,
-                "Without recurrent dropout": _NO_DROPOUT,
-                "Small random weights": _SMALL_START,
-            },
-        ),
-        ("change", "curve"),
     ),
     "highway-decoding": Experiment(
         (
