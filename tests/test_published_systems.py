@@ -91,6 +91,19 @@ def test_the_paper_preset_takes_training_steps(toy_data, tmp_path, name, sizes):
         assert torch.equal(weight, before[key]) != weight.requires_grad, key
 
 
+@pytest.mark.parametrize("name", PUBLISHED)
+def test_bfloat16_can_be_asked_for_on_any_processor(toy_data, tmp_path, name):
+    losses = []
+    for precision in ("float32", "bfloat16"):
+        trainer = trainer_of(
+            name, toy_data, tmp_path / precision, f"training.precision={precision}"
+        )
+        batch = [one for s in trainer.data.train[:4] for one in trainer.system.instances(s)]
+        losses.append(trainer._step(batch, 0.5))
+    assert losses[0] > 0
+    assert losses[1] == pytest.approx(losses[0], rel=0.05)
+
+
 def test_a_changed_preset_or_setting_does_not_resume(models, toy_data):
     with pytest.raises(rolecall.InputError, match=r"another model\.highway"):
         trainer_of("highway", toy_data, models["highway"], "model.highway=false")

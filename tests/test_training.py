@@ -181,11 +181,18 @@ def test_the_rate_rises_holds_and_falls():
     assert factors == pytest.approx([0.5, 1, 1, 0.5, 0])
 
 
-def test_padding_reaches_neither_direction_of_the_lstm():
+@pytest.mark.parametrize(("bfloat16", "computed"), [(False, (2, 5)), (True, (8, 6))])
+def test_padding_reaches_neither_direction_of_the_lstm(bfloat16, computed):
     torch.manual_seed(0)
-    lstm, inputs = PaddedBiLSTM(4, 3), torch.randn(2, 5, 4)
+    lstm, inputs, shapes = PaddedBiLSTM(4, 3), torch.randn(2, 5, 4), []
     alone = lstm.eval()(inputs[1:, :3], torch.tensor([3]))
-    torch.testing.assert_close(lstm.train()(inputs, torch.tensor([5, 3]))[1:, :3], alone)
+    lstm.forwards.register_forward_pre_hook(lambda _, given: shapes.append(given[0].shape[:2]))
+    with torch.autocast("cpu", torch.bfloat16, bfloat16):
+        padded = lstm.train()(inputs, torch.tensor([5, 3])).float()
+    torch.testing.assert_close(padded[1:, :3], alone, rtol=0, atol=0.01 if bfloat16 else 1e-5)
+    assert shapes == [computed]
+    padded.sum().backward()
+    assert all(weight.grad.any() for weight in lstm.parameters())
 
 
 def test_rewriting_carries_labels_over():

@@ -27,18 +27,23 @@ class PooledDropout(nn.Module):
 
 
 class RoundedLinear(nn.Linear):
-    """A linear layer that rounds its number of rows up while training.
+    """A linear layer that rounds its number of rows up while training in bfloat16.
 
     oneDNN compiles a bfloat16 kernel for each shape that it meets, and a head's rows (words,
     predicates, their pairs) would otherwise be a new shape at nearly every step.
     """
 
     def forward(self, inputs: Tensor) -> Tensor:
-        if not self.training or inputs.is_cuda:
+        if not _compiles_each_shape(self):
             return super().forward(inputs)
         rows = inputs.flatten(0, -2)
         padded = nn.functional.pad(rows, (0, 0, 0, _padding(len(rows), 64)))
         return super().forward(padded)[: len(rows)].view(*inputs.shape[:-1], -1)
+
+
+def _compiles_each_shape(layer: nn.Module) -> bool:
+    """In float32 a new shape costs less than the rows and steps that rounding would add."""
+    return layer.training and torch.is_autocast_enabled("cpu")
 
 
 def _padding(size: int, least: int) -> int:
@@ -59,7 +64,10 @@ class PaddedBiLSTM(nn.Module):
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
         given_rows, given_steps, _ = inputs.shape
-        if self.training and not inputs.is_cuda:  # For the same reason as `RoundedLinear`.
+        if torch.is_autocast_enabled("cpu"):
+            # Given float32, PyTorch picks oneDNN before it casts, even where that lacks bfloat16.
+            inputs = inputs.to(torch.get_autocast_dtype("cpu"))
+        if _compiles_each_shape(self):  # For the same reason as `RoundedLinear`.
             more_rows, more_steps = _padding(given_rows, 8), _padding(given_steps, 2)
             inputs = nn.functional.pad(inputs, (0, 0, 0, more_steps, 0, more_rows))
             lengths = nn.functional.pad(lengths, (0, more_rows))
