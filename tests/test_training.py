@@ -181,8 +181,21 @@ def test_the_rate_rises_holds_and_falls():
     assert factors == pytest.approx([0.5, 1, 1, 0.5, 0])
 
 
+@pytest.mark.parametrize("rounded", [False, True])
+def test_padding_reaches_neither_direction_of_the_lstm(monkeypatch, rounded):
+    # Rounded in float32, since bfloat16's own error could hide a leak.
+    monkeypatch.setattr(
+        "rolecall.systems.common.layers._compiles_each_shape",
+        lambda layer: rounded and layer.training,
+    )
+    torch.manual_seed(0)
+    lstm, inputs = PaddedBiLSTM(4, 3), torch.randn(2, 5, 4)
+    alone = lstm.eval()(inputs[1:, :3], torch.tensor([3]))
+    torch.testing.assert_close(lstm.train()(inputs, torch.tensor([5, 3]))[1:, :3], alone)
+
+
 @pytest.mark.parametrize(("bfloat16", "computed"), [(False, (2, 5)), (True, (8, 6))])
-def test_padding_reaches_neither_direction_of_the_lstm(bfloat16, computed):
+def test_the_lstm_rounds_its_shapes_only_in_bfloat16(bfloat16, computed):
     torch.manual_seed(0)
     lstm, inputs, shapes = PaddedBiLSTM(4, 3), torch.randn(2, 5, 4), []
     alone = lstm.eval()(inputs[1:, :3], torch.tensor([3]))
