@@ -10,21 +10,15 @@ import threading
 from contextlib import contextmanager
 
 import huggingface_hub
-import numpy as np
 import pytest
 import torch
 import transformers
-from helpers import assert_refused, frame_of, records, roles, run, toy_corpus, write_recipe
+from fitting import assert_exported_faithfully, fitted
+from helpers import assert_refused, frame_of, records, roles, run
 
 import rolecall
-from rolecall.runtime.folder import BUNDLED, ModelFolder
-from rolecall.systems.one_pass.network import EncoderInput
-from rolecall.systems.one_pass.onnx_network import OnnxNetwork
+from rolecall.runtime.folder import BUNDLED
 from rolecall.systems.one_pass.train.adapter import add_adapters, merge_adapters
-from rolecall.training.data import DataPlan
-from rolecall.training.publish import publish
-from rolecall.training.recipe import load_recipe
-from rolecall.training.trainer import Trainer
 
 COMMIT = "c" * 40
 SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
@@ -38,24 +32,6 @@ def encoder_of(kind, toy_encoder, folder, **sizes):
     torch.manual_seed(0)
     transformers.AutoModelForMaskedLM.from_config(config).save_pretrained(folder)
     return folder
-
-
-def fitted(encoder, data, out, *changes, epochs=30, init=None):
-    out.mkdir(exist_ok=True)
-    recipe = load_recipe(str(write_recipe(out / "toy.toml", encoder, epochs)), changes=changes)
-    trainer = Trainer(recipe, DataPlan([data]), out, init=init)
-    trainer.fit()
-    publish(trainer, out)
-    return trainer.system
-
-
-def assert_exported_faithfully(system, folder):
-    words = [list(map(system.words, d.sentences[0].words[:5])) for d in toy_corpus(9, seed=3)]
-    exported = OnnxNetwork(ModelFolder.find(folder), "cpu")
-    for some in (words[:1], [w for w in words if all(len(word.pieces) == 1 for word in w)]):
-        batch = EncoderInput.of(some, system.words.special)
-        expected, found = system.encode(batch).states, exported.encode(batch).states
-        assert np.linalg.norm(found - expected) < 0.05 * np.linalg.norm(expected)
 
 
 def test_an_adapter_starts_as_no_change_and_merges_to_the_same_outputs():

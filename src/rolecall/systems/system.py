@@ -51,6 +51,8 @@ class System(torch.nn.Module, ABC):
     """Prefixes of the weights that serve only to find them. These have their own best epoch."""
     prepares_arrays: ClassVar[bool] = False
     """Whether `prepare` does enough work to be worth other processes, when training on a GPU."""
+    guides: Sequence[ModelFolder] = ()
+    """The trained models that its settings had it learn from, which its card must name."""
 
     @abstractmethod
     def __init__(self, settings: Any, data: TrainingData, start: ModelFolder | None) -> None:

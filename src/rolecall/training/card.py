@@ -94,6 +94,7 @@ def _data(trainer: Trainer, card: Card) -> str:
     parts = [f"{text}."]
     for parent in trainer.parents:
         verb = "began from" if parent is trainer.start else "was taught by"
+        verb = "was guided by" if parent in trainer.system.guides else verb
         parts.append(f"It {verb} {_title(parent)}.")
     has_ewt = _EWT in map(_corpus_name, filter(None, (*plan.data, plan.replay)))
     return " ".join([*parts, card.data or _EWT_CREDIT * has_ewt])

@@ -63,7 +63,8 @@ class Checkpoints:
             return RunState(settings)
         tensors, metadata = _read(self._last)
         state = msgspec.json.decode(metadata["state"], type=RunState)
-        if changed := _differences(state.settings, settings):
+        as_stored = msgspec.json.decode(msgspec.json.encode(settings))  # Tuples become lists.
+        if changed := _differences(state.settings, as_stored):
             raise InputError(
                 f"{self._last.parent} holds a run with another {', '.join(changed)}; "
                 "restore what it was started with, or choose another --out"

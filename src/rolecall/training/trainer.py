@@ -100,6 +100,7 @@ class Trainer:
         torch.manual_seed(recipe.seed)
         self.system = recipe.system_class()(recipe.settings(), self.data, self.start)
         self.system.to(self._device)
+        self.parents += self.system.guides
         self._optimiser = self.system.optimiser()
         self._peak_rates = [
             g["lr"] * recipe.training.rate_scale for g in self._optimiser.param_groups

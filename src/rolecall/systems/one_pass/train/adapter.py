@@ -1,10 +1,11 @@
 """Low-rank adapters (LoRA, Hu et al. 2022) over a frozen encoder."""
 
 import math
-from typing import Any
 
 import torch
 from torch import Tensor, nn
+
+from rolecall.systems.one_pass.train.int8 import Int8Weight, is_fast_here
 
 _GAIN = 2.0
 
@@ -14,7 +15,7 @@ class AdaptedLinear(nn.Module):
 
     frozen: Tensor
 
-    def __init__(self, layer: nn.Linear, rank: int) -> None:
+    def __init__(self, layer: nn.Linear, rank: int, *, int8: bool = False) -> None:
         super().__init__()
         self.register_buffer("frozen", layer.weight.detach(), persistent=False)
         self.bias: nn.Parameter | None = layer.bias
@@ -23,6 +24,7 @@ class AdaptedLinear(nn.Module):
         nn.init.kaiming_uniform_(self.down, math.sqrt(5))
         self.up = nn.Parameter(torch.zeros(layer.out_features, rank))
         self._rounded = self.frozen
+        self._int8 = Int8Weight(self.frozen) if int8 and is_fast_here() else None
 
     @property
     def factors(self) -> tuple[Tensor, Tensor]:
@@ -34,6 +36,10 @@ class AdaptedLinear(nn.Module):
         return torch.addmm(self.frozen, *self.factors)
 
     def forward(self, inputs: Tensor) -> Tensor:
+        if self._int8 and inputs.is_cpu:
+            outputs = self._int8.linear(inputs.flatten(0, -2), *self.factors)
+            outputs = outputs if self.bias is None else outputs.add_(self.bias)
+            return outputs.view(*inputs.shape[:-1], -1)
         weight, device = self.frozen, inputs.device.type
         if torch.is_autocast_enabled(device):  # It would round the frozen weight at every step.
             kind = torch.get_autocast_dtype(device)
@@ -46,20 +52,14 @@ class AdaptedLinear(nn.Module):
         return outputs.view(*inputs.shape[:-1], -1)
 
 
-def add_adapters(encoder: nn.Module, rank: int) -> None:
+def add_adapters(encoder: nn.Module, rank: int, *, int8: bool = False) -> None:
     """Freeze the encoder but for its layer norms, and give each linear layer an adapter."""
     encoder.requires_grad_(False)
     for name, module in list(encoder.named_modules()):
         if isinstance(module, nn.Linear):
-            encoder.set_submodule(name, AdaptedLinear(module, rank))
+            encoder.set_submodule(name, AdaptedLinear(module, rank, int8=int8))
         elif isinstance(module, nn.LayerNorm):
             module.requires_grad_(True)
-
-
-def adapt_only(bert: Any, first: int) -> None:
-    """Freeze all below the layer numbered `first`, so that the backward pass can stop there."""
-    bert.embeddings.requires_grad_(False)
-    bert.encoder.layer[: first - 1].requires_grad_(False)
 
 
 def merge_adapters(network: nn.Module) -> None:

@@ -68,7 +68,9 @@ def _bert(graph: Graph, system: "OnePassSystem") -> list[str]:
         (narrowed,) = graph.linear(graph.gelu(widened), layer.output.dense)
         hidden = graph.layer_norm(graph.sum(narrowed, hidden), layer.output.LayerNorm)
 
-    states = graph.op("Gather", graph.reshape(hidden, -1, system.encoder.width), word_starts)
+    states = graph.op("Gather", graph.reshape(hidden, -1, bert.config.hidden_size), word_starts)
+    if system.encoder.projection:
+        (states,) = graph.flat_linear(states, system.encoder.projection)
     return [states, *graph.flat_linear(states, *system.word_heads)]
 
 

@@ -1,49 +1,16 @@
-"""The one-pass network. `export.py` writes the same computation as ONNX graphs."""
+"""The one-pass network's heads. `export.py` writes the same computation as ONNX graphs."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from transformers import PreTrainedModel
 
 from rolecall.systems.common.layers import PaddedBiLSTM, PooledDropout, RoundedLinear, take
-from rolecall.systems.common.pretrained import is_bert
-from rolecall.systems.one_pass.network import MAX_DISTANCE, NO_CANDIDATE, NO_PIECE
+from rolecall.systems.one_pass.network import MAX_DISTANCE, NO_CANDIDATE
 from rolecall.systems.one_pass.train.settings import Settings
-from rolecall.text.pieces import TRAITS
 
 IMPOSSIBLE = -1e4
-
-
-class Encoder(nn.Module):
-    """A pretrained encoder that also sees what its pieces hide: case, and the lexicon."""
-
-    def __init__(self, pretrained: PreTrainedModel, dropout: float) -> None:
-        super().__init__()
-        self.pretrained = pretrained
-        self.width: int = pretrained.config.hidden_size
-        table: Any = pretrained.get_input_embeddings()
-        self.traits = nn.Embedding(TRAITS, table.embedding_dim)
-        nn.init.zeros_(self.traits.weight)
-        # Frozen, so that words never seen in training stay comparable with those that were.
-        table.requires_grad_(False)
-        shared = PooledDropout(dropout)
-        for name, module in list(pretrained.named_modules()):
-            if not isinstance(module, nn.Dropout):
-                continue
-            if name.endswith("self.dropout"):  # Of attention weights.
-                module.p = 0
-            elif is_bert(pretrained):
-                pretrained.set_submodule(name, shared)
-            else:  # Its code may read the layer's rate.
-                module.p = dropout
-
-    def forward(self, pieces: Tensor, traits: Tensor, word_starts: Tensor) -> Tensor:
-        embedded = self.pretrained.get_input_embeddings()(pieces.clamp(min=0)) + self.traits(traits)
-        output = self.pretrained(inputs_embeds=embedded, attention_mask=pieces != NO_PIECE)
-        return take(output.last_hidden_state.flatten(0, 1), word_starts)  # [words, width]
 
 
 class SenseHead(nn.Module):

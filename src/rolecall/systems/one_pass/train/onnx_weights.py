@@ -26,6 +26,9 @@ class StoredWeights:
     def __getitem__(self, name: str) -> Tensor:
         return self._constants[name]
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._constants
+
     def table(self, name: str) -> Tensor:
         return self[f"{name}.int8"] * self[f"{name}.scale"]
 

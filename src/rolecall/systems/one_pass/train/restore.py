@@ -14,6 +14,7 @@ from rolecall.errors import InputError
 from rolecall.runtime.folder import ModelFolder
 from rolecall.systems.one_pass import vocabulary as files
 from rolecall.systems.one_pass.adapter import missing_constants
+from rolecall.systems.one_pass.train.encoder import Encoder
 from rolecall.systems.one_pass.train.export import RANGES
 from rolecall.systems.one_pass.train.export_encoder import ENCODER_CONFIG
 from rolecall.systems.one_pass.train.onnx_weights import StoredWeights
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 # A new role must catch up with ones trained for hours, at a rate low enough not to harm them.
 _NEW_ROLE_GAIN = 40.0
+_PROJECTION = "encoder.projection.bias"
 
 
 class _ScaledRows(nn.Module):
@@ -43,7 +45,7 @@ class _ScaledRows(nn.Module):
 
 class StartingModel:
     def __init__(self, folder: ModelFolder) -> None:
-        self._folder = folder
+        self.folder = folder
         if ENCODER_CONFIG not in folder.config.sha256:
             raise InputError(f"{folder.path}: --init takes only encoders of BERT's family")
         self.has_factuality = files.FACTUALITY in folder.config.sha256
@@ -57,6 +59,9 @@ class StartingModel:
         self.vocabulary = folder.read_json(files.VOCABULARY, Vocabulary)
         self.tokenizer = Tokenizer.from_file(str(folder.file(files.TOKENIZER)))
         self.ranges = load_file(folder.file(RANGES))
+        self.projected_width = None
+        if _PROJECTION in self._stored:
+            self.projected_width = len(self._stored[_PROJECTION])
 
     def settings(self, wanted: Settings, *, own_decoding: bool) -> Settings:
         """The recipe's settings, with this model's sizes."""
@@ -71,11 +76,11 @@ class StartingModel:
             output_width=len(stored["roles.hidden.bias"]),
             sense_width=len(stored["senses.query.bias"]),
             arc_width=len(stored["parser.head.bias"]),
-            decoding=self._folder.settings(Decoding) if own_decoding else wanted.decoding,
+            decoding=self.folder.settings(Decoding) if own_decoding else wanted.decoding,
         )
 
     def encoder(self) -> PreTrainedModel:
-        sizes = self._folder.read_json(ENCODER_CONFIG, dict[str, Any])
+        sizes = self.folder.read_json(ENCODER_CONFIG, dict[str, Any])
         sizes["attn_implementation"] = "eager"
         config = BertConfig(**sizes)
         model = BertModel(config, add_pooling_layer=False)
@@ -85,6 +90,12 @@ class StartingModel:
             model.embeddings.token_type_embeddings.weight.zero_()  # Export put it in the positions.
         return model
 
+    def trained_encoder(self) -> Encoder:
+        encoder = Encoder(self.encoder(), 0, self.projected_width)
+        holder = nn.ModuleDict({"encoder": encoder})  # The stored names begin so.
+        holder.load_state_dict(self._stored.parameters(holder), strict=False)
+        return encoder
+
     def _weights(self, system: "OnePassSystem") -> dict[str, Tensor]:
         system.senses.gloss_projection.weight.zero_()  # Export added the glosses to the vectors.
         return self._stored.parameters(system) | {
@@ -93,7 +104,7 @@ class StartingModel:
         }
 
     @torch.no_grad()
-    def copy_into(self, system: "OnePassSystem") -> None:
+    def copy_into(self, system: "OnePassSystem", *, heads_only: bool = False) -> None:
         """New roles and rolesets come after the old ones, so the old rows keep their places."""
         for tagger in system.taggers.values():  # Those that were not exported must not disturb.
             tagger.get_parameter("weight").zero_()
@@ -102,7 +113,8 @@ class StartingModel:
         tags.bias.zero_()
         weights = self._weights(system)
         for name, values in weights.items():
-            system.get_parameter(name)[: len(values)] = values
+            if not (heads_only and name.startswith("encoder.")):
+                system.get_parameter(name)[: len(values)] = values
         if (old := len(weights["roles.tags.bias"])) < tags.out_features:
             parametrize.register_parametrization(
                 tags, "weight", _ScaledRows(tags.out_features, old)

@@ -20,6 +20,7 @@ class LossWeights(Struct, forbid_unknown_fields=True):
     relation: Weight = 0.2
     brackets: Weight = 0.2
     factuality: Weight = 1.0
+    guide: Weight = 8.0
 
 
 class Settings(Struct, forbid_unknown_fields=True):
@@ -30,6 +31,12 @@ class Settings(Struct, forbid_unknown_fields=True):
     adapted_layers: tuple[Annotated[int, Meta(ge=1)], Width] | None = None
     """The first and last layer with adapters, from 1. Those below stay as they are, and those
     above are dropped. Both save time."""
+    int8_products: bool = False
+    """Multiplies by the weights beneath the adapters in int8, on an x86 processor."""
+    guide: str | None = None
+    """A trained model with the same word pieces, whose heads this one starts from."""
+    guided_words: Width = 800_000
+    """For how many words of training the encoder also imitates the guide's states."""
     layers: Width | None = None
     feed_forward_width: Width | None = None
     """These two prune the encoder of the model that `--init` names."""

@@ -29,12 +29,13 @@ from rolecall.systems.one_pass.network import (
     RoleOutput,
 )
 from rolecall.systems.one_pass.train import labels
-from rolecall.systems.one_pass.train.adapter import adapt_only, add_adapters
+from rolecall.systems.one_pass.train.adapter import add_adapters
+from rolecall.systems.one_pass.train.encoder import Encoder
 from rolecall.systems.one_pass.train.export import export
+from rolecall.systems.one_pass.train.guide import Guide, open_guide
 from rolecall.systems.one_pass.train.lessons import Arrays, Lesson, Lessons
 from rolecall.systems.one_pass.train.network import (
     IMPOSSIBLE,
-    Encoder,
     FactualityHead,
     ParserHead,
     RoleHead,
@@ -47,7 +48,8 @@ from rolecall.systems.one_pass.vocabulary import Decoding
 from rolecall.systems.system import System, TrainingData
 from rolecall.text.pieces import WordEncoder
 
-_PRUNING_SENTENCES, _PRUNING_BATCH_PIECES = 500, 500
+_PRUNING_SENTENCES, _PROJECTION_SENTENCES, _SAMPLE_BATCH_PIECES = 500, 700, 500
+_PROJECTION_RATE = 0.3  # Of the heads' rate. Every head feels each of its steps.
 
 Tensors = dict[str, Tensor]
 
@@ -65,9 +67,15 @@ class OnePassSystem(System):
             pretrained, tokenizer = old.encoder(), old.tokenizer
         else:
             pretrained, tokenizer, special = load_pretrained(settings.encoder)
+        guide = None
+        if settings.guide and not old:
+            guide = open_guide(settings.guide, pretrained, tokenizer)
+            self.guides = [guide.folder]
+            settings = guide.settings(settings, own_decoding=False)
+        lender = old or guide
         self.settings: Settings = settings
         self.old_ranges = old.ranges if old and data.fine_tuning else {}
-        vocabulary = labels.build_vocabulary(data, special, old.vocabulary if old else None)
+        vocabulary = labels.build_vocabulary(data, special, lender.vocabulary if lender else None)
         self.vocabulary = vocabulary
         self.words = WordEncoder(tokenizer, special, vocabulary.inventory)
         self._max_pieces: int = most_pieces(pretrained)
@@ -80,7 +88,11 @@ class OnePassSystem(System):
         }
         self._lessons = Lessons(settings, vocabulary, self.words, label_sets, data)
 
-        self.encoder = Encoder(pretrained, settings.encoder_dropout)
+        self.guide, projected_width = None, old.projected_width if old else None
+        if guide:
+            self.guide = Guide(guide, settings.guided_words, int8=settings.int8_products)
+            projected_width = self.guide.width
+        self.encoder = Encoder(pretrained, settings.encoder_dropout, projected_width)
         width = self.encoder.width
         self.dropout = PooledDropout(settings.head_dropout)
         self.detector = RoundedLinear(width, 1)
@@ -93,18 +105,23 @@ class OnePassSystem(System):
         self.roles = RoleHead(width, 2 * len(vocabulary.roles) + 1, settings)
         self.factuality = None
         scores = (frame.predicate.factuality for s in data.train for frame in s.frames)
-        if (old and old.has_factuality) or any(score is not None for score in scores):
+        if (lender and lender.has_factuality) or any(score is not None for score in scores):
             self.factuality = FactualityHead(
                 width, settings.factuality_width, settings.head_dropout
             )
-        if old:
-            old.copy_into(self)
+        if lender:
+            lender.copy_into(self, heads_only=lender is guide)
         if settings.layers or settings.feed_forward_width:
             if not old:
                 raise InputError("layers and feed_forward_width prune a trained model; add --init")
             self._prune(data.train)
         if settings.adapter_rank:
             self._add_adapters(settings.adapter_rank)
+        if self.guide:
+            # The longest go first, since int8 products take their centres from the first batch.
+            batches = self._sample(data.train, _PROJECTION_SENTENCES)[::-1]
+            pieces = (self._tensors(self.prepare(batch, Random(0)).pieces) for batch in batches)
+            self.guide.fit_projection(self.encoder.eval(), pieces)
 
     def _add_adapters(self, rank: int) -> None:
         bert: Any = self.encoder.pretrained
@@ -114,16 +131,17 @@ class OnePassSystem(System):
             if not (is_bert(bert) and first <= last <= bert.config.num_hidden_layers):
                 raise InputError(f"the encoder has no BERT layers {first} to {last} to adapt")
             bert.encoder.layer, bert.config.num_hidden_layers = bert.encoder.layer[:last], last
-        add_adapters(bert, rank)
+        add_adapters(bert, rank, int8=self.settings.int8_products)
         if layers and first > 1:
-            adapt_only(bert, first)
-            self.encoder.traits.requires_grad_(False)
+            self.encoder.freeze(first - 1)
+
+    def _sample(self, train: Sequence[Sentence], most: int) -> list[list[Sentence]]:
+        usable = [self.adapt(s) for s in train if s.frames and self.size(s) <= self.max_size]
+        sample = Random(0).sample(usable, min(len(usable), most))
+        return list(length_batches(sample, self.size, _SAMPLE_BATCH_PIECES))
 
     def _prune(self, train: Sequence[Sentence]) -> None:
-        random, self.old_ranges = Random(0), {}
-        usable = [self.adapt(s) for s in train if s.frames and self.size(s) <= self.max_size]
-        sample = random.sample(usable, min(len(usable), _PRUNING_SENTENCES))
-        batches = length_batches(sample, self.size, _PRUNING_BATCH_PIECES)
+        self.old_ranges, batches = {}, self._sample(train, _PRUNING_SENTENCES)
         losses = [lambda batch=batch: self.loss(batch, Random(0)) for batch in batches]
         self.eval()
         if self.settings.layers:
@@ -147,6 +165,8 @@ class OnePassSystem(System):
             if parameter.requires_grad:
                 in_encoder = name.startswith("encoder.")
                 rate = self.settings.encoder_rate if in_encoder else self.settings.head_rate
+                if name.startswith("encoder.projection."):
+                    rate = _PROJECTION_RATE * self.settings.head_rate
                 decay = self.settings.weight_decay if parameter.ndim > 1 else 0.0
                 groups.setdefault((rate, decay), []).append(parameter)
         return torch.optim.AdamW(
@@ -176,8 +196,11 @@ class OnePassSystem(System):
 
     def prepared_loss(self, prepared: Lesson) -> Tensor:
         pieces, words, arcs, frames, spans, events = map(self._tensors, prepared)
-        states = self.dropout(self.encoder(**pieces))  # [words, width]
+        encoded = self.encoder(**pieces)  # [words, width]
+        states = self.dropout(encoded)
         loss = self._word_loss(states, words) + self._arc_loss(states, arcs)
+        if self.guide:
+            loss = loss + self.settings.loss.guide * self.guide.loss(encoded, pieces)
         if frames:
             loss = loss + self._frame_loss(states, frames, spans)
         if events and self.factuality:
