@@ -64,7 +64,20 @@ def book(archives: Path | None, scratch: Path) -> None:
     )
 
 
-PARTS = {part.__name__: part for part in (startup, throughput, long_sentences, many_lines, book)}
+def large(archives: Path | None, scratch: Path) -> None:
+    run = min(
+        measure("label", "--text", "Mia sold her bike.", "--model", "large") for _ in range(2)
+    )
+    report("large's first result, best of 2", f"{run.first_output:.1f} s, {run.megabytes:.0f} MB")
+    texts = harness.training_texts(archives)[::12]
+    for model in ("small", "base", "large"):
+        rate = harness.command_line_rate(texts, scratch, model)
+        report(f"{model}, on every twelfth", f"{rate:.0f} sentences/s")
+
+
+PARTS = {
+    part.__name__: part for part in (startup, throughput, large, long_sentences, many_lines, book)
+}
 
 if __name__ == "__main__":
     arguments = harness.start(__doc__, list(PARTS))

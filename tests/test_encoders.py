@@ -1,4 +1,4 @@
-"""Adapters, encoders of other kinds, and the bundled `base`."""
+"""Adapters, encoders of other kinds, and the bundled `base` and `large`."""
 
 import errno
 import http.server
@@ -17,7 +17,7 @@ from fitting import assert_exported_faithfully, fitted
 from helpers import assert_refused, frame_of, records, roles, run
 
 import rolecall
-from rolecall.runtime.folder import BUNDLED
+from rolecall.runtime.folder import BUNDLED, ModelFolder
 from rolecall.systems.one_pass.train.adapter import add_adapters, merge_adapters
 
 COMMIT = "c" * 40
@@ -155,6 +155,15 @@ def test_base_offline_or_with_its_download_cut_short_says_so(tmp_path, monkeypat
     assert not list(tmp_path.rglob("*.incomplete"))
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     assert_refused(run(*command), "download of FacebookAI/roberta-base (499 MB)", "default model")
+
+
+def test_large_is_whole_and_offline_names_its_download(tmp_path, monkeypatch):
+    folder = ModelFolder.find("large")
+    assert all(folder.file(name).is_file() for name in folder.config.sha256)
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    done = run("label", "--model", "large", "--text", "Hi.")
+    assert_refused(done, "download of FacebookAI/roberta-large (1,422 MB)", "default model")
 
 
 def test_a_full_disk_is_named_as_the_cause(monkeypatch):

@@ -158,7 +158,9 @@ def test_a_bad_recipe_is_explained(toy_recipe, tmp_path, old, new, cause):
         load_recipe(str(tmp_path / "bad.toml"))
 
 
-@pytest.mark.parametrize(("model", "name"), [("small", "retaught"), ("base", "base")])
+@pytest.mark.parametrize(
+    ("model", "name"), [("small", "retaught"), ("base", "base"), ("large", "large")]
+)
 def test_a_bundled_recipe_is_the_one_that_made_each_bundled_model(model, name):
     path = ModelFolder.find(model).path / "recipe.json"
     recipes = load_recipe(name), msgspec.json.decode(path.read_bytes(), type=Recipe)
