@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
+import torch
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 
@@ -82,16 +83,8 @@ class Encoder(nn.Module):
 
 def _through(layers: Iterable[Any], hidden: Tensor, pieces: Tensor) -> Tensor:
     """Run some of a BERT's layers over `hidden` [sentences, pieces, width]."""
-    padding = (pieces == NO_PIECE)[:, None, None]
+    # Eager attention adds this to its scores, [sentences, heads, pieces, pieces].
+    mask = torch.where(pieces == NO_PIECE, -math.inf, 0)[:, None, None]
     for layer in layers:
-        own = layer.attention.self
-        query, key, value = (  # [sentences, heads, pieces, head width]
-            project(hidden).unflatten(2, (own.num_attention_heads, -1)).transpose(1, 2)
-            for project in (own.query, own.key, own.value)
-        )
-        # Spelled out, as the fused attention's backward pass is slow in bfloat16 on a CPU.
-        scores = query @ key.transpose(2, 3) * query.shape[3] ** -0.5
-        mixed = scores.masked_fill(padding, -math.inf).softmax(dim=3) @ value
-        hidden = layer.attention.output(mixed.transpose(1, 2).flatten(2), hidden)
-        hidden = layer.output(layer.intermediate(hidden), hidden)
+        hidden = layer(hidden, mask)
     return hidden

@@ -14,6 +14,7 @@ from transformers import PreTrainedModel
 
 from rolecall.errors import InputError
 from rolecall.runtime.folder import ModelFolder
+from rolecall.systems.common.layers import take
 from rolecall.systems.common.pretrained import is_bert
 from rolecall.systems.one_pass.train.adapter import add_adapters
 from rolecall.systems.one_pass.train.encoder import Encoder
@@ -57,7 +58,7 @@ class Guide(nn.Module):
         return states.view(*pieces.shape, -1)
 
     def _word_states(self, pieces: Tensor, traits: Tensor, word_starts: Tensor) -> Tensor:
-        return self._states(pieces, traits).flatten(0, 1)[word_starts]  # [words, width]
+        return take(self._states(pieces, traits).flatten(0, 1), word_starts)  # [words, width]
 
     @torch.no_grad()
     def fit_projection(self, encoder: Encoder, batches: Iterable[dict[str, Tensor]]) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from rolecall.runtime.quantising import WEIGHT_LEVELS
+from rolecall.runtime.quantising import WEIGHT_LEVELS, quantise_rows
 
 _LEVELS = 254  # One is spare, for rounding the zero point.
 
@@ -20,11 +20,10 @@ def is_fast_here() -> bool:
 class _Matrix:
     def __init__(self, weight: Tensor) -> None:
         """`weight` is [outputs, inputs]."""
-        self._scales = weight.abs().amax(1).clamp(min=1e-12) / WEIGHT_LEVELS
+        rows, self._scales = map(torch.from_numpy, quantise_rows(weight.numpy(), WEIGHT_LEVELS))
         self._zeros = torch.zeros(len(weight), dtype=torch.long)
-        rows = (weight / self._scales[:, None]).round()
         self._sums = rows.sum(1) * self._scales
-        self._packed = torch.ops.onednn.qlinear_prepack(rows.to(torch.int8).contiguous(), None)
+        self._packed = torch.ops.onednn.qlinear_prepack(rows.contiguous(), None)
 
     def __call__(self, rows: Tensor) -> Tensor:
         least, most = rows.amin(1, True).clamp_(max=0), rows.amax(1, True).clamp_(min=0)

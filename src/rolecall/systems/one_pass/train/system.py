@@ -138,7 +138,7 @@ class OnePassSystem(System):
     def _sample(self, train: Sequence[Sentence], most: int) -> list[list[Sentence]]:
         usable = [self.adapt(s) for s in train if s.frames and self.size(s) <= self.max_size]
         sample = Random(0).sample(usable, min(len(usable), most))
-        return list(length_batches(sample, self.size, _SAMPLE_BATCH_PIECES))
+        return length_batches(sample, self.size, _SAMPLE_BATCH_PIECES)
 
     def _prune(self, train: Sequence[Sentence]) -> None:
         self.old_ranges, batches = {}, self._sample(train, _PRUNING_SENTENCES)
