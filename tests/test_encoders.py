@@ -104,6 +104,17 @@ def test_base_reads_text_in_capitals_as_it_reads_other_text():
     assert [{r: t.upper() for r, t in roles(f).items()} for f in plain] == list(map(roles, shouted))
 
 
+def test_an_ensembles_factuality_is_its_members_mean():
+    def judged(model):
+        frames = rolecall.load(model)("Acme hopes to buy the mill that Kim refused to sell.").frames
+        return {frame.predicate.text: frame.predicate.factuality for frame in frames}
+
+    small, base = judged("small"), judged("base")
+    assert max(abs(small[verb] - base[verb]) for verb in small) > 0.05
+    means = {verb: (small[verb] + base[verb]) / 2 for verb in small}
+    assert judged(["small", "base"]) == pytest.approx(means, abs=0.006)
+
+
 def test_base_labels_without_pytorch_and_the_same_in_any_batch():
     texts = ["Mia sold her bike yesterday.", "The board's approval of the plan surprised us all."]
     program = "import sys; sys.modules['torch'] = None; from rolecall.cli import main; main()"

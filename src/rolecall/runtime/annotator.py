@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeVar
 from rolecall.decoding.bio import Scores
 from rolecall.document import KINDS, Kind, Sentence, Token
 
-CONFIDENCE_DIGITS = 3
+CONFIDENCE_DIGITS, FACTUALITY_DIGITS = 3, 2
 
 Syntax = Literal["own", "input"]
 Job = Callable[[], None]

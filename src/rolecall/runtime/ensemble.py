@@ -4,6 +4,7 @@ import dataclasses
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
+from statistics import fmean
 
 import numpy as np
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from rolecall.decoding.astar import ConstrainedDecoder, Penalties
 from rolecall.document import Sentence
 from rolecall.errors import InputError, ModelError
 from rolecall.runtime.annotator import (
+    FACTUALITY_DIGITS,
     Annotator,
     Job,
     Options,
@@ -29,7 +31,7 @@ _JOB_TOKENS = 4000
 class Ensemble(Annotator):
     """The first member finds the predicates, their senses and the head words.
 
-    Its thresholds hold too.
+    Its thresholds hold too. Factuality is the mean of the members that give one.
     """
 
     def __init__(self, members: Sequence[tuple[str, Annotator]], penalties: Penalties) -> None:
@@ -79,10 +81,13 @@ class Ensemble(Annotator):
             run(self._members[member], own, dataclasses.replace(options, on_tags=hear))
 
         ask(0, sentences, options)
+        copies = []
         for member in range(1, len(self._members)):
-            ask(member, [(text, _with_predicates_given(s)) for text, s in sentences], Options())
+            copies.append([(text, _with_predicates_given(s)) for text, s in sentences])
+            ask(member, copies[-1], Options())
         thresholds = self.thresholds_under(options)
         for place, (text, sentence) in enumerate(sentences):
+            _average_factuality(sentence, [copy[place][1] for copy in copies])
             for frame in sentence.frames:
                 scores = _product(experts[place, frame.predicate.index])
                 if options.on_tags:
@@ -95,6 +100,16 @@ def _with_predicates_given(sentence: Sentence) -> Sentence:
     tokens = [replace(token) for token in sentence.tokens]
     predicates = [frame.predicate.index for frame in sentence.frames]
     return replace(sentence, tokens=tokens, frames=[], predicates=predicates)
+
+
+def _average_factuality(sentence: Sentence, copies: Sequence[Sentence]) -> None:
+    scores: defaultdict[int, list[float]] = defaultdict(list)
+    for predicate in (frame.predicate for one in (sentence, *copies) for frame in one.frames):
+        if predicate.factuality is not None:
+            scores[predicate.index].append(predicate.factuality)
+    for predicate in (frame.predicate for frame in sentence.frames):
+        if found := scores[predicate.index]:
+            predicate.factuality = round(fmean(found), FACTUALITY_DIGITS)
 
 
 def _product(experts: Sequence[TagScores]) -> TagScores:

@@ -12,6 +12,7 @@ from rolecall.document import ROOT, Frame, Predicate, Sentence, Token, kind_of, 
 from rolecall.lexicon.inventory import UNKNOWN, alias_key
 from rolecall.runtime.annotator import (
     CONFIDENCE_DIGITS,
+    FACTUALITY_DIGITS,
     Annotator,
     Job,
     Options,
@@ -35,7 +36,6 @@ from rolecall.text.windows import Window, windows
 
 _BATCH_PIECES = 640
 _BATCH_ROLE_ROWS, _WASTED_ROLE_ROWS = 2048, 100
-_FACTUALITY_DIGITS = 2
 
 
 class _Passage(NamedTuple):
@@ -197,7 +197,7 @@ class OnePassAnnotator(Annotator):
             fill_frame(text, sentence, frame, scores, self.bio_roles, spans, thresholds)
             self._name(frame.predicate, one, sense_scores[row])
             if factuality is not None:
-                frame.predicate.factuality = round(factuality.item(row), _FACTUALITY_DIGITS)
+                frame.predicate.factuality = round(factuality.item(row), FACTUALITY_DIGITS)
             if one.passage.given is not None or frame.predicate.kind in options.kinds:
                 sentence.frames.append(frame)
             if options.on_tags:
