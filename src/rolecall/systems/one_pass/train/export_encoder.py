@@ -62,13 +62,16 @@ def _bert(graph: Graph, system: "OnePassSystem") -> list[str]:
     for layer in bert.encoder.layer:
         own, merge = layer.attention.self, layer.attention.output
         projected = graph.linear(hidden, own.query, own.key, own.value)
-        (attended,) = graph.linear(_attend(graph, projected, groups, bert.config), merge.dense)
+        mixed = _attend(graph, projected, groups, bert.config)
+        if layer is bert.encoder.layer[-1]:  # From here on, only words' first pieces are read.
+            mixed, hidden = (graph.op("Gather", x, word_starts, axis=1) for x in (mixed, hidden))
+        (attended,) = graph.linear(mixed, merge.dense)
         hidden = graph.layer_norm(graph.sum(attended, hidden), merge.LayerNorm)
         (widened,) = graph.linear(hidden, layer.intermediate.dense)
         (narrowed,) = graph.linear(graph.gelu(widened), layer.output.dense)
         hidden = graph.layer_norm(graph.sum(narrowed, hidden), layer.output.LayerNorm)
 
-    states = graph.op("Gather", graph.reshape(hidden, -1, bert.config.hidden_size), word_starts)
+    states = graph.reshape(hidden, -1, bert.config.hidden_size)  # [words, width]
     if system.encoder.projection:
         (states,) = graph.flat_linear(states, system.encoder.projection)
     return [states, *graph.flat_linear(states, *system.word_heads)]
