@@ -98,6 +98,7 @@ lstm_width = 16
 output_width = 32
 sense_width = 16
 arc_width = 16
+composed_roles = true
 
 [training]
 epochs = {epochs}

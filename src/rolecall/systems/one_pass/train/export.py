@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import msgspec
 import numpy as np
 import torch
+from onnx import TensorProto
 from safetensors.torch import save
 
 from rolecall.document import Sentence
@@ -20,6 +21,7 @@ from rolecall.systems.one_pass.network import (
     RoleInput,
     RoleOutput,
 )
+from rolecall.systems.one_pass.train.composed import ComposedRoles
 from rolecall.systems.one_pass.train.export_encoder import write_encoder
 from rolecall.systems.one_pass.train.network import IMPOSSIBLE, FactualityHead
 from rolecall.systems.one_pass.train.onnx_graph import Graph, Ranges, array, recording_ranges
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 
 RANGES = "ranges.safetensors"
 """Read only to fine-tune. A few new sentences alone would give ranges too narrow for other text."""
+FUNCTIONS = "roles.composed.functions"
 
 _CALIBRATION_SENTENCES = 400
 
@@ -90,8 +93,9 @@ def _write_roles(graph: Graph, system: "OnePassSystem", path: Path) -> None:
             ),
         ),
     )
-    chosen = graph.op("GatherND", vectors, graph.op("ArgMax", sense_scores, axis=1), batch_dims=1)
-    (sense_term,) = graph.linear(graph.reshape(chosen, 0, 1, -1), head.sense)
+    best = graph.op("ArgMax", sense_scores, axis=1)
+    chosen = graph.reshape(graph.op("GatherND", vectors, best, batch_dims=1), 0, 1, -1)
+    (sense_term,) = graph.linear(chosen, head.sense)
 
     token_term, token_factor = _token_halves(graph, states, head.token, tokens)
     own_term, own_factor = graph.op_outputs("Split", 2, own, axis=2)
@@ -104,8 +108,26 @@ def _write_roles(graph: Graph, system: "OnePassSystem", path: Path) -> None:
     pairs = graph.layer_norm(pairs, head.norm)
     context = graph.bilstm(pairs, lengths, head.lstm.forwards, head.lstm.backwards)
     (hidden,) = graph.linear(graph.op("Concat", pairs, context, axis=2), head.hidden)
-    scores = graph.linear(graph.op("Relu", hidden), head.tags, head.span_head)
-    graph.save(path, dict(zip(RoleOutput._fields, [sense_scores, *scores], strict=True)))
+    hidden = graph.op("Relu", hidden)
+    tags, heads = graph.linear(hidden, head.tags, head.span_head)
+    if head.composed:
+        rolesets = graph.op("GatherND", candidates, best, batch_dims=1)
+        tags = graph.sum(tags, _composed(graph, head.composed, hidden, chosen, rolesets))
+    graph.save(path, dict(zip(RoleOutput._fields, [sense_scores, tags, heads], strict=True)))
+
+
+def _composed(graph: Graph, head: ComposedRoles, hidden: str, senses: str, rolesets: str) -> str:
+    table = graph.constant(head.functions.cpu().numpy().astype(np.int8), FUNCTIONS)
+    functions = graph.op("Cast", graph.op("Gather", table, rolesets), to=TensorProto.INT64)
+    parts = graph.sum(  # [predicates, roles, sense width]
+        senses,
+        graph.weight(head.role, "weight"),
+        graph.op("Gather", graph.weight(head.function, "weight"), functions),
+    )
+    (weights,) = graph.linear(graph.op("Relu", parts), head.weights)
+    weights = graph.op("Transpose", graph.reshape(weights, 0, len(head.tags), -1), perm=[0, 2, 1])
+    scores = graph.op("MatMul", hidden, weights)  # [predicates, tokens, 2 * roles]
+    return graph.op("MatMul", scores, graph.constant(array(head.tags)))
 
 
 def write_factuality(graph: Graph, head: FactualityHead, path: Path) -> None:

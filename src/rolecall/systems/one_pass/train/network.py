@@ -1,16 +1,26 @@
 """The one-pass network's heads. `export.py` writes the same computation as ONNX graphs."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from rolecall.lexicon.rolesets import Roleset
 from rolecall.systems.common.layers import PaddedBiLSTM, PooledDropout, RoundedLinear, take
 from rolecall.systems.one_pass.network import MAX_DISTANCE, NO_CANDIDATE
+from rolecall.systems.one_pass.train.composed import ComposedRoles
 from rolecall.systems.one_pass.train.settings import Settings
+from rolecall.systems.one_pass.vocabulary import Vocabulary
 
 IMPOSSIBLE = -1e4
+
+
+class Senses(NamedTuple):
+    scores: Tensor  # [predicates, candidates]
+    chosen: Tensor  # [predicates]: rolesets' numbers
+    vectors: Tensor  # [predicates, sense width]: those rolesets'
 
 
 class SenseHead(nn.Module):
@@ -49,8 +59,7 @@ class SenseHead(nn.Module):
     def priors(self, rolesets: Tensor) -> Tensor:
         return self.PRIOR_SCALE * take(self.prior, rolesets)
 
-    def forward(self, states: Tensor, candidates: Tensor, natural: Tensor) -> tuple[Tensor, Tensor]:
-        """Scores [predicates, candidates], and the chosen rolesets' vectors."""
+    def forward(self, states: Tensor, candidates: Tensor, natural: Tensor) -> Senses:
         rolesets = candidates.clamp(min=0)
         distinct, places = rolesets.unique(return_inverse=True)
         vectors = take(self.vectors(distinct), places)  # [predicates, candidates, sense width]
@@ -59,13 +68,16 @@ class SenseHead(nn.Module):
         scores = scores.masked_fill(candidates == NO_CANDIDATE, IMPOSSIBLE)
         # The role head learns from the model's own choices, since it will meet its mistakes.
         chosen = scores.softmax(1).multinomial(1)[:, 0] if self.training else scores.argmax(1)
-        return scores, vectors[torch.arange(len(chosen), device=chosen.device), chosen]
+        rows = torch.arange(len(chosen), device=chosen.device)
+        return Senses(scores, rolesets[rows, chosen], vectors[rows, chosen])
 
 
 class RoleHead(nn.Module):
     """Tags the tokens for each predicate, given its state, sense and position."""
 
-    def __init__(self, width: int, tags: int, settings: Settings) -> None:
+    def __init__(
+        self, width: int, vocabulary: Vocabulary, rolesets: Sequence[Roleset], settings: Settings
+    ) -> None:
         super().__init__()
         inner = settings.role_width
         self.token = RoundedLinear(width, 2 * inner)
@@ -79,16 +91,20 @@ class RoleHead(nn.Module):
         self.norm = nn.LayerNorm(inner)
         self.lstm = PaddedBiLSTM(inner, settings.lstm_width)
         self.hidden = RoundedLinear(inner + 2 * settings.lstm_width, settings.output_width)
-        self.tags = RoundedLinear(settings.output_width, tags)
+        self.tags = RoundedLinear(settings.output_width, 2 * len(vocabulary.roles) + 1)
         self.span_head = RoundedLinear(settings.output_width, 1)
         self.dropout = PooledDropout(settings.head_dropout)
+        self.composed = None
+        if settings.composed_roles:
+            widths = settings.sense_width, settings.output_width
+            self.composed = ComposedRoles(vocabulary, rolesets, *widths)
 
     def forward(
-        self, states: Tensor, batch: dict[str, Tensor], senses: Tensor, natural: Tensor
+        self, states: Tensor, batch: dict[str, Tensor], senses: Senses, natural: Tensor
     ) -> tuple[Tensor, Tensor]:
         token_term, token_factor = take(self.token(states), batch["tokens"]).chunk(2, dim=2)
         own_term, own_factor = self.predicate(take(states, batch["predicates"])).chunk(2, dim=1)
-        own_term = own_term + self.sense(senses) + self.example_style * ~natural[:, None]
+        own_term = own_term + self.sense(senses.vectors) + self.example_style * ~natural[:, None]
         pairs = self.norm(  # [predicates, tokens, role width]
             token_term
             + own_term[:, None]
@@ -97,7 +113,10 @@ class RoleHead(nn.Module):
         )
         context = torch.cat([pairs, self.lstm(pairs, batch["lengths"])], dim=2)
         hidden = functional.relu(self.hidden(self.dropout(context)))
-        return self.tags(hidden), self.span_head(hidden)
+        tags = self.tags(hidden)
+        if self.composed:
+            tags = tags + self.composed(hidden, senses.vectors, senses.chosen)
+        return tags, self.span_head(hidden)
 
 
 class FactualityHead(nn.Module):

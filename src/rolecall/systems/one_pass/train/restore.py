@@ -15,7 +15,7 @@ from rolecall.runtime.folder import ModelFolder
 from rolecall.systems.one_pass import vocabulary as files
 from rolecall.systems.one_pass.adapter import missing_constants
 from rolecall.systems.one_pass.train.encoder import Encoder
-from rolecall.systems.one_pass.train.export import RANGES
+from rolecall.systems.one_pass.train.export import FUNCTIONS, RANGES
 from rolecall.systems.one_pass.train.export_encoder import ENCODER_CONFIG
 from rolecall.systems.one_pass.train.onnx_weights import StoredWeights
 from rolecall.systems.one_pass.train.settings import Settings
@@ -76,6 +76,7 @@ class StartingModel:
             output_width=len(stored["roles.hidden.bias"]),
             sense_width=len(stored["senses.query.bias"]),
             arc_width=len(stored["parser.head.bias"]),
+            composed_roles=wanted.composed_roles or FUNCTIONS in stored,
             decoding=self.folder.settings(Decoding) if own_decoding else wanted.decoding,
         )
 
@@ -115,6 +116,10 @@ class StartingModel:
         for name, values in weights.items():
             if not (heads_only and name.startswith("encoder.")):
                 system.get_parameter(name)[: len(values)] = values
+        if system.roles.composed and FUNCTIONS in self._stored:  # The new data may have no lexicon.
+            system.roles.composed.functions[: len(self._stored[FUNCTIONS])] = self._stored[
+                FUNCTIONS
+            ]
         if (old := len(weights["roles.tags.bias"])) < tags.out_features:
             parametrize.register_parametrization(
                 tags, "weight", _ScaledRows(tags.out_features, old)

@@ -49,6 +49,8 @@ class Settings(Struct, forbid_unknown_fields=True):
     sense_width: Width = 128
     arc_width: Width = 128
     factuality_width: Width = 96
+    composed_roles: bool = False
+    """Gives `ARG0` to `ARG4` further weights, which are made anew for each roleset."""
     encoder_dropout: Rate = 0.1
     head_dropout: Rate = 0.15
     word_dropout: Rate = 0.04

@@ -102,7 +102,7 @@ class OnePassSystem(System):
         self.parser = ParserHead(width, settings.arc_width, max(len(vocabulary.relations), 1))
         features = labels.roleset_features(vocabulary.inventory, data.rolesets)
         self.senses = SenseHead(width, settings.sense_width, features, self._embed_glosses(data))
-        self.roles = RoleHead(width, 2 * len(vocabulary.roles) + 1, settings)
+        self.roles = RoleHead(width, vocabulary, data.rolesets, settings)
         self.factuality = None
         scores = (frame.predicate.factuality for s in data.train for frame in s.frames)
         if (lender and lender.has_factuality) or any(score is not None for score in scores):
@@ -239,9 +239,9 @@ class OnePassSystem(System):
         self, states: Tensor, batch: Tensors, natural: Tensor
     ) -> tuple[Tensor, Tensor, Tensor]:
         predicates = take(states, batch["predicates"])
-        sense_scores, senses = self.senses(predicates, batch["candidates"], natural)
+        senses = self.senses(predicates, batch["candidates"], natural)
         tag_scores, head_scores = self.roles(states, batch, senses, natural)
-        return sense_scores, tag_scores, head_scores
+        return senses.scores, tag_scores, head_scores
 
     def _tensors(self, arrays: Arrays) -> Tensors:
         device = self.detector.weight.device
