@@ -13,10 +13,12 @@ from rolecall.corpora.corpus import HeldOut
 from rolecall.document import document_of_words
 from rolecall.formats.documents import jsonl
 from rolecall.runtime.annotator import TagScores
+from rolecall.runtime.folder import ModelFolder
 from rolecall.systems.common.soft_labels import SoftLabels, SoftTags, soft_tags_key
 from rolecall.systems.one_pass.train.pruning import keep_layers, keep_neurons
 from rolecall.systems.one_pass.train.targets import RoleTargets
 from rolecall.training.data import DataPlan
+from rolecall.training.doubt import most_doubted
 from rolecall.training.recipe import load_recipe
 from rolecall.training.teaching import Teacher
 from rolecall.training.trainer import Trainer
@@ -59,6 +61,8 @@ def test_a_teacher_and_a_recipe_for_one_need_each_other(toy_recipe, toy_data, tm
         start(load_recipe(str(toy_recipe)), teacher=Teacher(["small"], 1, "cpu"))
     with pytest.raises(rolecall.InputError, match="add --init"):
         start(load_recipe(str(toy_recipe), changes=["model.layers=1"]))
+    with pytest.raises(rolecall.InputError, match="needs a student"):
+        start(load_recipe("tutored"), teacher=Teacher(["small"], 1, "cpu"))
 
 
 def test_an_ensemble_of_one_model_twice_teaches_what_that_model_does(toy_data, tmp_path):
@@ -77,6 +81,31 @@ def test_the_teacher_reads_no_more_text_than_it_is_asked_to(toy_data, tmp_path):
     text = document_of_words([["Kim", "sold", str(n), "goats"] for n in range(20)]).sentences
     taught = Teacher(["small"], 1, "cpu").teach(replace(data, unlabelled=text), tmp_path, print, 7)
     assert len({sentence.words[2] for sentence in taught.soft_labels.sentences}) == 7
+
+
+def test_the_teacher_reads_what_the_student_doubts_and_the_student_is_asked_once(
+    toy_data, tmp_path
+):
+    data = DataPlan([toy_data], limit=5).load(print)
+    garbled = "Saw to of gave , by which left for put over".split()
+    plain = [["Kim", "bought", str(n), "goats", "."] for n in range(2, 9)]
+    data = replace(data, unlabelled=document_of_words([*plain, garbled, ["Hi"]]).sentences)
+    teach = partial(Teacher(["small"], 1, "cpu").teach, data, tmp_path)
+    said, student = [], ModelFolder.find("small")
+    taught = teach(said.append, 1, student).soft_labels.sentences
+    assert [sentence.words for sentence in taught] == [garbled]
+    assert len(teach(said.append, 3, student).soft_labels.sentences) == 3
+    assert sum("The student is reading 8 " in line for line in said) == 1
+    assert sum("The teacher has read 0 " in line for line in said) == 1  # The gold sentences.
+
+
+@pytest.mark.parametrize("count", [1, 50, 249, 250, 400])
+def test_a_stretch_of_strange_text_gets_only_its_share_of_the_teacher(count):
+    doubts = [place % 100 + 1000 * (place < 100) for place in range(250)]
+    chosen = most_doubted(doubts, count)
+    assert len(set(chosen)) == len(chosen) == min(count, 250)
+    strange = sorted(place for place in chosen if place < 100)
+    assert strange == list(range(100 - min(count * 100 // 250, 100), 100))
 
 
 def test_unlabelled_text_loses_the_test_sets_sentences(toy_data, tmp_path):

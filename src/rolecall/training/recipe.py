@@ -70,7 +70,9 @@ class Teaching(Struct, forbid_unknown_fields=True):
     share: Share
     """How much of what the teacher labelled each epoch mixes in."""
     most_sentences: Annotated[int, Meta(ge=1)] | None = None
-    """Caps the teacher's time: it reads a random sample of the examples and unlabelled text."""
+    """Caps the teacher's time: it reads only this many of the examples and unlabelled text."""
+    choose: Literal["random", "doubted"] = "random"
+    """Which ones: any, or those that the model of `--init` is least sure of."""
 
 
 class Card(Struct, forbid_unknown_fields=True):

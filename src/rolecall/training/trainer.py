@@ -76,6 +76,8 @@ class Trainer:
             raise InputError("this recipe distils a teacher; name one, as in --teacher base")
         if (teacher or plan.unlabelled) and not recipe.teaching:
             raise InputError("--teacher and --unlabelled need a recipe with a [teaching] table")
+        if recipe.teaching and recipe.teaching.choose == "doubted" and init is None:
+            raise InputError('teaching.choose = "doubted" needs a student to ask; add --init')
         self._teacher = teacher
         self.start = None if init is None else ModelFolder.find(init)
         if self.start:
@@ -94,7 +96,8 @@ class Trainer:
         self.data = plan.load(self.observer.message, recipe.language, fine_tuning=tuned is not None)
         if teacher and recipe.teaching:
             most = recipe.teaching.most_sentences
-            self.data = teacher.teach(self.data, cache, self.observer.message, most)
+            student = self.start if recipe.teaching.choose == "doubted" else None
+            self.data = teacher.teach(self.data, cache, self.observer.message, most, student)
         elif tuned and recipe.training.own_replay and not plan.replay:
             self.data = with_own_replay(self.data, tuned, device, cache)
         torch.manual_seed(recipe.seed)
