@@ -15,6 +15,7 @@ from rolecall.runtime.tagging import fill_frame
 TEXT = (
     "The board's slow approval of the plan for a merger with its rival angered investors at the "
     "meeting, who had hoped all along for an early sale of the firm's stake in the venture abroad."
+    " Nora is cycling to the depot. They rowed to the island."
 )
 ROLES = ["V", "ARG1", "ARG2", "C-ARG1"]
 

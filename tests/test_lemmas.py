@@ -15,7 +15,7 @@ from rolecall.lexicon.word_forms import true_lemma
         ("The widow wept quietly.", "wept", "weep"),
         ("The crew dug a trench.", "dug", "dig"),
         ("She wove a basket.", "wove", "weave"),
-        ("The dog tore the curtain.", "tore", "tear"),
+        ("The dog tore her dress.", "tore", "tear"),
         ("She forgave her brother.", "forgave", "forgive"),
         ("The city undertook a review.", "undertook", "undertake"),
         ("They rebuilt the pier.", "rebuilt", "rebuild"),

@@ -148,7 +148,7 @@ def test_training_on_cuda(toy_recipe, toy_data, tmp_path):
         ("head_rate", "head_rat", "unknown field `head_rat`"),
         ("speech", "speach", "unknown field `speach`"),
         ("epochs = 30", "epochs = 0", ">= 1"),
-        ("[training]", "[training", "line 15"),
+        ("[training]", "[training", "line 16"),
         ('"one-pass"', '"two-pass"', "no system 'two-pass'"),
     ],
 )
@@ -159,7 +159,7 @@ def test_a_bad_recipe_is_explained(toy_recipe, tmp_path, old, new, cause):
 
 
 @pytest.mark.parametrize(
-    ("model", "name"), [("small", "retaught"), ("base", "base"), ("large", "large")]
+    ("model", "name"), [("small", "tutored"), ("base", "base"), ("large", "large")]
 )
 def test_a_bundled_recipe_is_the_one_that_made_each_bundled_model(model, name):
     path = ModelFolder.find(model).path / "recipe.json"
