@@ -69,7 +69,7 @@ def profile(texts: Sequence[str], scratch: Path) -> tuple[Counter[str], float]:
         return options
 
     with mock.patch("onnxruntime.SessionOptions", profiling):
-        network = label(texts)[0]._annotator._network
+        network = label(texts)[0].engine.annotator._network
     times, operations = Counter[str](), 0
     for session in (network._encoder, network._roles):
         for event in json.loads(Path(session.end_profiling()).read_bytes()):
