@@ -13,7 +13,8 @@ PYTEST := -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 test: export OMP_NUM_THREADS := 1
 # The tests start the command hundreds of times, and it must not be compiled for each.
 unexport PYTHONDONTWRITEBYTECODE
-CORE_TESTS := cli_label decoding document labeler model_folder process records released roles sentences text
+CORE_TESTS := cli/test_cli_label cli/test_process decoding/test_decoding formats/test_records \
+  lang/test_sentences lang/test_text runtime/test_model_folder test_document test_labeler test_released test_roles
 
 .PHONY: demo test test-core lint benchmark browser
 
@@ -24,7 +25,7 @@ test: .venv/installed browser
 	$(DEV)/python $(PYTEST)
 
 test-core: $(CORE)/installed
-	$(CORE)/$(BIN)/python $(PYTEST) -m "not extras" $(CORE_TESTS:%=tests/test_%.py)
+	$(CORE)/$(BIN)/python $(PYTEST) -m "not extras" $(CORE_TESTS:%=tests/%.py)
 
 lint: .venv/installed
 	$(DEV)/ruff check .

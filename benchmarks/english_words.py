@@ -6,7 +6,7 @@ from pathlib import Path
 
 import harness
 
-import rolecall.text.english
+import rolecall.lang.en
 from rolecall.corpora.archives import NEWS, POLICIES, RECIPES, WIKIPEDIA
 from rolecall.lexicon.rolesets import FILE_NAME, load_rolesets
 
@@ -30,5 +30,5 @@ if __name__ == "__main__":
     # A rare short word is mostly an abbreviation, a slip or foreign.
     words = {word for word, count in counts.items() if count >= max(8 - len(word), 1)}
     words |= set(filter(WORD.fullmatch, lemmas))
-    harness.write_lines(Path(rolecall.text.english.__file__).with_name("words.txt"), sorted(words))
+    harness.write_lines(Path(rolecall.lang.en.__file__).with_name("words.txt"), sorted(words))
     harness.report("Words", f"{len(words):,}")

@@ -18,8 +18,8 @@ from rolecall.corpora.archives import POLICIES, RECIPES
 from rolecall.document import Document
 from rolecall.evaluation.scoring.tallies import Tally
 from rolecall.formats.documents import jsonl
+from rolecall.lang.languages import ENGLISH
 from rolecall.text.broken import whole_word
-from rolecall.text.languages import ENGLISH
 
 Paragraphs = list[list[str]]
 """A document, as the sentences of each of its paragraphs, headings and items."""

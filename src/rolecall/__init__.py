@@ -11,11 +11,11 @@ The names in `__all__` are the public interface. The modules beneath may change.
 from rolecall.document import Argument, Document, Frame, Particle, Predicate, Sentence, Token
 from rolecall.errors import InputError, ModelError, RolecallError
 from rolecall.evaluation.scoring.report import score
-from rolecall.events.rows import argument_rows, event_rows
-from rolecall.events.selection import select
-from rolecall.events.triples import triple_rows
 from rolecall.formats.inputs import read
 from rolecall.labeler import Labeler, load
+from rolecall.tables.rows import argument_rows, event_rows
+from rolecall.tables.selection import select
+from rolecall.tables.triples import triple_rows
 
 __version__ = "0.2.0"
 

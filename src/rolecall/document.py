@@ -150,6 +150,17 @@ class Sentence(Struct, omit_defaults=True, dict=True):
         return "".join(spaced).ljust(self.end - self.start)
 
 
+class Entity(Struct, forbid_unknown_fields=True):
+    """A person, body, place or thing, with each of its mentions."""
+
+    name: str | None
+    """Its fullest proper name, or else its first noun phrase. Pronouns alone give none."""
+    type: str | None
+    """One of GUM's ten, such as `person`, `organization` or `place`."""
+    mentions: list[Mention]
+    """In text order."""
+
+
 class ModelInfo(Struct, frozen=True):
     """Which model labelled a document."""
 
@@ -180,6 +191,12 @@ class Document(Struct):
     read_from: ReadFrom | None = None
     layout: Layout | None = None
     """What a reader knows of the text's shape, until it is labelled. No record has it."""
+    entities: list[Entity] | None = None
+    """Who and what the text is about. None if they were not looked for."""
+    date: str | None = None
+    """When it was written, in ISO 8601, from which "last Tuesday" is counted."""
+    language: str | None = None
+    """Its language's ISO 639 code."""
 
     def __post_init__(self) -> None:
         link_sentences(self)
@@ -192,7 +209,7 @@ class Document(Struct):
     def to_dict(self) -> dict[str, Any]:
         """The document as a record of plain values, which `from_dict` reads back."""
         record = record_fields(self)
-        for key in ("sentences", "model", "read_from"):
+        for key in ("sentences", "entities", "model", "read_from"):
             if isinstance(record.get(key), list | ModelInfo | ReadFrom):
                 record[key] = msgspec.to_builtins(record[key])
         return record
@@ -235,6 +252,7 @@ class Document(Struct):
         if model := _claim(document.extra, "model", _StrictModelInfo):
             document.model = ModelInfo(model.name, model.version)
         document.clusters = _claim(document.extra, "clusters", list[list[Mention]])
+        document.entities = _claim(document.extra, "entities", list[Entity])
         document.read_from = _claim(document.extra, "read_from", ReadFrom)
         check_document(document)
         return document
@@ -303,7 +321,8 @@ def record_fields(document: Document) -> dict[str, Any]:
     """A record's keys in order, with sentences left as objects for a fast encoder."""
     first: dict[str, Any] = {} if document.id is None else {"id": document.id}
     first["text"] = document.text
-    optional = {key: getattr(document, key) for key in ("clusters", "read_from", "model")}
+    keys = ("date", "language", "clusters", "entities", "read_from", "model")
+    optional = {key: getattr(document, key) for key in keys}
     last = {key: value for key, value in optional.items() if value is not None}
     last["sentences"] = document.sentences
     for key, value in document.extra.items():

@@ -11,10 +11,10 @@ from typing import Annotated
 import typer
 
 from rolecall.errors import InputError
-from rolecall.events.selection import Selection
 from rolecall.formats import registry
 from rolecall.runtime.annotator import Syntax
 from rolecall.source import text_encoding
+from rolecall.tables.selection import Selection
 
 
 class DeviceName(StrEnum):

@@ -10,7 +10,7 @@ from rolecall.corpora import archives, ewt, frames, masc
 from rolecall.corpora.corpus import Corpus, HeldOut, fingerprint, sentences_of
 from rolecall.document import Sentence, document_of_words
 from rolecall.formats.documents import markdown
-from rolecall.text.languages import ENGLISH
+from rolecall.lang.languages import ENGLISH
 
 
 def _markdown(text: str) -> list[Sentence]:

@@ -7,12 +7,12 @@ from typing import BinaryIO, Self
 
 from rolecall.document import Document
 from rolecall.errors import InputError
-from rolecall.events.selection import Selection
-from rolecall.events.tables import tabulate
 from rolecall.formats import registry
 from rolecall.formats.corpora.dialect import Dialect
 from rolecall.formats.tables.spool import spooled
 from rolecall.source import Note, suffix_of
+from rolecall.tables.selection import Selection
+from rolecall.tables.tables import tabulate
 from rolecall.views import html
 
 _BINARY = ("xlsx", "parquet")

@@ -8,7 +8,6 @@ from typing import BinaryIO
 
 from rolecall.document import Document
 from rolecall.errors import InputError
-from rolecall.events.tables import tabulate
 from rolecall.formats.corpora.bio import Bio
 from rolecall.formats.corpora.columns import TableFormat
 from rolecall.formats.corpora.conll05 import Conll05
@@ -30,6 +29,7 @@ from rolecall.formats.records import DEFAULT_COLUMN
 from rolecall.formats.tables import parquet, spreadsheet, xlsx
 from rolecall.formats.tables.spool import Rows
 from rolecall.source import Note, Source, suffix_of
+from rolecall.tables.tables import tabulate
 from rolecall.views import html as html_view
 from rolecall.views import pretty
 

@@ -51,6 +51,8 @@ class Options:
     """Hears a BIO model's scores for each predicate, by its token."""
     argument_threshold: float | None = None
     """The confidence under which arguments are left out. None is the model's own."""
+    on_states: Callable[[Sentence, int, Scores], None] | None = None
+    """Hears the encoder's states, [tokens, width], for a sentence's tokens from this one on."""
 
 
 class Annotator(ABC):

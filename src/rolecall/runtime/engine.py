@@ -24,11 +24,11 @@ from rolecall.document import (
     link_sentences,
 )
 from rolecall.errors import InputError
+from rolecall.lang.languages import language_named
 from rolecall.layout import Layout, Newlines
 from rolecall.lexicon.descriptions import Descriptions
 from rolecall.runtime.annotator import Annotator, Options
 from rolecall.runtime.pipeline import Pause, annotate
-from rolecall.text.languages import language_named
 
 Input = str | Mapping[str, Any] | Document
 Value = TypeVar("Value")

@@ -15,10 +15,10 @@ from rolecall.document import Document, Sentence
 from rolecall.errors import InputError
 from rolecall.evaluation.parses import Parses
 from rolecall.formats.inputs import Inputs, read
+from rolecall.lang.languages import language_named
 from rolecall.lexicon import rolesets
 from rolecall.runtime.folder import DEFAULT_LANGUAGE
 from rolecall.systems.system import TrainingData
-from rolecall.text.languages import language_named
 
 _HELD_OUT_PARTS = 10
 _FEWEST_TO_HOLD_OUT = 50

@@ -8,9 +8,9 @@ import torch
 
 from rolecall.corpora.corpus import fingerprint, sentences_of
 from rolecall.document import Document
+from rolecall.lang.languages import language_named
 from rolecall.runtime.folder import ModelFolder
 from rolecall.systems.system import TrainingData
-from rolecall.text.languages import language_named
 from rolecall.training.recipe import Recipe
 from rolecall.training.teaching import Teacher
 

@@ -10,9 +10,9 @@ from typing import BinaryIO
 import msgspec
 
 from rolecall.document import Document
-from rolecall.events.rows import predicate_words
-from rolecall.events.selection import Selection
 from rolecall.source import Note, ignore
+from rolecall.tables.rows import predicate_words
+from rolecall.tables.selection import Selection
 from rolecall.views import drawing
 from rolecall.views.bundling import bundle
 from rolecall.views.outline import Outline, narrowed, outline, title

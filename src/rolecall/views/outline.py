@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rolecall.document import Document, Frame, Sentence
-from rolecall.events.rows import Row, event_rows
+from rolecall.tables.rows import Row, event_rows
 from rolecall.views.reading import reading
 
 _CELLS = ("who", "did", "what", "when", "where", "happened", "speaker", "confidence")

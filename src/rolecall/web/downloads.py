@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from rolecall.document import Argument, Document, Particle, Predicate, Sentence, Token
 from rolecall.errors import InputError
-from rolecall.events.tables import tabulate
 from rolecall.formats.documents import jsonl
 from rolecall.formats.tables import spreadsheet, xlsx
+from rolecall.tables.tables import tabulate
 from rolecall.views import html
 from rolecall.views.outline import frames_at, narrowed, outline
 from rolecall.web.drafts import CHECKED, Draft

@@ -9,12 +9,12 @@ import msgspec
 
 from rolecall.document import Document
 from rolecall.errors import InputError
-from rolecall.events.tables import COLUMN_TYPES
 from rolecall.formats.records import DEFAULT_COLUMN, lack_of, places_of
 from rolecall.formats.tables.cells import cell_text
 from rolecall.formats.tables.header import read_rows
 from rolecall.formats.tables.spool import Rows, spooled
 from rolecall.source import MAX_BYTES, Note, NoText, Source, ignore, needing_extra
+from rolecall.tables.tables import COLUMN_TYPES
 
 MAX_GROUP_BYTES = 1_000_000_000
 """The most that one group of rows may unpack to. A file may have any number of groups."""

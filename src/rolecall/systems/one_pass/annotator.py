@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rolecall.decoding import bio
 from rolecall.decoding.mst import best_tree
 from rolecall.document import ROOT, Frame, Predicate, Sentence, Token, kind_of, make_predicate
+from rolecall.lang.languages import ENGLISH, Language
 from rolecall.lexicon.inventory import UNKNOWN, alias_key
 from rolecall.runtime.annotator import (
     CONFIDENCE_DIGITS,
@@ -30,7 +31,6 @@ from rolecall.systems.one_pass.network import (
     RoleInput,
 )
 from rolecall.systems.one_pass.vocabulary import Decoding, Vocabulary
-from rolecall.text.languages import ENGLISH, Language
 from rolecall.text.pieces import Word, WordEncoder, normalise
 from rolecall.text.windows import Window, windows
 
@@ -110,6 +110,11 @@ class OnePassAnnotator(Annotator):
         if options.trees and self.gives_trees:
             for passage, first in zip(passages, firsts, strict=True):
                 self._parse(passage, encoded.states[first : first + len(passage.words)])
+        if options.on_states:
+            for passage, first in zip(passages, firsts, strict=True):
+                owned, shift = passage.window.owned, first - passage.window.tokens.start
+                states = encoded.states[owned.start + shift : owned.stop + shift]
+                options.on_states(passage.sentence, owned.start, states)
         for found in _role_batches(self._find_predicates(passages, firsts, encoded, options)):
             self._add_frames(found, encoded.states, options)
 

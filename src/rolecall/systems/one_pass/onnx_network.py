@@ -2,6 +2,7 @@
 
 from tokenizers import Tokenizer
 
+from rolecall.lang.languages import language_named
 from rolecall.runtime.annotator import Options
 from rolecall.runtime.folder import ModelFolder
 from rolecall.runtime.sessions import open_session
@@ -25,7 +26,6 @@ from rolecall.systems.one_pass.vocabulary import (
     Decoding,
     Vocabulary,
 )
-from rolecall.text.languages import language_named
 from rolecall.text.pieces import WordEncoder
 
 

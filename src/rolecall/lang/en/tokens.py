@@ -1,0 +1,119 @@
+"""Splitting text into tokens the way the English Web Treebank does, which the model expects."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+import regex
+
+from rolecall.document import Token
+from rolecall.lang.en.abbreviations import ABBREVIATIONS, takes_stop
+
+# The treebank splits at hyphens, except after these and before those.
+_PREFIXES = (
+    "a|ante|anti|arch|bi|bio|co|counter|cross|cyber|de|e|eco|ex|extra|inter|intra|macro|mega|"
+    "micro|mid|mini|mis|multi|neo|non|over|pan|para|post|pre|pro|pseudo|quasi|re|semi|sub|super|"
+    "tri|u|ultra|un|uni|vice|x"
+)
+_SUFFIXES = "esque|ette|fest|fold|gate|itis|less|most|wise"
+_DOMAINS = "com|org|net|edu|gov|mil|info|biz|io|uk|ca|de|au"
+_FILE_TYPES = "docx?|xlsx?|pptx?|pdf|txt|html?|jpe?g|gif|png|zip|exe|csv|py"
+LITERAL = "\ufffc"
+"""A run of these stands in for a stretch that is one token, whatever it holds."""
+_LETTER = r"[\p{L}\p{M}\p{N}\u00ad\u2060]"
+
+# Every repeat that could scan ahead and then fail is bounded, so time is linear in length.
+_TOKEN = regex.compile(
+    rf"""
+      (?:(?:https?|ftp)://|www\.|mailto:) [^<>"“”]{{0,2000}} [^<>"“”.,;:!?'’)\]}}]
+    | \w [\w.+'-]{{0,63}}+ @ [\w-]{{1,63}}+ (?:\.[\w-]{{1,63}}+){{0,8}}
+    | (?:[\w-]{{1,63}}+\.){{1,5}} (?:{_DOMAINS}|{_FILE_TYPES}) \b (?:/[\w/%=&?.~-]{{0,2000}}[\w/])?
+    | (?<!\w) [@\#] \p{{L}} \w++
+    | (?<![\w(]) (?-i: [:;=] [-'^]? (?:[()]++|[DPp/]) | <3 | \^_*\^ | -_- ) (?!\w)
+    | \\? \( [\^>;*-] [_o.ω-]{{1,3}} [\^<;*-] \) /?
+    | (?: (?:\d{{1,3}}-)? \d{{3}} [-./] )? \d{{3}} [-.] \d{{4}} \b
+    | \d{{1,4}} (?P<mark>[/-]) (?:\d{{1,2}}|[a-z]{{3}}) (?P=mark) \d{{2,4}} \b
+    | \b \d - \d{{4}} \b | \d{{5}} - \d{{4}} \b | \d{{1,2}} / \d{{1,2}} \b
+    | (?P<number> \d++ (?:[.,:]\d++)++ | (?<![\w.)\]"”’%]) \.\d++ )
+    | (?P<initials> (?:\p{{L}}\.){{1,8}} \p{{L}} | ph\.d ) (?!{_LETTER})
+    | \b (?: b/c | w/o | n/a | c/o | a/c | uh-huh | uh-oh | mm-hmm? ) \b | \b w/
+    | (?<!\w) ['’] (?: s | m | d | ll | re | ve | em | til | \d\ds? ) \b (?!['’])
+    | (?P<word>
+        (?: (?:{_PREFIXES}) [-‐‑] (?=\p{{L}}|\d++s) (?!(?:the|a|and)\b) )?
+        {_LETTER}++ (?: (?: ['’´`_] | (?<=\b\p{{L}}{{1,2}}) & (?=\p{{L}}{{1,2}}\b) ) {_LETTER}++ )*+
+        (?: - (?:{_SUFFIXES}) \b )?
+      )
+    | [.!?…]++ | [-=]{{2,}}+ >? | `` | '' | [‘’]’
+    | (?P<symbol>[*_~+\#$<>/,—{LITERAL}]) (?P=symbol)*+
+    | [\U0001f1e6-\U0001f1ff]{{1,2}}  # \X would count back through all the flags before this one.
+    | \X
+    """,
+    regex.VERBOSE | regex.IGNORECASE,
+)
+_CLITIC = regex.compile(r"(?i)(?<=.)(?:n['’´`]t|['’´`](?:s|m|d|ll|re|ve))$")
+_UNIT = regex.compile(
+    r"(?i)\d++(?=(?:[ap]m|k|m|mm|cm|km|kg|g|mg|ml|lbs?|oz|ft|mph|[kmg]b|min|mins|hrs?|yrs?|bn"
+    r"|\p{L}{4,})$)"
+)
+# Words written as one that the treebank has as two.
+_FUSED = {
+    pair.replace("|", ""): pair.index("|")
+    for pair in (
+        "can|not gon|na wan|na got|ta out|ta lem|me gim|me a|lot do|nt does|nt did|nt ca|nt "
+        "wo|nt is|nt are|nt was|nt were|nt has|nt have|nt had|nt would|nt could|nt should|nt "
+        "ai|nt i|m i|ve you|re you|ve they|re they|ve that|s what|s there|s he|s she|s"
+    ).split()
+}
+
+# Control characters and zero-width spaces separate tokens, as white space does.
+_CHUNK = regex.compile(r"[^\s\p{Cc}\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]+")
+_NOT_A_NOUN_FOLLOWS = regex.compile(r" (?:an?|the|not|just|been|going|like|so|too|my|your)\s")
+_LONGEST_CACHED = 40
+
+
+def tokenise(text: str) -> list[Token]:
+    tokens: list[Token] = []
+    for match in _CHUNK.finditer(text):
+        chunk, start = match[0], match.start()
+        if chunk in ("its", "Its") and _NOT_A_NOUN_FOLLOWS.match(text, match.end()):
+            words: Iterable[str] = (chunk[:2], "s")  # "it's", without its apostrophe
+        else:
+            words = _split_cached(chunk) if len(chunk) <= _LONGEST_CACHED else _split(chunk)
+        for word in words:
+            last = tokens[-1] if word == "." and start > match.start() else None
+            if last and takes_stop(last.text, text, start):
+                last.text += "."
+                last.end = start = start + 1
+            else:
+                tokens.append(Token(word, start, start := start + len(word)))
+    return tokens
+
+
+@lru_cache(maxsize=1 << 15)
+def _split_cached(chunk: str) -> tuple[str, ...]:
+    return tuple(_split(chunk))
+
+
+def _split(chunk: str) -> Iterator[str]:
+    """The tokens of a run of text without spaces. They join to give it back."""
+    position = 0
+    while match := _TOKEN.match(chunk, position):
+        word, position = match[0], match.end()
+        if chunk.startswith(".", position) and not chunk.startswith("..", position):
+            is_initial = len(word) == 1 and word.isupper() and word != "I"
+            if is_initial or match["initials"] or word.lower() in ABBREVIATIONS:
+                position += 1
+                yield word + "."
+                continue
+        yield from _split_word(word) if match["word"] else (word,)
+
+
+def _split_word(word: str) -> list[str]:
+    if cut := _FUSED.get(word.lower()):
+        return [word] if word == "IM" else [word[:cut], word[cut:]]
+    if unit := _UNIT.match(word):
+        return [unit[0], word[unit.end() :]]
+    clitics: list[str] = []
+    while len(clitics) < 2 and (clitic := _CLITIC.search(word, max(len(word) - 3, 1))):
+        clitics.insert(0, clitic[0])
+        word = word[: clitic.start()]
+    return [word, *clitics]
