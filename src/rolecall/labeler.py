@@ -25,7 +25,8 @@ def load(
     constraints: Mapping[str, float] | None = None,
     syntax: Syntax | None = None,
     kinds: Iterable[str] | None = None,
-    trees: bool = False,
+    trees: bool = True,
+    entities: bool = True,
     threads: int | None = None,
     device: Device = "cpu",
     argument_threshold: float | None = None,
@@ -41,7 +42,9 @@ def load(
         syntax: For a system that uses trees: its "own", or those of the "input". By default
             `lisa` uses its own, and `features` the input's where there are any.
         kinds: The predicates to find, of "verb", "auxiliary", "noun" and "adjective", or all.
-        trees: Also give each token its dependency head and relation.
+        trees: Give each token its dependency head and relation, if the model has a parser.
+            A tree in the input is kept.
+        entities: Say who and what each document is about, if the model has a head for that.
         threads: How many cores to use. By default all, within a container's quota.
         device: "cpu" or "cuda". There is no silent fallback from one to the other.
         argument_threshold: The confidence, from 0 to 1, under which arguments are left out.
@@ -69,8 +72,6 @@ def load(
     folders = [ModelFolder.find(name) for name in models]
     members = [open_annotator(folder, device, options, threads) for folder in folders]
     annotator = members[0]
-    if trees and not annotator.gives_trees:
-        raise ModelError(f"{models[0]}: this model was trained without dependency trees")
     if syntax == "input" and not any(member.uses_syntax for member in members):
         raise ModelError(f"{models[0]}: this model reads no syntax, so trees would change nothing")
     if len(members) > 1 or constraints is not None:
@@ -87,6 +88,7 @@ def load(
         syntax=syntax,
         kinds=options.kinds,
         trees=trees,
+        entities=entities,
         threads=threads,
         device=device,
         argument_threshold=argument_threshold,

@@ -17,7 +17,8 @@ def prepare(
     name: Annotated[
         str,
         typer.Argument(
-            help="ewt, masc, masc-text, open-text, frames, or your own conll05, conll09 or conll12."
+            help="ewt, masc, masc-text, open-text, frames, gum, litbank, gap, "
+            "or your own conll05, conll09 or conll12."
         ),
     ],
     archives: Annotated[

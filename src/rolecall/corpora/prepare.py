@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from rolecall.corpora import ewt, frames, licensed, masc, unlabelled
+from rolecall.corpora import ewt, frames, gap, gum, licensed, litbank, masc, unlabelled
 from rolecall.corpora.corpus import EXAMPLES, Corpus, sentences_of
 from rolecall.errors import InputError
 from rolecall.files import replacing
@@ -47,6 +47,9 @@ BUILDERS: dict[str, Callable[[Path | None], Corpus]] = {
     "masc-text": unlabelled.masc_text,
     "open-text": unlabelled.open_text,
     "frames": frames.build,
+    "gum": gum.build,
+    "litbank": litbank.build,
+    "gap": gap.build,
     "conll05": licensed.conll05,
     "conll09": licensed.conll09,
     "conll12": licensed.conll12,

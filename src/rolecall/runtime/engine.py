@@ -29,6 +29,7 @@ from rolecall.layout import Layout, Newlines
 from rolecall.lexicon.descriptions import Descriptions
 from rolecall.runtime.annotator import Annotator, Options
 from rolecall.runtime.pipeline import Pause, annotate
+from rolecall.syntax.dependencies import has_tree
 
 Input = str | Mapping[str, Any] | Document
 Value = TypeVar("Value")
@@ -92,8 +93,17 @@ class Engine:
             kinds=self.options.kinds if kinds is None else kinds_named(kinds),
             trees=trees or self.options.trees,
         )
+        given_trees: dict[int, list[tuple[int | None, str | None]]] = {}
+
+        def begin(item: Document | Pause) -> Document | Pause:
+            for sentence in item.sentences if isinstance(item, Document) else ():
+                if has_tree(sentence.tokens):
+                    given_trees[id(sentence)] = [(t.head, t.relation) for t in sentence.tokens]
+            return item
 
         def finish(sentence: Sentence) -> None:
+            for token, arc in zip(sentence.tokens, given_trees.pop(id(sentence), ()), strict=False):
+                token.head, token.relation = arc
             sentence.predicates = None
             sentence.frames.sort(key=lambda frame: frame.predicate.index)
             for frame in sentence.frames:
@@ -103,7 +113,8 @@ class Engine:
             if on_sentence:
                 on_sentence(sentence)
 
-        labelled = annotate(self.annotator, options, documents, self.threads, finish, before_job)
+        items = map(begin, documents)
+        labelled = annotate(self.annotator, options, items, self.threads, finish, before_job)
         return map(self._sign, labelled)
 
     def _sign(self, document: Document) -> Document:
