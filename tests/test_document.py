@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from rolecall import Document, InputError
+from rolecall import Document, Entity, InputError
 
 RECORD = {
     "id": "a1",
@@ -89,3 +89,44 @@ def test_a_full_record_must_agree_with_itself(path, value, cause):
     place[path[-1]] = value
     with pytest.raises(InputError, match=cause):
         Document.from_dict(record)
+
+
+@pytest.mark.parametrize("date", ["2031", "2031-03", "2031-03-04", "2031-03-04T09:14Z"])
+def test_a_records_date_and_language_are_read_and_stay_its_own(date):
+    record = {"text": "", "date": date, "shop": 7, "language": "de", "sentences": []}
+    document = Document.from_dict(record)
+    assert (document.date, document.language, document.extra["date"]) == (date, "de", date)
+    assert list(document.to_dict().items()) == list(record.items())
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        *({"date": value} for value in ("03/04/2031", "2031-13-01", 2031, None, "", ["2031"])),
+        *({"language": value} for value in ("English", "EN", "", 3, None)),
+        *({"entities": value} for value in ("Acme", ["Acme"], [{"name": "Acme"}], [], None)),
+    ],
+)
+def test_a_users_key_of_another_shape_is_never_lost(own):
+    document = Document.from_dict({"text": "Acme", **own})
+    assert (document.date, document.language, document.entities) == (None, None, None)
+    assert document.to_dict() == {"text": "Acme", **own, "sentences": []}
+
+    document.date, document.language, document.entities = "2031-03-04", "en", []
+    ((key, value),) = own.items()
+    record = document.to_dict()
+    assert record[f"input_{key}"] == value
+    assert Document.from_dict(record).to_dict() == record
+
+
+def test_entities_read_back_and_must_lie_in_the_text():
+    entity = {"name": "Mia", "type": "person", "mentions": [[0, 3]]}
+    record = RECORD | {"entities": [entity]}
+    assert Document.from_dict(record).entities == [Entity("Mia", "person", [[0, 3]])]
+    assert Document.from_dict(record).to_dict() == record
+    with pytest.raises(InputError, match=r'\[9, 12\] in "entities"'):
+        Document.from_dict(RECORD | {"entities": [entity | {"mentions": [[9, 12]]}]})
+
+
+def test_a_notebook_can_show_a_document():
+    assert "sold" in Document.from_dict(RECORD)._repr_html_()

@@ -8,7 +8,16 @@
 The names in `__all__` are the public interface. The modules beneath may change.
 """
 
-from rolecall.document import Argument, Document, Frame, Particle, Predicate, Sentence, Token
+from rolecall.document import (
+    Argument,
+    Document,
+    Entity,
+    Frame,
+    Particle,
+    Predicate,
+    Sentence,
+    Token,
+)
 from rolecall.errors import InputError, ModelError, RolecallError
 from rolecall.evaluation.scoring.report import score
 from rolecall.formats.inputs import read
@@ -16,12 +25,14 @@ from rolecall.labeler import Labeler, load
 from rolecall.tables.rows import argument_rows, event_rows
 from rolecall.tables.selection import select
 from rolecall.tables.triples import triple_rows
+from rolecall.views.html import notebook_view
 
 __version__ = "0.2.0"
 
 __all__ = [
     "Argument",
     "Document",
+    "Entity",
     "Frame",
     "InputError",
     "Labeler",
@@ -39,3 +50,6 @@ __all__ = [
     "select",
     "triple_rows",
 ]
+
+# A notebook asks the document for its view, and the views lie above the document.
+Document._repr_html_ = notebook_view  # type: ignore[attr-defined]

@@ -4,7 +4,10 @@
 tokens within the sentence. All ends are exclusive.
 """
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+import re
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from datetime import datetime
+from itertools import chain
 from typing import Annotated, Any, Literal, get_args
 
 import msgspec
@@ -24,6 +27,8 @@ MAX_CHARACTERS = 10_000_000
 """The longest document that is labelled. A whole document is held in memory with its frames."""
 
 _DOCUMENT_TEXT = "_document_text"
+_ISO_DATE = re.compile(r"\d{4}(-\d\d(-\d\d([T ]\d\d:\d\d.*)?)?)?", re.ASCII)
+_LANGUAGE_CODE = re.compile("[a-z]{2,3}")
 
 TokenRange = Annotated[list[int], msgspec.Meta(min_length=2, max_length=2)]
 Mention = Annotated[list[int], msgspec.Meta(min_length=2, max_length=2)]
@@ -131,6 +136,8 @@ class Sentence(Struct, omit_defaults=True, dict=True):
     heads_only: bool = False
     """True when each argument is only the head word of its phrase, as in CoNLL-2009."""
     table: Table | None = None
+    context: list[Frame] = []
+    """Frames that a filter left out. They give no rows, but say if the others' events happened."""
 
     @property
     def words(self) -> list[str]:
@@ -179,7 +186,10 @@ class ReadFrom(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
 
 class Document(Struct):
-    """A text with its sentences and frames. `extra` holds a record's unknown keys."""
+    """A text with its sentences and frames. `extra` holds a record's other keys.
+
+    A `date` or `language` may be the user's own column, so it stays in `extra` even if it is read.
+    """
 
     text: str
     sentences: list[Sentence] = []
@@ -214,12 +224,6 @@ class Document(Struct):
                 record[key] = msgspec.to_builtins(record[key])
         return record
 
-    def _repr_html_(self) -> str:
-        """How a notebook shows the document."""
-        from rolecall.views.html import notebook_view  # Late, since it imports this module.
-
-        return notebook_view(self)
-
     @classmethod
     def from_dict(cls, record: Mapping[str, Any]) -> "Document":
         """Read a full record, or a short one with `text`, or with `tokens` and `predicates`."""
@@ -252,7 +256,12 @@ class Document(Struct):
         if model := _claim(document.extra, "model", _StrictModelInfo):
             document.model = ModelInfo(model.name, model.version)
         document.clusters = _claim(document.extra, "clusters", list[list[Mention]])
-        document.entities = _claim(document.extra, "entities", list[Entity])
+        if record.get("entities") or "sentences" in record:  # An empty list has every shape.
+            document.entities = _claim(document.extra, "entities", list[Entity])
+        if is_iso_date(date := record.get("date")):
+            document.date = date
+        if isinstance(code := record.get("language"), str) and _LANGUAGE_CODE.fullmatch(code):
+            document.language = code
         document.read_from = _claim(document.extra, "read_from", ReadFrom)
         check_document(document)
         return document
@@ -311,6 +320,27 @@ def _claim(extra: dict[str, Any], key: str, shape: Any) -> Any:
     return value
 
 
+def is_iso_date(value: object) -> bool:
+    """Whether it is a year, month, day or moment in ISO 8601, such as "2031-03"."""
+    if not isinstance(value, str) or not _ISO_DATE.fullmatch(value):
+        return False
+    try:
+        datetime.fromisoformat(value + "-01-01"[len(value) - 4 :])
+    except ValueError:
+        return False
+    return True
+
+
+def keep_frames(sentence: Sentence, is_kept: Callable[[Frame], bool]) -> Sentence:
+    """A copy of the sentence in which the frames that fail the test have moved to `context`."""
+    kept: list[Frame] = []
+    context = list(sentence.context)
+    for frame in sentence.frames:
+        (kept if is_kept(frame) else context).append(frame)
+    context.sort(key=lambda frame: frame.predicate.index)
+    return msgspec.structs.replace(sentence, frames=kept, context=context)
+
+
 def link_sentences(document: Document) -> None:
     """Let each sentence find its `text`."""
     for sentence in document.sentences:
@@ -321,15 +351,24 @@ def record_fields(document: Document) -> dict[str, Any]:
     """A record's keys in order, with sentences left as objects for a fast encoder."""
     first: dict[str, Any] = {} if document.id is None else {"id": document.id}
     first["text"] = document.text
-    keys = ("date", "language", "clusters", "entities", "read_from", "model")
-    optional = {key: getattr(document, key) for key in keys}
-    last = {key: value for key, value in optional.items() if value is not None}
-    last["sentences"] = document.sentences
-    for key, value in document.extra.items():
-        if key in first or key in last:
-            key = free_name(key, {*first, *last, *document.extra})
-        first[key] = value
-    return first | last
+    keys = ("clusters", "entities", "read_from", "model", "sentences")
+    last = {key: value for key in keys if (value := getattr(document, key)) is not None}
+    return first | own_fields(document, {*first, *last}) | last
+
+
+def own_fields(document: Document, taken: Iterable[str]) -> dict[str, Any]:
+    """A record's `extra`, `date` and `language`. A key that is taken gets a prefix."""
+    fields = dict(document.extra)
+    for key, value in (("date", document.date), ("language", document.language)):
+        if value is not None:
+            if fields.get(key, value) != value:
+                fields[free_name(key, fields)] = fields[key]
+            fields[key] = value
+    taken = set(taken)
+    for key in [key for key in fields if key in taken]:
+        name = free_name(key, taken | fields.keys())
+        fields = {name if old == key else old: value for old, value in fields.items()}
+    return fields
 
 
 def document_of_words(sentences: Iterable[Sequence[str]]) -> Document:
@@ -400,11 +439,12 @@ def check_length(characters: int) -> None:
 
 def check_document(document: Document) -> None:
     """Raise `InputError` unless every offset and index points where it says."""
-    for cluster in document.clusters or ():
-        for start, end in cluster:
+    entities = [entity.mentions for entity in document.entities or ()]
+    for key, chains in (("clusters", document.clusters or ()), ("entities", entities)):
+        for start, end in chain.from_iterable(chains):
             if not 0 <= start < end <= len(document.text):
                 raise InputError(
-                    f'the mention [{start}, {end}] in "clusters" is empty, or outside '
+                    f'the mention [{start}, {end}] in "{key}" is empty, or outside '
                     f"the text's {len(document.text):,} characters"
                 )
     for number, sentence in enumerate(document.sentences, 1):
@@ -445,7 +485,7 @@ def _check_sentence(text: str, sentence: Sentence) -> None:
         check_index("predicate index", index)
     for constituent in sentence.constituents:
         check_range(constituent.label, *constituent.tokens)
-    for frame in sentence.frames:
+    for frame in chain(sentence.frames, sentence.context):
         parts: list[Predicate | Particle] = [frame.predicate, *frame.predicate.particles]
         for part in parts:
             check_index("predicate index", part.index)
