@@ -1,12 +1,43 @@
 import json
 import subprocess
 import sys
+import tempfile
+import warnings
+from contextlib import ExitStack, chdir
 from random import Random
+from unittest.mock import patch
 
+from rolecall.cli import main
 from rolecall.document import ROOT, Constituent, document_of_words
 from rolecall.formats.corpora.brackets import frame_of_spans
 
 COMMAND = [sys.executable, "-m", "rolecall"]
+
+
+def call(*arguments, stdin=b"", cwd="."):
+    """Run the command in this process. It gives what `run` does, and is much quicker."""
+    line = ["rolecall", *map(str, arguments)]
+    with ExitStack() as stack:
+        files = {}
+        for name in ("stdin", "stdout", "stderr"):
+            files[name] = stack.enter_context(
+                tempfile.TemporaryFile("w+", encoding="utf-8", newline="")
+            )
+        files["stdin"].buffer.write(stdin)
+        files["stdin"].seek(0)
+        for context in (patch.multiple(sys, argv=line, **files), chdir(cwd)):
+            stack.enter_context(context)
+        stack.enter_context(warnings.catch_warnings())
+        warnings.simplefilter("default", UserWarning)
+        try:
+            main()
+        except SystemExit as end:
+            status = end.code or 0
+        for file in files.values():
+            file.seek(0)
+        return subprocess.CompletedProcess(
+            line, status, files["stdout"].read(), files["stderr"].read()
+        )
 
 
 def run(*arguments, stdin=b"", **options):

@@ -4,7 +4,7 @@ import signal
 import subprocess
 
 import pytest
-from helpers import COMMAND, assert_refused, records, run
+from helpers import COMMAND, assert_refused, call, records
 
 from rolecall.document import MAX_CHARACTERS
 
@@ -12,14 +12,14 @@ LINES = "Nice weather today!\n\nMia sold her bike.\n"
 
 
 def test_text_gives_the_same_record_as_python(labeler):
-    done = run("label", "--text", "Mia sold her bike.", "--to", "jsonl")
+    done = call("label", "--text", "Mia sold her bike.", "--to", "jsonl")
     assert records(done) == [labeler("Mia sold her bike.").to_dict()]
     assert records(done)[0]["model"]["name"] == "small"
     assert done.stderr == ""
 
 
 def test_the_default_view_is_for_people():
-    lines = run("label", stdin=b"Kim picked the box up.").stdout.splitlines()
+    lines = call("label", stdin=b"Kim picked the box up.").stdout.splitlines()
     assert lines[0] == "Kim picked the box up."
     assert lines[1].startswith("  picked … up  pick_up.")
     assert lines[2].split()[:5] == ["ARG0", "doer", "or", "cause", "Kim"]
@@ -30,14 +30,14 @@ def test_the_default_view_is_for_people():
     [LINES, LINES.rstrip(), "\ufeff" + LINES.replace("\n", "\r\n"), LINES.replace("\n", "\r")],
 )
 def test_lines_read_the_same_however_they_were_saved(saved):
-    found = records(run("label", "--from", "lines", "--to", "jsonl", stdin=saved.encode()))
+    found = records(call("label", "--from", "lines", "--to", "jsonl", stdin=saved.encode()))
     assert [record["text"] for record in found] == LINES.splitlines()
 
 
 def test_offsets_refer_to_the_files_own_text(tmp_path):
     path, text = tmp_path / "a.txt", "A title\r\n\r\nMia sold\r\nit."
     path.write_bytes(text.encode("utf-16"))
-    (record,) = records(run("label", path, "--to", "jsonl", "--encoding", "utf-16"))
+    (record,) = records(call("label", path, "--to", "jsonl", "--encoding", "utf-16"))
     assert record["text"] == text
     assert [(s["start"], s["end"]) for s in record["sentences"]] == [(0, 7), (11, 24)]
 
@@ -48,31 +48,31 @@ def test_records_pass_through_and_formats_follow_extensions(tmp_path):
         '{"id": [1], "text": "Dogs bark.", "n": 123456789012345678901234567890}\n\n'
         '{"tokens": ["Mia", "sold", "it", "and", "left"], "predicates": [4]}'
     )
-    assert run("label", source, "-o", target).stdout == ""
+    assert call("label", source, "-o", target).stdout == ""
     first, second = map(json.loads, target.read_text().splitlines())
     assert (first["id"], first["n"]) == ([1], 123456789012345678901234567890)
     assert [f["predicate"]["text"] for f in second["sentences"][0]["frames"]] == ["left"]
     for flag, count in (("given", 1), ("predicted", 2)):
-        again = records(run("label", target, "--to", "jsonl", "--predicates", flag))
+        again = records(call("label", target, "--to", "jsonl", "--predicates", flag))
         assert len(again[1]["sentences"][0]["frames"]) == count
 
 
 def test_kinds_can_be_chosen():
     text = "The board's approval of the loan was quick."
-    (record,) = records(run("label", "--text", text, "--kinds", "noun,Verb", "--to", "jsonl"))
+    (record,) = records(call("label", "--text", text, "--kinds", "noun,Verb", "--to", "jsonl"))
     assert {f["predicate"]["kind"] for f in record["sentences"][0]["frames"]} == {"noun", "verb"}
 
 
 def test_several_text_files_are_told_apart(tmp_path):
     for name in ("a.txt", "b.txt"):
         (tmp_path / name).write_text("Dogs bark.")
-    found = records(run("label", "a.txt", "b.txt", "--to", "jsonl", cwd=tmp_path))
+    found = records(call("label", "a.txt", "b.txt", "--to", "jsonl", cwd=tmp_path))
     assert [record["id"] for record in found] == ["a.txt", "b.txt"]
 
 
 @pytest.mark.parametrize("form", ["text", "lines", "jsonl"])
 def test_an_empty_file_gives_empty_output(form):
-    assert records(run("label", "--from", form, "--to", "jsonl")) == []
+    assert records(call("label", "--from", form, "--to", "jsonl")) == []
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_an_empty_file_gives_empty_output(form):
 def test_bad_input_gets_one_message_and_destroys_nothing(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
     (tmp_path / "out.jsonl").write_text("precious")
-    assert_refused(run("label", name, "-o", "out.jsonl", cwd=tmp_path), message)
+    assert_refused(call("label", name, "-o", "out.jsonl", cwd=tmp_path), message)
     assert (tmp_path / "out.jsonl").read_text() == "precious"
     assert len(list(tmp_path.iterdir())) == 2
 
@@ -101,27 +101,27 @@ def test_bad_input_gets_one_message_and_destroys_nothing(tmp_path, name, content
 def test_a_document_past_the_limit_is_refused(form):
     text = "a " * (MAX_CHARACTERS // 2 + 1)
     content = json.dumps({"text": text}) if form == "jsonl" else text
-    assert_refused(run("label", "--from", form, stdin=content.encode()), "limit of 10,000,000")
+    assert_refused(call("label", "--from", form, stdin=content.encode()), "limit of 10,000,000")
 
 
 def test_bad_records_can_be_skipped():
     content = b'{"text": "One"}\nnot json\n{"text": "caf\xe9"}\n{"text": "Two"}\n'
-    done = run("label", "--from", "jsonl", "--to", "jsonl", "--on-error", "skip", stdin=content)
+    done = call("label", "--from", "jsonl", "--to", "jsonl", "--on-error", "skip", stdin=content)
     assert [record["text"] for record in records(done)] == ["One", "Two"]
     assert all(part in done.stderr for part in ("line 2", "line 3", "skipped 2 bad records"))
 
 
 def test_missing_files_and_folders_are_named(tmp_path):
-    assert_refused(run("label", tmp_path / "absent.txt"), "absent.txt")
+    assert_refused(call("label", tmp_path / "absent.txt"), "absent.txt")
     target = tmp_path / "absent" / "out.jsonl"
-    assert_refused(run("label", "--text", "Hi", "-o", target), target)
+    assert_refused(call("label", "--text", "Hi", "-o", target), target)
 
 
 def test_output_never_overwrites_its_input(tmp_path):
     source, link = tmp_path / "a.txt", tmp_path / "link.txt"
     source.write_text("Dogs bark.")
     os.link(source, link)
-    assert_refused(run("label", source, "-o", link), "both the input and the output")
+    assert_refused(call("label", source, "-o", link), "both the input and the output")
     with source.open("rb") as stdin:
         assert subprocess.run([*COMMAND, "label", "-o", source], stdin=stdin).returncode == 1
     assert source.read_text() == "Dogs bark."
@@ -130,10 +130,10 @@ def test_output_never_overwrites_its_input(tmp_path):
 @pytest.mark.parametrize("form", ["pretty", "jsonl"])
 def test_control_characters_never_come_out_raw(form):
     record = {"id": "\x1b]0;x\x07", "tokens": ["Mia\x1b[2J", "sold", "it\x9b\u202e\x7f"]}
-    done = run("label", "--from", "jsonl", "--to", form, stdin=json.dumps(record).encode())
+    done = call("label", "--from", "jsonl", "--to", form, stdin=json.dumps(record).encode())
     assert "sell.01" in done.stdout
     assert done.stdout.replace("\n", "").isprintable()
-    assert run("label", "absent\x1b[2J").stderr.strip().isprintable()
+    assert call("label", "absent\x1b[2J").stderr.strip().isprintable()
 
 
 @pytest.fixture

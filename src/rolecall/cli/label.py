@@ -59,7 +59,8 @@ def label(
     ] = options.Predicates.predicted,
     argument_threshold: options.ArgumentThreshold = None,
     newlines: options.NewlinesOption = options.NewlinesName.auto,
-    trees: Annotated[bool, typer.Option("--trees", help="Add dependency trees.")] = False,
+    trees: Annotated[bool, typer.Option(help="Give each token its dependency head.")] = True,
+    entities: Annotated[bool, typer.Option(help="Find who and what the text is about.")] = True,
     on_error: Annotated[
         OnError,
         typer.Option(case_sensitive=False, help="What a bad record or file does to the run."),
@@ -105,6 +106,7 @@ def label(
         syntax=options.syntax(syntax, parse_file),
         kinds=wanted,
         trees=trees,
+        entities=entities,
         threads=threads,
         device=device.value,
         argument_threshold=argument_threshold,
