@@ -27,8 +27,9 @@ MAX_CHARACTERS = 10_000_000
 """The longest document that is labelled. A whole document is held in memory with its frames."""
 
 _DOCUMENT_TEXT = "_document_text"
+_DOCUMENT_LANGUAGE = "_document_language"
 _ISO_DATE = re.compile(r"\d{4}(-\d\d(-\d\d([T ]\d\d:\d\d.*)?)?)?", re.ASCII)
-_LANGUAGE_CODE = re.compile("[a-z]{2,3}")
+_LANGUAGE_CODE = re.compile("[a-z]{2,3}([-_][A-Za-z0-9]+)*")
 
 TokenRange = Annotated[list[int], msgspec.Meta(min_length=2, max_length=2)]
 Mention = Annotated[list[int], msgspec.Meta(min_length=2, max_length=2)]
@@ -156,6 +157,12 @@ class Sentence(Struct, omit_defaults=True, dict=True):
         spaced = (t.text.rjust(t.end - end) for t, end in zip(self.tokens, ends, strict=False))
         return "".join(spaced).ljust(self.end - self.start)
 
+    @property
+    def language(self) -> str | None:
+        """Its document's `language`. It is no part of the sentence's record."""
+        language: str | None = self.__dict__.get(_DOCUMENT_LANGUAGE)
+        return language
+
 
 class Entity(Struct, forbid_unknown_fields=True):
     """A person, body, place or thing, with each of its mentions."""
@@ -183,12 +190,14 @@ class ReadFrom(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """Each offset at which the text turns to another page of a PDF, and that page's number."""
     times: list[tuple[int, float]] = []
     """Each cue's offset, and the second at which it starts."""
+    headings: list[tuple[int, int]] = []
+    """The start and end of each heading, where the format marks them."""
 
 
 class Document(Struct):
     """A text with its sentences and frames. `extra` holds a record's other keys.
 
-    A `date` or `language` may be the user's own column, so it stays in `extra` even if it is read.
+    A `date`, `language` or `author` may be the user's own column, so it stays in `extra` too.
     """
 
     text: str
@@ -207,6 +216,8 @@ class Document(Struct):
     """When it was written, in ISO 8601, from which "last Tuesday" is counted."""
     language: str | None = None
     """Its language's ISO 639 code."""
+    author: str | None = None
+    """Who "I" is, such as a mail's sender."""
 
     def __post_init__(self) -> None:
         link_sentences(self)
@@ -262,8 +273,11 @@ class Document(Struct):
             document.date = date
         if isinstance(code := record.get("language"), str) and _LANGUAGE_CODE.fullmatch(code):
             document.language = code
+        if isinstance(author := record.get("author"), str) and author.strip():
+            document.author = author
         document.read_from = _claim(document.extra, "read_from", ReadFrom)
         check_document(document)
+        link_sentences(document)
         return document
 
 
@@ -342,9 +356,10 @@ def keep_frames(sentence: Sentence, is_kept: Callable[[Frame], bool]) -> Sentenc
 
 
 def link_sentences(document: Document) -> None:
-    """Let each sentence find its `text`."""
+    """Let each sentence find its `text` and `language`."""
     for sentence in document.sentences:
         sentence.__dict__[_DOCUMENT_TEXT] = document.text
+        sentence.__dict__[_DOCUMENT_LANGUAGE] = document.language
 
 
 def record_fields(document: Document) -> dict[str, Any]:
@@ -357,10 +372,10 @@ def record_fields(document: Document) -> dict[str, Any]:
 
 
 def own_fields(document: Document, taken: Iterable[str]) -> dict[str, Any]:
-    """A record's `extra`, `date` and `language`. A key that is taken gets a prefix."""
+    """A record's `extra`, `date`, `language` and `author`. A key that is taken gets a prefix."""
     fields = dict(document.extra)
-    for key, value in (("date", document.date), ("language", document.language)):
-        if value is not None:
+    for key in ("date", "language", "author"):
+        if (value := getattr(document, key)) is not None:
             if fields.get(key, value) != value:
                 fields[free_name(key, fields)] = fields[key]
             fields[key] = value
