@@ -13,15 +13,18 @@ import pytest
 from helpers import assert_refused, run
 from serving import serving
 from starlette.requests import ClientDisconnect
+from starlette.responses import PlainTextResponse
+from starlette.testclient import TestClient
 
 from rolecall.web import labelling
+from rolecall.web.guard import Guard
 from rolecall.web.jobs import Job
 from rolecall.web.pooling import Pooling
 
 
 @pytest.fixture(scope="module")
 def server():
-    with serving("--max-bytes", "20000") as (client, _):
+    with serving("--max-bytes", "20000", "--allow-host", "Proxy.test") as (client, _):
         yield client
 
 
@@ -75,6 +78,34 @@ def test_bad_requests_are_refused_and_the_server_stays_up(server, body, status, 
     assert response.status_code == status
     assert detail in response.json()["detail"]
     assert server.get("/health").json()["status"] == "ok"
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Host": "other.test"}, 403),
+        ({"Host": "localhost.other.test:8000"}, 403),
+        ({"Host": "192.0.2.1"}, 403),
+        ({"Host": "[broken"}, 403),
+        ({"Origin": "https://other.test"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Host": "localhost:8000", "Origin": "http://localhost:3000"}, 403),
+        ({"Host": "LOCALHOST:8000", "Origin": "http://localhost:8000"}, 200),
+        ({"Host": "[::1]:8000"}, 200),
+        ({"Host": "proxy.test"}, 200),
+        ({"Origin": "https://proxy.test"}, 200),
+    ],
+)
+def test_other_sites_are_refused(server, headers, status):
+    answer = server.post("/label", json={"text": "Go."}, headers=headers)
+    assert answer.status_code == server.get("/", headers=headers).status_code == status
+    assert ("--allow-host" in answer.text) == (status == 403)
+
+
+def test_a_server_that_is_open_to_others_answers_to_addresses_but_not_to_any_name():
+    client = TestClient(Guard(PlainTextResponse("hello"), "0.0.0.0", ()))
+    statuses = [client.get("/", headers={"Host": h}).status_code for h in ("192.0.2.1", "a.test")]
+    assert statuses == [200, 403]
 
 
 def test_kinds_are_chosen_in_the_query_or_by_each_record(server, labeler):

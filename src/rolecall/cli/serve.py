@@ -19,6 +19,10 @@ def serve(
         str,
         typer.Option(help="Where to listen. There is no login, so by default this machine only."),
     ] = "127.0.0.1",
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Another name to answer to, such as a proxy's."),
+    ] = None,
     max_bytes: Annotated[
         int, typer.Option(min=1, max=MAX_CHARACTERS, help="Refuse a larger request with 413.")
     ] = 1_000_000,
@@ -34,6 +38,7 @@ def serve(
     """Serve the viewer at / and the API at POST /label."""
     try:
         from rolecall.web.app import create_app
+        from rolecall.web.guard import Guard
         from rolecall.web.server import run
     except ModuleNotFoundError as error:
         raise missing_extra("serve", error) from None
@@ -44,7 +49,7 @@ def serve(
         threads=threads,
         device=device.value,
     )
-    app = create_app(labeler.engine, max_bytes, max_queue)
+    app = Guard(create_app(labeler.engine, max_bytes, max_queue), host, allow_host or ())
     family, shown = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
     try:
         listener = socket.create_server((host, port), family=family, backlog=2048)

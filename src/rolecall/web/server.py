@@ -6,12 +6,12 @@ from collections.abc import Callable
 from types import FrameType
 
 import uvicorn
-from fastapi import FastAPI
+from starlette.types import ASGIApp
 
 from rolecall.web.remarks import divert_warnings
 
 
-def run(app: FastAPI, listener: socket.socket, say: Callable[[str], None]) -> None:
+def run(app: ASGIApp, listener: socket.socket, say: Callable[[str], None]) -> None:
     class Server(uvicorn.Server):
         def handle_exit(self, sig: int, frame: FrameType | None) -> None:
             # Uvicorn meets a second signal by cancelling each request, with a traceback for each.
