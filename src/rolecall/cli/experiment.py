@@ -12,7 +12,7 @@ from rolecall.cli.train import pytorch_needed
 from rolecall.files import data_folder
 
 if TYPE_CHECKING:
-    from rolecall.experiments.producing import Producer
+    from rolecall.replication.producing import Producer
 
 
 def experiment(
@@ -56,9 +56,9 @@ def experiment(
     device: options.DeviceOption = options.DeviceName.cpu,
 ) -> None:
     """Test published findings: train, label and write a table. It resumes where it stopped."""
-    from rolecall.experiments.corpora import Corpus
-    from rolecall.experiments.planning import Planner
-    from rolecall.experiments.running import Runner, listed_in
+    from rolecall.replication.corpora import Corpus
+    from rolecall.replication.planning import Planner
+    from rolecall.replication.running import Runner, listed_in
 
     found = Corpus.find(data or data_folder(), corpus)
     chosen = options.listed(names) or listed_in(results)
@@ -67,8 +67,8 @@ def experiment(
     @cache
     def producer() -> "Producer":
         with pytorch_needed(threads):
-            from rolecall.experiments.producing import Producer
-            from rolecall.experiments.recipes import Recipes
+            from rolecall.replication.producing import Producer
+            from rolecall.replication.recipes import Recipes
             from rolecall.training.trainer import Observer
         recipes = Recipes(changes or (), vectors)
         observer = Observer(say, lambda done, status: progress.update(done, status))

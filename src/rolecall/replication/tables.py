@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from rolecall.evaluation.scoring.tallies import Tally
 from rolecall.evaluation.significance import bootstrap_interval
-from rolecall.experiments import measures
-from rolecall.experiments.design import Experiment, Labelling, Row
-from rolecall.experiments.measures import Outcome
+from rolecall.replication import measures
+from rolecall.replication.design import Experiment, Labelling, Row
+from rolecall.replication.measures import Outcome
 
 _SAMPLES, _SEED = 1000, 0
 _POINTS_OF_A_CURVE = 6

@@ -6,9 +6,9 @@ from statistics import fmean
 from rolecall.evaluation.analysis.comparison import analyse
 from rolecall.evaluation.analysis.report import render
 from rolecall.evaluation.scoring.pairing import Side
-from rolecall.experiments.design import Experiment
-from rolecall.experiments.plot import Point, plot
-from rolecall.experiments.tables import Outcomes, markdown
+from rolecall.replication.design import Experiment
+from rolecall.replication.plot import Point, plot
+from rolecall.replication.tables import Outcomes, markdown
 
 
 def compare(experiment: Experiment, outcomes: Outcomes, stem: Path) -> str:

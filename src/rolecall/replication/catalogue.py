@@ -4,7 +4,7 @@ import math
 
 from msgspec.structs import replace
 
-from rolecall.experiments.design import (
+from rolecall.replication.design import (
     CPU,
     OUT_OF_DOMAIN,
     PAPER,

@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 
 from rolecall.errors import InputError
-from rolecall.experiments.catalogue import EXPERIMENTS
-from rolecall.experiments.design import CPU, Run
+from rolecall.replication.catalogue import EXPERIMENTS
+from rolecall.replication.design import CPU, Run
 from rolecall.training.recipe import Recipe, load_recipe
 
 _VECTOR_FILES = ("vectors", "sense_vectors")

@@ -13,12 +13,12 @@ from msgspec.structs import replace
 from rolecall.decoding.astar import ConstrainedDecoder, Penalties
 from rolecall.document import Document, Sentence
 from rolecall.evaluation.labelling import hide_answers
-from rolecall.experiments import costs, trees
-from rolecall.experiments.corpora import Corpus
-from rolecall.experiments.design import DEV, Labelling, Run
-from rolecall.experiments.recipes import Recipes, described
-from rolecall.experiments.results import Cost, Decoding, Result, Training
 from rolecall.labeler import Device, Labeler, load
+from rolecall.replication import costs, trees
+from rolecall.replication.corpora import Corpus
+from rolecall.replication.design import DEV, Labelling, Run
+from rolecall.replication.recipes import Recipes, described
+from rolecall.replication.results import Cost, Decoding, Result, Training
 from rolecall.runtime import annotator
 from rolecall.runtime.annotator import Options, Syntax, TagScores
 from rolecall.runtime.folder import CONFIG, DEFAULT_MODEL, ModelFolder
@@ -107,8 +107,8 @@ class Producer:
         if trainer.state.progress < 1 or not (out / CONFIG).is_file():
             trainer.fit()
             publish(trainer, out)
-        history = History.of(trainer)
-        return Training(described(trainer.recipe), run.limit, history.dev_f1, history.minutes)
+        history, recipe = History.of(trainer), described(trainer.recipe)
+        return Training(recipe, run.limit, history.dev_f1, history.minutes, trainer.state.epoch)
 
 
 def _label_and_time_decoding(

@@ -17,7 +17,7 @@ from rolecall.evaluation.analysis.errors import (
 from rolecall.evaluation.scoring.matching import Key, Unit, argument_keys, by_tokens
 from rolecall.evaluation.scoring.official import Scorer
 from rolecall.evaluation.scoring.tallies import Tally
-from rolecall.experiments.results import Result
+from rolecall.replication.results import Result
 from rolecall.syntax.conversion import as_heads
 
 GroupOf = Callable[[Predicate, Key], str]

@@ -6,17 +6,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rolecall.errors import InputError
-from rolecall.experiments.comparing import compare
-from rolecall.experiments.corpora import Corpus
-from rolecall.experiments.design import Experiment, Labelling
-from rolecall.experiments.measures import Outcome
-from rolecall.experiments.results import Result
-from rolecall.experiments.tables import tables
 from rolecall.formats.documents import jsonl
+from rolecall.replication.comparing import compare
+from rolecall.replication.corpora import Corpus
+from rolecall.replication.design import Experiment, Labelling
+from rolecall.replication.measures import Outcome
+from rolecall.replication.results import Result
+from rolecall.replication.tables import tables
 from rolecall.source import Source
 
 if TYPE_CHECKING:  # It needs PyTorch, and rebuilding a table does not.
-    from rolecall.experiments.producing import Producer
+    from rolecall.replication.producing import Producer
 
 LISTING = "experiments.txt"
 

@@ -23,8 +23,10 @@ class Training(Struct):
     recipe: dict[str, Any]
     limit: int | None
     dev_f1: list[float]
-    """After each epoch."""
+    """Each time that dev was scored."""
     minutes: float
+    epochs: int | None = None
+    """How many it ran for. Results that do not say had dev scored after each."""
 
 
 class Decoding(Struct):

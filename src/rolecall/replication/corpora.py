@@ -7,8 +7,8 @@ from rolecall.corpora.corpus import sentences_of
 from rolecall.corpora.licensed import OUT_OF_DOMAIN as OUT_OF_DOMAIN_SPLIT
 from rolecall.document import Document
 from rolecall.errors import InputError
-from rolecall.experiments.design import DEFAULT_CORPUS, DEV, OUT_OF_DOMAIN, TEST, Labelling
 from rolecall.formats.inputs import Inputs
+from rolecall.replication.design import DEFAULT_CORPUS, DEV, OUT_OF_DOMAIN, TEST, Labelling
 from rolecall.syntax.dependencies import has_tree
 
 

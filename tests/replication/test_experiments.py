@@ -10,15 +10,15 @@ from tiny import SIZES, save
 import rolecall
 from rolecall.cli.experiment import experiment as experiment_command
 from rolecall.evaluation.scoring.tallies import Tally
-from rolecall.experiments.catalogue import EXPERIMENTS
-from rolecall.experiments.corpora import Corpus
-from rolecall.experiments.measures import heads_inside_spans
-from rolecall.experiments.planning import Planner
-from rolecall.experiments.recipes import Recipes
-from rolecall.experiments.results import Result
-from rolecall.experiments.running import LISTING, listed_in
 from rolecall.formats.documents import jsonl
 from rolecall.formats.inputs import Inputs
+from rolecall.replication.catalogue import EXPERIMENTS
+from rolecall.replication.corpora import Corpus
+from rolecall.replication.measures import heads_inside_spans
+from rolecall.replication.planning import Planner
+from rolecall.replication.recipes import Recipes
+from rolecall.replication.results import Result
+from rolecall.replication.running import LISTING, listed_in
 
 PROJECT = Path(__file__).parents[2]
 TINY = ["training.epochs=2", *(f"{n}:{change}" for n in SIZES for change in SIZES[n].split())]

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from rolecall.errors import InputError
-from rolecall.experiments.catalogue import EXPERIMENTS
-from rolecall.experiments.corpora import Corpus
-from rolecall.experiments.design import PAPER, PRESETS, Experiment, Labelling, Row, Variant
+from rolecall.replication.catalogue import EXPERIMENTS
+from rolecall.replication.corpora import Corpus
+from rolecall.replication.design import PAPER, PRESETS, Experiment, Labelling, Row, Variant
 
 _PAPERS_ENSEMBLE = 5
 
