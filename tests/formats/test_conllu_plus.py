@@ -91,3 +91,21 @@ def test_a_real_corpus_reads_back(prepared):
 def test_extensions(tmp_path):
     assert registry.implied(tmp_path / "a.conllup") == "conllu-plus"
     assert registry.implied(tmp_path / "a.v4_auto_conll") == "conll12"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ID FORM HEAD UP:PRED UP:ARGHEADS\n1 # * * *\n2 1-2 * * *\n3 * * go.01 ARG0:2",
+        "FORM UP:PRED UP:ARGHEADS\n# * *\n1-2 _ _\n* go.01 ARG0:2",
+        "FORM ID UP:PRED UP:ARGHEADS\nall 1-2 _ _\n# 1 _ _\n1-2 2 _ _\n* 3 go.01 ARG0:2",
+        "X:ID X:FORM GOLD:PRED GOLD:ARGHEADS\n1 # _ _\n2 1-2 _ _\n3 * go.01 A0:2",
+    ],
+)
+def test_the_specs_empty_cells_and_columns_in_any_order(text):
+    names, _, rows = text.partition("\n")
+    rows = rows.replace(" ", "\t")
+    documents = read(f"# global.columns = {names}\n# a\tb\n{rows}\n\n{rows}\n", "conllu-plus")
+    for read_back in (documents, read(write(documents, "conllu-plus"), "conllu-plus")):
+        assert words(read_back) == [["#", "1-2", "*"]] * 2
+        assert [roles(frame) for d in read_back for frame in d.frames] == [{"ARG0": "1-2"}] * 2

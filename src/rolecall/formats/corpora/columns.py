@@ -27,7 +27,7 @@ NamedSentences = Iterable[tuple[Document, Sentence, str, int, bool]]
 """Each with its document, that one's name, its position there and whether it is the last."""
 
 _SENTENCES_TO_LEARN_STYLE = 50
-_UNREADABLE = "\0"
+UNREADABLE = "\0"
 _NOT_IN_LINE = re.compile("[\0\r\n]")
 
 
@@ -93,7 +93,7 @@ class TableFormat:
     def _parse(self, lines: list[str], style: _Style) -> Document:
         dialect, rows, comments, stored = self.dialect, [], [], []
         style.layout = dialect.declared_layout(lines) or style.layout
-        if _UNREADABLE in lines:
+        if UNREADABLE in lines:
             raise RowError("a line cannot be read")
         for line in lines:
             if not line or dialect.is_comment(line):
@@ -219,7 +219,7 @@ def _lines(source: Source, faults: dict[int, InputError]) -> Iterator[tuple[int,
     for entry in chain(reading, [None]):
         for number, error in enumerate(unread, last + 1):
             faults[number] = error
-            yield number, _UNREADABLE
+            yield number, UNREADABLE
         unread.clear()
         if entry:
             last = entry[0]

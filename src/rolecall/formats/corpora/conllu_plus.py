@@ -14,8 +14,8 @@ from rolecall.document import Document, Frame, Sentence, make_argument, make_pre
 from rolecall.errors import InputError, RowError
 from rolecall.formats.corpora import conllu, heads, losses
 from rolecall.formats.corpora.brackets import PARTICLE, PREDICATE_ROLES
-from rolecall.formats.corpora.columns import NamedSentences, TableFormat, outline
-from rolecall.formats.corpora.dialect import NO_WORD, Parsed, Row, cell, columns_of
+from rolecall.formats.corpora.columns import UNREADABLE, NamedSentences, TableFormat, outline
+from rolecall.formats.corpora.dialect import NO_WORD, Lines, Parsed, Row, cell, columns_of
 from rolecall.formats.corpora.upos import UPOS, universal_tags
 from rolecall.roles import short_role
 from rolecall.source import Note
@@ -27,6 +27,10 @@ Cells = dict[str, str]
 _PRED, _HEADS, _SPANS = "UP:PRED", "UP:ARGHEADS", "UP:ARGSPANS"
 _ROLE_COLUMNS = (_PRED, _HEADS, _SPANS)
 _ARGUMENT = re.compile(r"(.+):([0-9]{1,9})(?:-([0-9]{1,9}))?")
+_OTHERS_NAMES = re.compile(
+    rf"[^:]+:({'|'.join(conllu.COLUMNS)})|(?:UP|GOLD):(PRED|ARGHEADS|ARGSPANS)S?"
+)
+"""Universal Propositions' gold files have `STANZA:FORM` and `GOLD:PRED`."""
 _SENT_ID = re.compile(r"#\s*sent_id\s*=")
 
 
@@ -52,11 +56,14 @@ class ConlluPlus(conllu.Conllu):
     def declared_layout(self, lines: Sequence[str]) -> str | None:
         return conllu.declared_columns(lines)
 
+    def blocks(self, lines: Iterator[tuple[int, str]]) -> Iterator[Lines]:
+        return super().blocks(_with_ids_first(lines))
+
     def parse(self, rows: list[Row], comments: list[str], layout: str | None) -> Parsed:
         names = _names(layout)
         if (width := len(columns_of(rows))) != len(names):
             raise RowError(f"{width} columns, where global.columns names {len(names)}")
-        table = [{"FORM": NO_WORD} | dict(zip(names, row, strict=True)) for row in rows]
+        table = [{"FORM": NO_WORD} | _filled(dict(zip(names, row, strict=True))) for row in rows]
         plain = [[cells.get(name, "_") for name in conllu.COLUMNS] for cells in table]
         document = conllu.read_words(columns_of(plain), comments)
         sentence = document.sentences[0]
@@ -72,12 +79,51 @@ class ConlluPlus(conllu.Conllu):
 def _names(layout: str | None) -> list[str]:
     if layout is None:
         raise RowError("the file must begin with `# global.columns = ID FORM ...`")
-    names = [_PRED if name == "UP:PREDS" else name for name in layout.split()]
+    names = _usual_names(layout)
     if names[:1] != ["ID"] or len(set(names)) < len(names):
-        raise RowError("global.columns must begin with ID, and name no column twice")
+        raise RowError("global.columns must name no column twice")
     if (_PRED in names) != (_HEADS in names or _SPANS in names):
         raise RowError(f"roles need the column {_PRED}, with {_HEADS} or {_SPANS}")
     return names
+
+
+def _usual_names(layout: str) -> list[str]:
+    names = layout.split()
+    for place, name in enumerate(names):
+        found = _OTHERS_NAMES.fullmatch(name)
+        if found and (usual := found[1] or f"UP:{found[2]}") not in names:
+            names[place] = usual
+    return names
+
+
+def _with_ids_first(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """A file may have its `ID` anywhere, or none. Only that cell tells a token from other rows."""
+    place: int | None = 0
+    count = 0
+    for number, line in lines:
+        if not count and (layout := conllu.declared_columns([line])):
+            names = _usual_names(layout)
+            place = names.index("ID") if "ID" in names else None
+            if place != 0:
+                line = f"# global.columns = ID {' '.join(name for name in names if name != 'ID')}"
+        elif not line.strip():
+            count = 0
+        elif place != 0 and line != UNREADABLE and (count or not _is_comment(line)):
+            cells, count = ConlluPlus().cells(line), count + 1
+            own = str(count) if place is None or place >= len(cells) else cells.pop(place)
+            line = "\t".join([own, *cells])
+        yield number, line
+
+
+def _is_comment(line: str) -> bool:
+    """Where words come first, a row may begin with "#" too."""
+    return line.startswith("#") and "\t" not in line.partition(" ")[0]
+
+
+def _filled(cells: Cells) -> Cells:
+    """Less the cells that `*` marks as empty. A word, and so its lemma, can be an asterisk."""
+    kept = ("FORM", "LEMMA") if cells.get("FORM") == "*" else ("FORM",)
+    return {name: value for name, value in cells.items() if value != "*" or name in kept}
 
 
 def _read_frame(text: str, sentence: Sentence, index: int, cells: Cells) -> Frame:
@@ -91,7 +137,7 @@ def _read_frame(text: str, sentence: Sentence, index: int, cells: Cells) -> Fram
                 raise RowError(f"{cause}, such as ARG0:1 or ARG1:1-2", index)
             yield parts[1], int(parts[2]) - 1, int(parts[3] or parts[2])
 
-    if cells[_PRED] in heads.EMPTY:
+    if cells.get(_PRED, "_") in heads.EMPTY:
         raise RowError(f"the token has arguments, but no roleset under {_PRED}", index)
     spans, given = list(entries(_SPANS)), [(role, head) for role, head, _ in entries(_HEADS)]
     found: dict[tuple[str, int, int], int | None] = dict.fromkeys(spans)
@@ -191,7 +237,7 @@ def _new_rows(sentence: Sentence, note: Note) -> Iterator[Cells]:
 
 def _fill_gaps(rows: list[Cells], sentence: Sentence, note: Note) -> None:
     """Give the sentence's tags and tree to rows that have none."""
-    has_tree = any(cells.get("HEAD") != "_" for cells in rows)
+    has_tree = any(cells.get("HEAD") not in ("_", "*") for cells in rows)
     for cells, token, upos in zip(
         rows, sentence.tokens, universal_tags(sentence.tokens), strict=True
     ):
