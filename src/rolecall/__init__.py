@@ -22,9 +22,7 @@ from rolecall.errors import InputError, ModelError, RolecallError
 from rolecall.evaluation.scoring.report import score
 from rolecall.formats.inputs import read
 from rolecall.labeler import Labeler, load
-from rolecall.tables.rows import argument_rows, event_rows
-from rolecall.tables.selection import select
-from rolecall.tables.triples import triple_rows
+from rolecall.rows import argument_rows, entity_rows, event_rows, select, triple_rows
 from rolecall.views.html import notebook_view
 
 __version__ = "0.2.0"
@@ -43,6 +41,7 @@ __all__ = [
     "Sentence",
     "Token",
     "argument_rows",
+    "entity_rows",
     "event_rows",
     "load",
     "read",

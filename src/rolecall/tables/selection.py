@@ -1,109 +1,207 @@
-"""Choosing frames by lemma, roleset, role and confidence."""
+"""The filters. They choose among rows, and never change a cell of one that they keep."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from msgspec.structs import replace
 
-from rolecall.document import Document, Frame
+from rolecall.document import Document, Frame, keep_frames
 from rolecall.errors import InputError
-from rolecall.events.event import HAPPENED, Event
-from rolecall.events.events import events_of
+from rolecall.lang.en.dates import date_range, full_date
+from rolecall.lexicon.word_forms import irregular_verbs, true_lemma
 from rolecall.roles import long_role
+from rolecall.tables.facts import Fact, facts, known_names
+from rolecall.tables.names import NameSearch, name_key
+
+HAPPENED = ("yes", "no", "future", "unsure")
+DUTIES = ("must", "must not", "may", "should")
 
 Names = str | Iterable[str] | None
 
 
 @dataclass(frozen=True)
 class Selection:
+    """An event passes if it passes every test that is given."""
+
     lemmas: frozenset[str] = frozenset()
     rolesets: frozenset[str] = frozenset()
     roles: frozenset[str] = frozenset()
     min_confidence: float = 0
     happened: frozenset[str] = frozenset()
+    who: tuple[str, ...] = ()
+    about: tuple[str, ...] = ()
+    duties: frozenset[str] = frozenset()
+    since: str | None = None
+    until: str | None = None
+    columns: tuple[str, ...] = ()
 
     @classmethod
     def of(
         cls,
-        lemma: Names,
-        roleset: Names,
-        role: Names,
-        min_confidence: float,
+        lemma: Names = None,
+        roleset: Names = None,
+        role: Names = None,
+        min_confidence: float = 0,
         happened: Names = None,
+        *,
+        who: Names = None,
+        about: Names = None,
+        duty: Names = None,
+        since: object = None,
+        until: object = None,
+        columns: Names = None,
     ) -> "Selection":
-        verdicts = _lowered(happened)
-        if unknown := sorted(verdicts.difference(HAPPENED)):
-            raise InputError(f"happened is yes, no or unsure, not {unknown[0]!r}")
+        """From the filters as a user gives them."""
         if not 0 <= min_confidence <= 1:
             raise InputError(f"a confidence is from 0 to 1, not {min_confidence}")
-        roles = frozenset(long_role(name.upper()) for name in _lowered(role))
-        lemmas = frozenset(name.replace(" ", "_") for name in _lowered(lemma))
-        return cls(lemmas, _lowered(roleset), roles, min_confidence, verdicts)
+        first, last = _date("since", since), _date("until", until)
+        if first and last and date_range(first)[0] > date_range(last)[1]:
+            raise InputError(f"since {first} is after until {last}, so no event can pass")
+        return cls(
+            frozenset(each for word in _lowered(lemma) for each in _lemmas_of_word(word)),
+            _lowered(roleset),
+            frozenset(long_role(name.upper()) for name in _lowered(role)),
+            min_confidence,
+            _among("happened", happened, HAPPENED),
+            _listed(who),
+            _listed(about),
+            _among("duty", duty, DUTIES),
+            first,
+            last,
+            _listed(columns),
+        )
+
+    @property
+    def reads_events(self) -> bool:
+        """Whether frames alone cannot answer it."""
+        return any((self.happened, self.who, self.about, self.duties, self.since, self.until))
+
+    @property
+    def reads_frames(self) -> bool:
+        return any((self.lemmas, self.rolesets, self.roles, self.min_confidence))
 
     def __bool__(self) -> bool:
-        return any((self.lemmas, self.rolesets, self.roles, self.min_confidence, self.happened))
+        return self.reads_frames or self.reads_events
 
     def __str__(self) -> str:
         tests = {
+            "who": " or ".join(self.who),
+            "about": " or ".join(self.about),
             "lemma": " or ".join(sorted(self.lemmas)),
             "roleset": " or ".join(sorted(self.rolesets)),
             "role": " and ".join(sorted(self.roles)),
             "happened": " or ".join(sorted(self.happened)),
+            "duty": " or ".join(sorted(self.duties)),
+            "since": self.since,
+            "until": self.until,
             "confidence at least": self.min_confidence,
         }
         return "; ".join(f"{name} {value}" for name, value in tests.items() if value)
 
-    def keeps(self, event: Event) -> bool:
+    def keeps(self, fact: Fact) -> bool:
         return not self or (
-            event.happened in (self.happened or HAPPENED) and self.matches(event.frame)
+            any(map(self.matches, fact.frames))
+            and self.keeps_row(fact.row)
+            and (not self.who or not fact.doer_keys.isdisjoint(map(name_key, self.who)))
+            and (not self.about or not fact.participant_keys.isdisjoint(map(name_key, self.about)))
+        )
+
+    def keeps_row(self, row: Mapping[str, Any]) -> bool:
+        """The tests of an event's own cells. Its date must lie wholly within the limits."""
+        if self.since or self.until:
+            if not row["date"]:
+                return False
+            first, last = date_range(row["date"])
+            if self.since and first < date_range(self.since)[0]:
+                return False
+            if self.until and last > date_range(self.until)[1]:
+                return False
+        return (not self.happened or row["happened"] in self.happened) and (
+            not self.duties or row["duty"] in self.duties
         )
 
     def matches(self, frame: Frame) -> bool:
         predicate = frame.predicate
-        roleset = (predicate.roleset or "").lower()
-        lemmas = {(predicate.lemma or predicate.text).lower(), roleset.rpartition(".")[0]}
         return (
-            (not self.lemmas or not self.lemmas.isdisjoint(lemmas))
-            and (not self.rolesets or roleset in self.rolesets)
+            (not self.lemmas or not self.lemmas.isdisjoint(lemmas_of(frame)))
+            and (not self.rolesets or (predicate.roleset or "").lower() in self.rolesets)
             and self.roles <= {argument.role.upper() for argument in frame.arguments}
             and (predicate.confidence is None or predicate.confidence >= self.min_confidence)
         )
 
     def apply(self, document: Document) -> Document:
-        """The document with only the frames that pass, each as it was."""
-        sentences = [
-            replace(s, frames=list(filter(self.matches, s.frames))) for s in document.sentences
-        ]
-        if self.happened:
-            for sentence, (_, events) in zip(sentences, events_of(document), strict=True):
-                kept = {e.frame.predicate.index for e in events if e.happened in self.happened}
-                sentence.frames = [f for f in sentence.frames if f.predicate.index in kept]
-        return replace(document, sentences=sentences)
+        """The document with the frames that pass. The others move to each sentence's `context`."""
+        if not self:
+            return document
+        is_kept = self.matches
+        if self.reads_events:
+            kept = filter(self.keeps, facts(document))
+            starts = {frame.predicate.start for fact in kept for frame in fact.frames}
+
+            def is_kept(frame: Frame) -> bool:
+                return frame.predicate.start in starts and self.matches(frame)
+
+        return replace(document, sentences=[keep_frames(s, is_kept) for s in document.sentences])
+
+    def documents(self, documents: Iterable[Document]) -> Iterator[Document]:
+        """`apply` to each, and at the end a warning for each name that none of them has."""
+        return map(self.apply, self.watching(documents))
+
+    def watching(self, documents: Iterable[Document]) -> Iterator[Document]:
+        """The documents as they are, and at the end that warning."""
+        search = NameSearch([*self.who, *self.about])
+        for document in documents:
+            if search.nearest:
+                search.meet(known_names(document))
+            yield document
+        search.warn()
 
 
-def select(
-    document: Document,
-    *,
-    lemma: Names = None,
-    roleset: Names = None,
-    role: Names = None,
-    min_confidence: float = 0,
-    happened: Names = None,
-) -> Document:
-    """The document with only the frames that pass every test given. Letter case is ignored.
+def lemmas_of(frame: Frame) -> set[str]:
+    """The predicate's own lemma and that of its roleset: "acquire" too for "acquisition"."""
+    predicate = frame.predicate
+    lemmas = predicate.lemma or predicate.text, (predicate.roleset or "").rpartition(".")[0]
+    return {lemma.lower() for lemma in lemmas if lemma}
 
-    Args:
-        document: A labelled document. It is not changed.
-        lemma: One or several, of the predicate or its roleset: "acquire" finds "acquisition" too.
-        roleset: One or several, such as "buy.01".
-        role: One or several, all of which the frame must have.
-        min_confidence: The least confidence of the predicate.
-        happened: One or several of "yes", "no" and "unsure", as `event_rows` gives them.
-    """
-    return Selection.of(lemma, roleset, role, min_confidence, happened).apply(document)
+
+def _lemmas_of_word(typed: str) -> set[str]:
+    """What "bought", "sales" or "picked up" can be a form of. "Fell" is "fall" and itself."""
+    word, *particles = typed.replace("_", " ").split()
+    lemmas = {
+        *irregular_verbs(word),
+        true_lemma(word, "verb", word),
+        true_lemma(word, "noun", word),
+    }
+    return {"_".join([lemma, *particles]) for lemma in (word, *lemmas)}
+
+
+def _listed(names: Names) -> tuple[str, ...]:
+    stripped = (name.strip() for name in ([names] if isinstance(names, str) else names or ()))
+    listed = tuple(dict.fromkeys(stripped))
+    if listed and not any(name.strip("_") for name in listed):
+        raise InputError("a filter's value is empty")
+    return tuple(name for name in listed if name.strip("_"))
 
 
 def _lowered(names: Names) -> frozenset[str]:
-    return frozenset(
-        n.strip().lower() for n in ([names] if isinstance(names, str) else names or ())
-    )
+    return frozenset(name.lower() for name in _listed(names))
+
+
+def _among(option: str, names: Names, allowed: tuple[str, ...]) -> frozenset[str]:
+    values = frozenset(name.replace("_", " ").replace("-", " ") for name in _lowered(names))
+    if unknown := sorted(values.difference(allowed)):
+        choices = f"{', '.join(allowed[:-1])} or {allowed[-1]}"
+        raise InputError(f"{option} is {choices}, not {unknown[0]!r}")
+    return values
+
+
+def _date(option: str, value: object) -> str | None:
+    """From text, a year's number, or a `date` or `datetime`."""
+    if value is None:
+        return None
+    if (iso := full_date(str(value))) is None:
+        raise InputError(
+            f"{option} needs a date such as 2031, 2031-03 or 2031-03-04, not {value!r}"
+        )
+    return iso

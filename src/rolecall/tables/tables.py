@@ -1,19 +1,31 @@
-"""The three tables, as a writer of files needs them."""
+"""The four tables by name."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
+from typing import NamedTuple
 
 from rolecall.document import Document
-from rolecall.tables.rows import ARGUMENT_TABLE, EVENT_TABLE, Row, argument_rows, selected_events
+from rolecall.tables import arguments, entities, events, triples
+from rolecall.tables.columns import Columns, Part, Row, input_fields
 from rolecall.tables.selection import Selection
-from rolecall.tables.triples import TRIPLE_TABLE, selected_triples
 
+
+class _Table(NamedTuple):
+    columns: Columns
+    cells: Callable[[Document, Selection], Iterable[Row]]
+
+
+_TABLES = {
+    "arguments": _Table(arguments.COLUMNS, arguments.cells),
+    "events": _Table(events.COLUMNS, events.cells),
+    "triples": _Table(triples.COLUMNS, triples.cells),
+    "entities": _Table(entities.COLUMNS, entities.cells),
+}
 COLUMN_TYPES: dict[str, type] = {
-    **dict.fromkeys(
-        ("document", "start", "end", "predicate_start", "event", "parent", "page"), int
-    ),
+    **dict.fromkeys(("document", "page", "start", "end", "predicate_start"), int),
+    **dict.fromkeys(("event", "parent", "mentions", "events"), int),
     **dict.fromkeys(("subject_start", "subject_end", "relation_start", "relation_end"), int),
-    **dict.fromkeys(("confidence", "predicate_confidence"), float),
+    **dict.fromkeys(("confidence", "predicate_confidence", "amount"), float),
     **dict.fromkeys(("negated", "question"), bool),
 }
 """Those of our columns that hold numbers or truth values."""
@@ -22,21 +34,30 @@ COLUMN_TYPES: dict[str, type] = {
 def tabulate(
     kind: str, documents: Iterable[Document], selection: Selection | None = None
 ) -> tuple[list[str], Iterator[Row]]:
-    """The header and rows of "arguments", "events" or "triples".
+    """The header and rows of a table, for a writer. The header is that of the first document."""
+    selection = Selection() if selection is None else selection
+    return assemble(kind, _parts(kind, documents, selection), selection.columns)
 
-    The documents must be whole, since an event's context lies in frames that a filter would drop.
-    The header has the first document's own columns.
-    """
-    selection, documents = selection or Selection(), iter(documents)
-    first = list(islice(documents, 1))
-    documents = chain(first, documents)
-    if kind == "events":
-        columns, rows = EVENT_TABLE, selected_events(documents, selection)
-    elif kind == "triples":
-        columns, triples = TRIPLE_TABLE, selected_triples(documents, selection)
-        # A tuple tells a writer that the cell is ours to join, and not a user's list.
-        rows = (row | {"objects": tuple(row["objects"])} for row in triples)
-    else:
-        columns = ARGUMENT_TABLE
-        rows = argument_rows(map(selection.apply, documents) if selection else documents)
-    return columns.header(first[0] if first else None), rows
+
+def table_rows(kind: str, documents: Iterable[Document], selection: Selection) -> Iterator[Row]:
+    return _TABLES[kind].columns.rows(_parts(kind, documents, selection), selection.columns)
+
+
+def part_of(kind: str, number: int, document: Document, selection: Selection) -> Part:
+    """The first half of `tabulate`: one document's rows, which depend on no other document."""
+    return Part(number, input_fields(document), list(_TABLES[kind].cells(document, selection)))
+
+
+def assemble(
+    kind: str, parts: Iterable[Part], columns: tuple[str, ...] = ()
+) -> tuple[list[str], Iterator[Row]]:
+    """The second half of `tabulate`, which is cheap."""
+    table, parts = _TABLES[kind].columns, iter(parts)
+    first = list(islice(parts, 1))
+    header = list(columns or table.blank(first[0].fields if first else {}))
+    return header, table.rows(chain(first, parts), columns)
+
+
+def _parts(kind: str, documents: Iterable[Document], selection: Selection) -> Iterator[Part]:
+    for number, document in enumerate(selection.watching(documents), 1):
+        yield Part(number, input_fields(document), _TABLES[kind].cells(document, selection))

@@ -14,24 +14,14 @@ from rolecall.events.names import Names as Participants
 from rolecall.events.nouns import Span
 from rolecall.events.passage import Passage
 from rolecall.roles import is_modifier
-from rolecall.tables.rows import (
-    PLACE_COLUMNS,
-    Columns,
-    Documents,
-    Row,
-    frame_cells,
-    joint_confidence,
-)
-from rolecall.tables.selection import Names, Selection
+from rolecall.tables.columns import PLACE_COLUMNS, Columns, Row, place_cells
+from rolecall.tables.facts import facts, joint_confidence, whole
+from rolecall.tables.selection import Selection
 from rolecall.text.broken import whole_word
 
-TRIPLE_TABLE = Columns(
-    (
-        *("document", "subject", "relation", "objects", "confidence", "happened", "event"),
-        *("subject_start", "subject_end", "relation_start", "relation_end", "object_offsets"),
-        "sentence",
-    ),
-    PLACE_COLUMNS,
+COLUMNS = Columns(
+    ("subject", "relation", "objects", "happened", "confidence", "sentence", *PLACE_COLUMNS),
+    ("event", "subject_start", "subject_end", "relation_start", "relation_end", "object_offsets"),
 )
 
 # How far a triple of each kind can stand alone, as tuned on CaRB's dev set.
@@ -49,26 +39,6 @@ _WEIGHTS = {
 _FRAME_WEIGHT = 0.25
 _LONG_OBJECTS = 18
 _LONGEST_CHAIN = 4
-
-
-def triple_rows(
-    documents: Documents,
-    *,
-    lemma: Names = None,
-    roleset: Names = None,
-    role: Names = None,
-    min_confidence: float = 0,
-    happened: Names = None,
-) -> Iterator[Row]:
-    """A row for each triple: its `subject`, `relation` and `objects`, and whether it `happened`.
-
-    The tests of `select` apply to the event that a triple comes from.
-    """
-    return selected_triples(documents, Selection.of(lemma, roleset, role, min_confidence, happened))
-
-
-def selected_triples(documents: Documents, selection: Selection) -> Iterator[Row]:
-    return TRIPLE_TABLE.rows(documents, lambda document: _cells(document, selection))
 
 
 class Cell(list):  # type: ignore[type-arg]
@@ -93,12 +63,15 @@ class _Triple:
     confidence: float
 
 
-def _cells(document: Document, selection: Selection) -> Iterator[Row]:
+def cells(document: Document, selection: Selection) -> Iterator[Row]:
+    kept = {fact.event.number for fact in facts(document) if selection.keeps(fact)}
+    document = whole(document)
     names = Participants(document)
     for passage, events in events_of(document):
         found = [
             (triple, event.frame, event.happened, event.number)
-            for event in filter(selection.keeps, events)
+            for event in events
+            if event.number in kept
             for triple in _event_triples(event, names)
         ]
         if "yes" in (selection.happened or ["yes"]):
@@ -108,7 +81,7 @@ def _cells(document: Document, selection: Selection) -> Iterator[Row]:
                 if selection.matches(pair[1])
             ]
         for triple, frame, happened, event_number in found:
-            shared = frame_cells(document, passage.sentence, frame, passage)
+            shared = place_cells(document, frame) | {"sentence": passage.sentence.text}
             yield {
                 "subject": triple.subject.text,
                 "relation": triple.relation.text,
@@ -121,7 +94,7 @@ def _cells(document: Document, selection: Selection) -> Iterator[Row]:
                 "relation_start": triple.relation.start,
                 "relation_end": triple.relation.end,
                 "object_offsets": Cell([part.start, part.end] for part in triple.objects),
-                **{name: shared[name] for name in ("sentence", *PLACE_COLUMNS)},
+                **shared,
             }
 
 
