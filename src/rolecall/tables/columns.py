@@ -13,6 +13,17 @@ PLACE_COLUMNS = ("file", "page", "time", "document")
 FRAME_COLUMNS = ("lemma", "roleset", "kind", "predicate_start", "predicate_confidence")
 
 
+class Cell(list):  # type: ignore[type-arg]
+    """A list with a hash, so that pandas can compare rows."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(repr(self))
+
+
+class Joined(Cell):
+    """A list of ours, which a file shows with "; " between. A user's list stays JSON."""
+
+
 class Part(NamedTuple):
     """One document's share of a table. It can be made in another process, or stored."""
 

@@ -15,7 +15,7 @@ from rolecall.tables.facts import Fact, facts, known_names
 from rolecall.tables.names import NameSearch, name_key
 
 HAPPENED = ("yes", "no", "future", "unsure")
-DUTIES = ("must", "must not", "may", "should")
+DUTIES = ("must", "must not", "may")
 
 Names = str | Iterable[str] | None
 

@@ -14,7 +14,7 @@ from rolecall.events.names import Names as Participants
 from rolecall.events.nouns import Span
 from rolecall.events.passage import Passage
 from rolecall.roles import is_modifier
-from rolecall.tables.columns import PLACE_COLUMNS, Columns, Row, place_cells
+from rolecall.tables.columns import PLACE_COLUMNS, Cell, Columns, Joined, Row, place_cells
 from rolecall.tables.facts import facts, joint_confidence, whole
 from rolecall.tables.selection import Selection
 from rolecall.text.broken import whole_word
@@ -39,13 +39,6 @@ _WEIGHTS = {
 _FRAME_WEIGHT = 0.25
 _LONG_OBJECTS = 18
 _LONGEST_CHAIN = 4
-
-
-class Cell(list):  # type: ignore[type-arg]
-    """A list with a hash, so that pandas can compare rows."""
-
-    def __hash__(self) -> int:  # type: ignore[override]
-        return hash(repr(self))
 
 
 @dataclass(slots=True)
@@ -85,7 +78,7 @@ def cells(document: Document, selection: Selection) -> Iterator[Row]:
             yield {
                 "subject": triple.subject.text,
                 "relation": triple.relation.text,
-                "objects": Cell(part.text for part in triple.objects),
+                "objects": Joined(part.text for part in triple.objects),
                 "confidence": round(triple.confidence, 3),
                 "happened": happened,
                 "event": event_number,

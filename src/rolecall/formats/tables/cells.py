@@ -4,6 +4,8 @@ import json
 import math
 from typing import Any
 
+from rolecall.tables.columns import Joined
+
 
 def cell_text(value: Any) -> str:
     if isinstance(value, str):
@@ -14,7 +16,7 @@ def cell_text(value: Any) -> str:
         return "true" if value else "false"
     if type(value) is int or (type(value) is float and math.isfinite(value)):
         return repr(value)
-    if isinstance(value, tuple):  # Ours. A user's list stays JSON, so that it can be read back.
+    if isinstance(value, Joined | tuple):
         return "; ".join(map(cell_text, value))
     if isinstance(value, dict) and all(isinstance(part, str) for part in value.values()):
         return "; ".join(f"{name}: {part}" for name, part in value.items())

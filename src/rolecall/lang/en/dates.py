@@ -21,19 +21,20 @@ YEAR = r"(?:1\d|2[01])\d\d"
 
 _NAMED = rf"(?:{MONTH})\b\.?"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?\b"
-_OF_YEAR = rf"(?: ?,? (?:of )?|,){YEAR}\b"
+_FORMS = (
+    rf"{YEAR}(?P<sign>[-/.])[01]?\d(?P=sign)[0-3]?\d",
+    rf"{YEAR}-(?:0[1-9]|1[012])(?= |$)",
+    rf"[0-3]?\d[-/]{_NAMED}[-/](?:{YEAR}|\d\d)",
+    rf"(?:{_DAY}(?: day)?(?: of)? {_NAMED}|{_NAMED}(?: (?:the )?{_DAY}(?![:.]\d))?)"
+    rf"(?:(?: ?,? (?:of )?|,){YEAR}\b)?",
+    YEAR,
+)
 _DATE = re.compile(
-    rf"""(?<![\w$£€#/.])(?:(?P<before>{CLOCK}),?\ (?:on\ )?)?(?:(?:{WEEKDAY})\b\.?\ ?,?\ (?:the\ )?)?
-    (?:(?P<numeric>[0-3]?\d(?P<mark>[-/.])[0-3]?\d(?P=mark)(?:{YEAR}|\d\d))
-      |(?P<date>{YEAR}(?P<sign>[-/.])[01]?\d(?P=sign)[0-3]?\d|{YEAR}-(?:0[1-9]|1[012])(?=\ |$)
-        |[0-3]?\d[-/]{_NAMED}[-/](?:{YEAR}|\d\d)
-        |(?:{_DAY}(?:\ day)?(?:\ of)?\ {_NAMED}|{_NAMED}(?:\ (?:the\ )?{_DAY}(?![:.,]\d\d(?!\d\d)))?)
-         (?:{_OF_YEAR.replace(" ", "[ ]")})?
-        |{YEAR}))
-    (?:(?:t|,?\ (?:at\ )?)(?P<after>{CLOCK}))?(?![\w%]|[.,/]\d)""".replace(
-        CLOCK, CLOCK.replace(" ", "[ ]")
-    ),
-    re.VERBOSE | re.IGNORECASE | re.ASCII,
+    rf"(?<![\w$£€#/.])(?:(?P<before>{CLOCK}),? (?:on )?)?(?:(?:{WEEKDAY})\b\.? ?,? (?:the )?)?"
+    rf"(?:(?P<numeric>[0-3]?\d(?P<mark>[-/.])[0-3]?\d(?P=mark)(?:{YEAR}|\d\d))"
+    rf"|(?P<date>{'|'.join(_FORMS)}))"
+    rf"(?:(?:t|,? (?:at )?)(?P<after>{CLOCK}))?(?![\w%]|[.,/]\d)",
+    re.IGNORECASE | re.ASCII,
 )
 _FILLERS = re.compile(r"\b(?:day|of|the)\b|[(),]", re.IGNORECASE)
 _NUMERIC = re.compile(r"(?<![\w/.-])([0-3]?\d)([-/.])([0-3]?\d)\2(\d{4}|\d\d)(?![\w/-]|\.\d)")
