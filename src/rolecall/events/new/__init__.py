@@ -1,0 +1,1 @@
+"""The rules on trees, until the old ones are gone."""

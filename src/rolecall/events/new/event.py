@@ -1,0 +1,140 @@
+"""An event: a frame, its place among the others, and what the rules find out about it."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
+
+from rolecall.document import Entity, Frame, Sentence
+from rolecall.events.new.names import name_of
+from rolecall.events.new.parse import Parse
+from rolecall.lang.en.event_words import Governor
+
+Happened = Literal["yes", "no", "future", "unsure"]
+HAPPENED: tuple[Happened, ...] = get_args(Happened)
+DUTIES = ("must", "must not", "may")
+
+Form = Literal["finite", "to", "bare", "ing", "participle", "noun"]
+Link = Literal["", "complement", "adverbial", "relative", "subject", "nominal"]
+
+
+@dataclass(eq=False)
+class Phrase:
+    """A range of tokens. It may lie in another sentence than its event, as a list's party does."""
+
+    tree: Parse
+    role: str
+    first: int
+    stop: int
+    head: int
+    description: str | None = None
+    confidence: float | None = None
+    rest: "tuple[Phrase, ...]" = ()
+    """The pieces that continue it."""
+
+    @property
+    def start(self) -> int:
+        return self.tree.tokens[self.first].start
+
+    @property
+    def end(self) -> int:
+        return self.tree.tokens[self.stop - 1].end
+
+    @property
+    def text(self) -> str:
+        text = self.tree.read(self.first, self.stop)
+        return " ".join((text, *(piece.text for piece in self.rest))) if self.rest else text
+
+    @property
+    def name(self) -> str:
+        """Its entity's name, or else its words, less preposition, apposition and the like."""
+        name = name_of(self.tree, self.first, self.stop, self.head)
+        return " ".join((name, *(piece.text for piece in self.rest))) if self.rest else name
+
+    @property
+    def entity(self) -> Entity | None:
+        return self.tree.entities.get(self.head)
+
+    def holds(self, index: int) -> bool:
+        return self.first <= index < self.stop
+
+    def as_role(self, role: str, confidence: float | None = None) -> "Phrase":
+        return Phrase(self.tree, role, self.first, self.stop, self.head, None, confidence)
+
+
+def subtree(tree: Parse, head: int, role: str, verb: int) -> Phrase:
+    """A token's descendants, as far as they lie on its side of a verb."""
+    first, stop = tree.span(head)
+    if first <= verb < stop and verb != head:
+        first, stop = tree.trimmed(*((first, verb) if head < verb else (verb + 1, stop)))
+    return Phrase(tree, role, first, stop, head)
+
+
+@dataclass(slots=True, eq=False)
+class Event:
+    tree: Parse
+    frame: Frame
+    frames: list[Frame]
+    """All that are folded into it, as a copula's and its adjective's are."""
+    index: int
+    """The token that bears its tense: the predicate, or its copula or light verb."""
+    node: int
+    """The head of its clause in the tree, which for a copula is the complement."""
+    lemma: str
+    governor: Governor
+    """What it does to its own complement."""
+    arguments: list[Phrase] = field(default_factory=list)
+    """In text order, without the subject."""
+    subject: Phrase | None = None
+
+    verbs: list[int] = field(default_factory=list)
+    """Its auxiliaries, negation, verb and particles, as far as they lie in its sentence."""
+    form: Form = "noun"
+    modal: str = ""
+    past: bool = False
+    passive: bool = False
+    marker: str = ""
+    """The conjunction or preposition that opens its clause."""
+
+    parent: "Event | None" = None
+    link: Link = ""
+    """How it depends on its parent."""
+    first_conjunct: "Event | None" = None
+    """The event that it is joined to, or the opening line of its list."""
+    is_item: bool = False
+
+    negated: bool = False
+    question: bool = False
+    supposed: bool = False
+    """Whether it lies in an "if" clause or the like."""
+    conditions: list[Phrase] = field(default_factory=list)
+    speaker: Phrase | None = None
+    happened: Happened = "unsure"
+    duty: str | None = None
+
+    number: int | None = None
+    """In its document. An event that gets no row has none."""
+    phrases: dict[str, list[Phrase]] = field(default_factory=dict)
+    """By column."""
+    cells: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def sentence(self) -> Sentence:
+        return self.tree.sentence
+
+    @property
+    def is_complement(self) -> bool:
+        return self.link == "complement"
+
+    @property
+    def is_command(self) -> bool:
+        return self.form == "bare" and not self.parent and not self.subject
+
+    @property
+    def is_checked(self) -> bool:
+        """Whether a person made or corrected one of its frames, which then has no confidence."""
+        return any(frame.predicate.confidence is None for frame in self.frames)
+
+    def has(self, trait: str) -> bool:
+        return trait in self.governor.traits
+
+    def role(self, role: str) -> Phrase | None:
+        return next((p for p in (self.subject, *self.arguments) if p and p.role == role), None)
