@@ -1,14 +1,15 @@
 """Text for a teacher to label, less everything that is tested on."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from rolecall.corpora import archives, ewt, frames, masc
+from rolecall.corpora import archives, ewt, frames, gap, gum, masc
 from rolecall.corpora.corpus import Corpus, HeldOut, fingerprint, sentences_of
 from rolecall.document import Sentence, document_of_words
+from rolecall.errors import InputError
 from rolecall.formats.documents import markdown
 from rolecall.lang.languages import ENGLISH
 
@@ -33,48 +34,65 @@ class _Source(NamedTuple):
     files: str
     """A pattern narrow enough that a whole download gives the same corpus."""
     split: Callable[[str], list[Sentence]] = ENGLISH.segment
+    names: Sequence[str] = ()
+    """Where files are chosen one by one, what stands for the pattern's `{}` in each."""
+
+    def read(self, folder: Path | None) -> dict[str, str]:
+        if not self.names:
+            return self.archive.read(folder, self.files)
+        files = self.archive.read(folder, self.files.format(f"(?:{'|'.join(self.names)})"))
+        for name in self.names:
+            if not any(re.fullmatch(self.files.format(name), path) for path in files):
+                raise InputError(f"the {self.archive.name} archive lacks {name}; fetch it again")
+        return files
 
 
+# Those whose own copyright note names the Creative Commons Attribution License. CRAFT's licence
+# covers its annotations alone.
 _ARTICLES = """
-    11319941 11597317 11897010 12546709 12925238 14611657 14675480 14723793 15005800 15040800
-    15070402 15238161 15314659 15328533 15345036 15550985 15588329 15619330 15676071 15784609
-    15836427 15876356 15917436 15938754 16027110 16103912 16110338 16121256 16221973 16279840
-    16410827 16462940 16504174 16517939 16579849 16628246 16700629 16800892 16968134 17020410
-    17029558 17078885 17194222 17206865 17425782 17465682 17565376 17608565 17696610
+    15314659 15328533 15550985 15588329 15619330 15676071 15836427 15938754 16103912 16110338
+    16121256 16279840 16410827 16462940 16504174 16579849 16628246 16700629 16800892 16968134
+    17020410 17029558 17078885 17194222 17206865 17425782 17465682 17565376 17608565 17696610
 """
+# The event rows are measured on the three articles that are left out.
+_NEWS = r"Texts-SeparatedByReadingLevel/(Adv|Ele)-Txt/(?!(Amazon|Blackberry|Starbucks)-)[^/]+\.txt"
 _MASC = _Source(archives.MASC, r"metadata/FULL_MASC/.*\.txt")
 _OTHERS = (
-    _Source(archives.NEWS, r"Texts-SeparatedByReadingLevel/(Adv|Ele)-Txt/[^/]+\.txt"),
-    _Source(archives.WIKIPEDIA, r"(test|tune|validation)\.tsv", _first_column),
-    _Source(archives.NOVELS, r"original/(541|543|1155|2005)_[^/]+\.txt", _novel),
-    _Source(archives.CRAFT, rf"articles/txt/({'|'.join(_ARTICLES.split())})\.txt"),
+    _Source(archives.NEWS, _NEWS),
+    _Source(archives.WIKIPEDIA, r"{}\.tsv", _first_column, ("test", "tune", "validation")),
+    _Source(archives.NOVELS, r"original/{}_[^/]+\.txt", _novel, ("541", "543", "1155", "2005")),
+    _Source(archives.CRAFT, r"articles/txt/{}\.txt", names=_ARTICLES.split()),
     _Source(archives.POLICIES, r"Policies/.*\.md", _markdown),
     _Source(archives.RECIPES, r"content/[^/]+\.md", _markdown),
 )
 
 
 def masc_text(folder: Path | None) -> Corpus:
-    return _build(folder, [_MASC], needs_carb=False)
+    return _build(folder, [_MASC], is_whole=False)
 
 
 def open_text(folder: Path | None) -> Corpus:
-    return _build(folder, [_MASC, *_OTHERS], needs_carb=True)
+    return _build(folder, [_MASC, *_OTHERS], is_whole=True)
 
 
-def _tested_sentences(folder: Path | None, needs_carb: bool) -> Iterator[Sentence]:
+def _tested_sentences(folder: Path | None, is_whole: bool) -> Iterator[Sentence]:
     for other in (ewt, masc, frames):
         splits = other.build(folder).splits
         yield from sentences_of(chain(splits["dev"], splits["test"]))
-    if needs_carb or archives.CARB.is_at_hand(folder):
+    if is_whole:  # These have Wikipedia's sentences too.
+        for splits in (gum.build(folder).splits, gap.build(folder).splits):
+            for document in chain(splits["dev"], splits["test"]):
+                yield from document.sentences or ENGLISH.segment(document.text)
+    if is_whole or archives.CARB.is_at_hand(folder):
         for text in archives.CARB.read(folder, r"data/(dev|test)\.txt").values():
             yield from _first_column(text)
 
 
-def _build(folder: Path | None, sources: Iterable[_Source], *, needs_carb: bool) -> Corpus:
+def _build(folder: Path | None, sources: Iterable[_Source], *, is_whole: bool) -> Corpus:
     corpus, seen = Corpus(), set[str]()
-    held_out = HeldOut(_tested_sentences(folder, needs_carb))
+    held_out = HeldOut(_tested_sentences(folder, is_whole))
     for source in sources:
-        for path, text in source.archive.read(folder, source.files).items():
+        for path, text in source.read(folder).items():
             name = PurePosixPath(path).stem
             if source is _MASC and name in masc.DOCUMENTS:
                 corpus.losses["documents that are labelled for testing"].append(name)
