@@ -71,10 +71,10 @@ def _join(
             for argument in frame.arguments:
                 argument.head = span_head(sentence.tokens, depth, *argument.tokens)
         # The judgements were made on an older release, so a few of their places have shifted.
-        verbs = {f.predicate.index: f.predicate for f in sentence.frames}
-        for index, score in scores.get(_comment(lines, "sent_id"), {}).items():
+        verbs = {f.predicate.index: f for f in sentence.frames}
+        for index, judgement in scores.get(_comment(lines, "sent_id"), {}).items():
             if index in verbs and words[index][3] in ("VERB", "AUX"):
-                verbs[index].factuality = score
+                verbs[index].predicate.factuality = judgement.of(verbs[index], sentence)
             else:
                 corpus.losses["factuality labels on no verb"].append(f"{name} #{number}")
         document.sentences.append(sentence)

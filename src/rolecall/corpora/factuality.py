@@ -4,16 +4,56 @@ import io
 import zipfile
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
 import msgspec
 
 from rolecall.corpora.archives import DECOMP
+from rolecall.document import Frame, Sentence
+from rolecall.roles import is_core
 
 _JUDGEMENTS = "decomp/data/2.0/raw/sentence/annotations/factuality.zip"
 _IDS = "decomp/data/ud_ids.json"
 
-Scores = dict[str, dict[int, float]]
-"""By the treebank's `sent_id` and then by token index, a score from -3 to 3."""
+_DENIALS = frozenset({"no", "nobody", "noone", "none", "nothing", "neither"})
+_NO_DENIAL_BEFORE = frozenset({"only", "just", "merely", "less", "more", "fewer", "matter"})
+
+
+class Judgement(NamedTuple):
+    score: float
+    """The usual one, from -3 to 3."""
+    confidence: float
+    """The people's mean, on the same scale, whichever way each of them answered."""
+
+    def of(self, frame: Frame, sentence: Sentence) -> float:
+        """The label of a verb's own event.
+
+        Asked about "did not buy", half the people judged the buying and half the not buying. So
+        where a verb is denied, only their confidence is used.
+        """
+        return -self.confidence if is_denied(frame, sentence) else self.score
+
+
+Scores = dict[str, dict[int, Judgement]]
+"""By the treebank's `sent_id`, and then by token index."""
+
+
+def is_denied(frame: Frame, sentence: Sentence) -> bool:
+    """Whether the verb is negated, or has a participant such as "nobody" or "no shares"."""
+    words = [*(word.lower() for word in sentence.words), ""]
+    for argument in frame.arguments:
+        first, stop = argument.tokens
+        if words[first + 1] in _NO_DENIAL_BEFORE:
+            continue
+        head = sentence.tokens[first if argument.head is None else argument.head]
+        is_nominal = (head.pos or "").startswith(("N", "PRP", "DT", "CD")) and not any(
+            token.relation == "cop" for token in sentence.tokens[first:stop]
+        )
+        # A bare "no" is an answer, as in "said no".
+        denies = words[first] in _DENIALS and words[first:stop] != ["no"]
+        if argument.role == "ARGM-NEG" or (denies and is_nominal and is_core(argument.role)):
+            return True
+    return False
 
 
 class _Answers(msgspec.Struct):
@@ -46,6 +86,6 @@ def read_scores(folder: Path | None) -> Scores:
     }
 
 
-def _score(answers: _Answers) -> float:
-    signed = ((2 * value - 1) * answers.confidence[who] for who, value in answers.value.items())
-    return round(0.75 * fmean(signed), 3)
+def _score(answers: _Answers) -> Judgement:
+    signed = [(2 * value - 1) * answers.confidence[who] for who, value in answers.value.items()]
+    return Judgement(round(0.75 * fmean(signed), 3), round(0.75 * fmean(map(abs, signed)), 3))

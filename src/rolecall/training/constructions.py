@@ -52,6 +52,10 @@ _WORDS_AS_NAMES = """
     April Art Bill Bob Chase Dawn Drew Faith Frank Grace Hunter Jack Joy June Mark May Miles Pat
     Penny Rich Rob Rose Sue Wade Baker Banks Cook Day Fields Long Love Price Rice Stone Young
 """.split()
+_NOBODY = """
+    Nobody,No one,None of them,Neither side,No member,No other firm,Neither of us,Not one guest
+""".split(",")
+_SURE = 2.6  # The factuality that people give to a plain past event.
 _ASIDES = {
     "ARGM-ADV": ("despite", "notwithstanding", "unlike"),
     "ARGM-TMP": ("after", "during"),
@@ -65,7 +69,7 @@ _ASIDE_PHRASES = """
 
 def recast(sentence: Sentence, random: Random) -> Sentence:
     """One of the rewrites that fit, or else the sentence as it is."""
-    rewrites = [_command, _odd_name, _far_subject, _by_phrase, _amount, _bare_clause]
+    rewrites = [_command, _odd_name, _far_subject, _by_phrase, _amount, _bare_clause, _denial]
     # Few sentences fit the first, so it takes every chance that it gets.
     for attempt in [_dative, *random.sample(rewrites, len(rewrites))]:
         if (result := attempt(sentence, random)) is not None:
@@ -154,6 +158,30 @@ def _bare_clause(sentence: Sentence, random: Random) -> Sentence | None:
         if doer and sentence.tokens[index].pos in ("VBD", "VBZ"):
             first, last = (NewWord(_coined_name(random), "NNP", a.tokens[0]) for a in (doer, thing))
             return rewrite(_alone(sentence, frame, [doer, thing]), [first, index, last, _FULL_STOP])
+    return None
+
+
+def _denial(sentence: Sentence, random: Random) -> Sentence | None:
+    """Gives "Nobody sold the van." or "Rima sold no van." for "She sold the van"."""
+    for frame, _, thing in _active_verbs(sentence, random):
+        index, doer = frame.predicate.index, _doer_before_verb(frame)
+        if not doer or sentence.tokens[index].pos != "VBD" or _has_predicate(sentence, thing):
+            continue
+        who, what = [NewWord(_coined_name(random), "NNP", doer.tokens[0])], range(*thing.tokens)
+        rest: list[int | NewWord] = list(what)
+        # Some are not denied, or the bare clause would be taken for the cue.
+        if not (is_denied := random.random() < 0.7):
+            who = [NewWord(random.choice(("Somebody", "Everyone")), "NN", doer.tokens[0])]
+        elif sentence.words[what[0]].lower() in _DETERMINERS and random.random() < 0.4:
+            rest[0] = NewWord("no", "DT", what[0])
+        else:
+            who = [NewWord(w, None, doer.tokens[0]) for w in random.choice(_NOBODY).split()]
+        clause = rewrite(_alone(sentence, frame, [doer, thing]), [*who, index, *rest, _FULL_STOP])
+        for token in clause.tokens[: len(who)]:
+            token.lemma = None
+        if frame.predicate.factuality is not None:
+            clause.frames[0].predicate.factuality = -_SURE if is_denied else _SURE
+        return clause
     return None
 
 
