@@ -9,6 +9,10 @@ from rolecall.document import ROOT
 def best_tree(arcs: NDArray[np.float32]) -> list[int]:
     """Each token's head, given `arcs` [dependents, heads] with root scores on the diagonal."""
     count = len(arcs)
+    # The best head of each token usually makes a tree, and is then the optimum.
+    best = [ROOT if head == own else head for own, head in enumerate(arcs.argmax(axis=1).tolist())]
+    if best.count(ROOT) == 1 and not _find_cycle([0, *(head + 1 for head in best)]):
+        return best
     graph = np.full((count + 1, count + 1), -np.inf)  # Node 0 stands above the root.
     graph[1:, 1:] = arcs
     # Every tree pays this once, and none can gain enough to pay it twice.
@@ -16,7 +20,7 @@ def best_tree(arcs: NDArray[np.float32]) -> list[int]:
     np.fill_diagonal(graph, -np.inf)
 
     contractions = []
-    while cycle := _find_cycle(heads := graph.argmax(axis=1)):
+    while cycle := _find_cycle((heads := graph.argmax(axis=1)).tolist()):
         rest = np.delete(np.arange(len(graph)), cycle)
         entering = graph[cycle][:, rest] - graph[cycle, heads[cycle]][:, None]
         leaving = graph[:, cycle][rest]
@@ -34,14 +38,14 @@ def best_tree(arcs: NDArray[np.float32]) -> list[int]:
     return [head - 1 if head else ROOT for head in heads[1:].tolist()]
 
 
-def _find_cycle(heads: NDArray[np.intp]) -> list[int]:
+def _find_cycle(heads: list[int]) -> list[int]:
     visited_from = {0: 0}
     for start in range(1, len(heads)):
         path, node = [], start
         while node not in visited_from:
             visited_from[node] = start
             path.append(node)
-            node = int(heads[node])
+            node = heads[node]
         if visited_from[node] == start:
             return path[path.index(node) :]
     return []
