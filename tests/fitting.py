@@ -27,7 +27,7 @@ def fitted(encoder, data, out, *changes, **options):
 
 def assert_exported_faithfully(system, folder):
     words = [list(map(system.words, d.sentences[0].words[:5])) for d in toy_corpus(9, seed=3)]
-    exported = OnnxNetwork(ModelFolder.find(folder), "cpu")
+    exported = OnnxNetwork(ModelFolder.find(folder))
     for some in (words[:1], [w for w in words if all(len(word.pieces) == 1 for word in w)]):
         batch = EncoderInput.of(some, system.words.special)
         expected, found = system.encode(batch).states, exported.encode(batch).states

@@ -1,16 +1,15 @@
 import json
 import shutil
 import warnings
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
-import onnxruntime
 import pytest
 from helpers import assert_refused, frame_of, roles, run
 
 import rolecall
 from rolecall.runtime.folder import BUNDLED
-
-HAS_CUDA = "CUDAExecutionProvider" in onnxruntime.get_available_providers()
 
 
 @pytest.fixture
@@ -88,10 +87,10 @@ def test_a_hub_id_loads_from_the_hubs_cache_and_fails_clearly_without_it(tmp_pat
 
 def test_cuda_is_used_or_refused_but_never_faked():
     done = run("label", "--text", "Mia sold it.", "--device", "cuda")
-    if HAS_CUDA:
+    if find_spec("torch") and import_module("torch").cuda.is_available():
         assert "sell.01" in done.stdout
     else:
-        assert_refused(done, "onnxruntime-gpu")
+        assert_refused(done, "install")
 
 
 @pytest.mark.extras

@@ -45,7 +45,7 @@ def test_train_save_load_label(trained):
 
 
 def test_the_int8_graphs_agree_with_pytorch(trained):
-    system, exported = trained[0].system, OnnxNetwork(ModelFolder.find(trained[1]), "cpu")
+    system, exported = trained[0].system, OnnxNetwork(ModelFolder.find(trained[1]))
     sentences = ["Kim picked the goat up .", "Mia fed her bike ."]
     words = [list(map(system.words, sentence.split())) for sentence in sentences]
     batch = EncoderInput.of(words, system.words.special)
@@ -63,7 +63,7 @@ def test_the_int8_graphs_agree_with_pytorch(trained):
 
 
 def test_packed_sentences_get_exactly_the_states_that_they_get_alone(trained):
-    system, exported = trained[0].system, OnnxNetwork(ModelFolder.find(trained[1]), "cpu")
+    system, exported = trained[0].system, OnnxNetwork(ModelFolder.find(trained[1]))
     words = [list(map(system.words, d.sentences[0].words)) for d in toy_corpus(30, seed=3)]
     batches = [EncoderInput.of(some, system.words.special) for some in (words, *zip(words))]
     together, *alone = (exported.encode(batch).states for batch in batches)

@@ -20,6 +20,9 @@ Width = Annotated[int, msgspec.Meta(ge=1)]
 Rate = Annotated[float, msgspec.Meta(ge=0, lt=1)]
 Weight = Annotated[float, msgspec.Meta(ge=0)]
 
+MENTION = "@"
+"""In a training sentence, begins the label of a constituent that is an entity's mention."""
+
 
 @dataclass(frozen=True)
 class TrainingData:

@@ -34,6 +34,8 @@ def normalise(word: str) -> str:
     # Unicode's normal forms take quadratic time on a long run of combining marks.
     if word.isascii() or len(word) > _MAX_WORD_CHARACTERS:
         return word
+    if any(unicodedata.category(c) == "No" for c in word):  # "10⁶" is not 106, nor "2½" 21/2.
+        return word
     visible = (c for c in word if unicodedata.category(c) not in ("Cf", "Cs"))
     return unicodedata.normalize("NFKC", "".join(visible))
 
@@ -81,11 +83,15 @@ def _splitter(tokenizer: Any) -> Callable[[str], list[int]]:
 class WordEncoder:
     """Looks words up one at a time, so that a given token is never joined to its neighbour."""
 
-    def __init__(self, tokenizer: Tokenizer, special: SpecialPieces, inventory: Inventory) -> None:
+    def __init__(
+        self, tokenizer: Tokenizer, special: SpecialPieces, inventory: Inventory | None
+    ) -> None:
+        """A model of many languages has no `inventory`, which lists English words."""
         self.tokenizer = tokenizer
         self.pieces_of = _splitter(tokenizer)
         self.special = special
         self._inventory = inventory
+        self._space = None if inventory else tokenizer.token_to_id("▁")
         self._cached = lru_cache(maxsize=1 << 15)(self._encode)
         self._is_cased = self.pieces_of(" THE") != self.pieces_of(" the")
 
@@ -104,8 +110,12 @@ class WordEncoder:
         plain = normalise(word)
         # Byte-level tokenizers mark a word's start by the space before it; the others ignore it.
         pieces = self.pieces_of(f" {plain}")
+        # In scripts without spaces the mark is often a piece of its own. A word's state is that of
+        # its first piece, so most Chinese words would all be read as that one.
+        if len(pieces) > 1 and pieces[0] == self._space:
+            del pieces[0]
         form = plain.lower()
-        trait = 1 + _shape(plain) * USES + self._inventory.uses_of(form)
+        trait = 1 + _shape(plain) * USES + (self._inventory.uses_of(form) if self._inventory else 0)
         return Word(form, tuple(pieces[:MAX_WORD_PIECES]) or (self.special.unknown,), trait)
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import zlib
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
@@ -11,15 +12,17 @@ from pathlib import Path
 import msgspec
 
 from rolecall.corpora.corpus import EXAMPLES, HeldOut, fingerprint, first_sentences, sentences_of
-from rolecall.document import Document, Sentence
+from rolecall.document import Constituent, Document, Sentence
 from rolecall.errors import InputError
 from rolecall.evaluation.parses import Parses
 from rolecall.formats.inputs import Inputs, read
 from rolecall.lang.languages import language_named
 from rolecall.lexicon import rolesets
 from rolecall.runtime.folder import DEFAULT_LANGUAGE
-from rolecall.systems.system import TrainingData
+from rolecall.syntax.dependencies import has_tree
+from rolecall.systems.system import MENTION, TrainingData
 
+_NO_FRAMES = "no sentence has a labelled frame"
 _HELD_OUT_PARTS = 10
 _FEWEST_TO_HOLD_OUT = 50
 # Whoever corrects a few dozen sentences wants every one of them learned.
@@ -62,6 +65,9 @@ class DataPlan:
             own, held_out = self._read(path, "train"), []
             if parses:
                 self._give_trees(own, parses)
+            if not any(document.frames for document in own):
+                train += map(_for_syntax, own)
+                continue
             if self.dev is None and _has(path, "dev"):
                 held_out = self._read(path, "dev")
             elif self.dev is None:
@@ -71,6 +77,8 @@ class DataPlan:
             train, dev = train + own, dev + held_out
             if self.limit is None and _has(path, EXAMPLES):
                 examples += self._read(path, EXAMPLES)
+        if not any(document.frames for document in train):
+            raise InputError.at(self.data[0], None, _NO_FRAMES)
         train = list(first_sentences(train, self.limit))
         if not (has_dev := any(document.frames for document in dev)):
             say("There are no dev sentences, so scores on dev are on the training ones.")
@@ -127,9 +135,35 @@ class DataPlan:
             if document.text.strip() and not document.sentences:
                 raise inputs.error("this record has only text, and training needs labelled frames")
             documents.append(document)
-        if not any(document.frames for document in documents):
-            raise InputError.at(path, None, "no sentence has a labelled frame")
+        has_trees = split != "dev" and any(has_tree(s.tokens) for s in sentences_of(documents))
+        if not (has_trees or any(document.frames for document in documents)):
+            raise InputError.at(path, None, _NO_FRAMES)
         return documents
+
+
+def _for_syntax(document: Document) -> Document:
+    """A treebank's document, which teaches tags, trees and mentions' types but no predicates."""
+    mentions = sorted(
+        (start, -end, entity.type)
+        for entity in document.entities or ()
+        for start, end in entity.mentions
+        if entity.type
+    )
+    for sentence in document.sentences:
+        sentence.partial = True
+        starts = [token.start for token in sentence.tokens]
+        own = slice(*(bisect_left(mentions, (edge,)) for edge in (sentence.start, sentence.end)))
+        spans = (
+            (kind, bisect_left(starts, at), bisect_left(starts, -to))
+            for at, to, kind in mentions[own]
+        )
+        typed = [
+            Constituent(MENTION + kind, [first, stop])
+            for kind, first, stop in spans
+            if first < stop
+        ]
+        sentence.constituents = typed or sentence.constituents
+    return document
 
 
 def _is_held_out(path: Path | None) -> bool:

@@ -6,6 +6,7 @@ from rolecall.document import Sentence
 from rolecall.training.constructions import ARTICLES, recast
 from rolecall.training.recipe import Noise
 from rolecall.training.rewriting import NewWord, rewrite
+from rolecall.training.word_order import reorder
 
 _UNSPOKEN = frozenset(".,;:!?\"'()[]-*")
 _FILLERS = ("uh", "um", "uh", "um", "er", "ah")
@@ -14,6 +15,8 @@ _FILLERS = ("uh", "um", "uh", "um", "er", "ah")
 def add_noise(sentence: Sentence, noise: Noise, random: Random) -> Sentence:
     if noise.construction and random.random() < noise.construction:
         return recast(sentence, random)
+    if noise.word_order and random.random() < noise.word_order:
+        sentence = reorder(sentence, random)
     words = sentence.words
     everything = list(range(len(words)))
     unstopped = everything[:-1] if set(words[-1]) <= set(".!?") else everything

@@ -13,7 +13,7 @@ from torch.utils.data import DataLoader, Dataset
 from rolecall.document import Sentence
 from rolecall.systems.system import System
 
-_MOST_WORKERS = 3
+_MOST_WORKERS = 6
 
 
 class Step(NamedTuple):

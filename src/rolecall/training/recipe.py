@@ -36,6 +36,8 @@ class Noise(Struct, forbid_unknown_fields=True):
     no_final_stop: Share = 0
     construction: Share = 0
     """Terse commands, datives, odd names and the like, where the sentence allows one."""
+    word_order: Share = 0
+    """Phrases moved across their heads, as in other languages."""
 
 
 class Schedule(Struct, forbid_unknown_fields=True):

@@ -23,7 +23,7 @@ from rolecall.systems.system import TrainingData
 from rolecall.training.doubt import doubts_of, most_doubted
 
 _SENTENCES_A_PART = 4000
-_TAUGHT_TOKENS = range(3, 71)  # Longer ones are mostly lists, and cost their length squared.
+_TAUGHT_TOKENS = range(3, 111)  # Longer ones are mostly lists, and cost their length squared.
 
 _Question = tuple[list[str], list[int] | None]
 """A sentence's words, and its predicates if they are given."""

@@ -50,7 +50,7 @@ def test_composed_weights_reach_only_numbered_roles_and_outlive_the_lexicon(
     publish(trainer, out)
     plain = load_recipe(str(toy_recipe), changes=["model.composed_roles=false"])
     restored = Trainer(plain, DataPlan([toy_data]), tmp_path / "next", init=str(out)).system.eval()
-    for network in (OnnxNetwork(ModelFolder.find(out), "cpu"), restored):
+    for network in (OnnxNetwork(ModelFolder.find(out)), restored):
         assert np.linalg.norm(tags(network) - expected) < 0.05 * np.linalg.norm(expected)
     restored.roles.composed.functions.zero_()
     assert np.linalg.norm(tags(restored) - expected) > 0.2 * np.linalg.norm(expected)

@@ -20,6 +20,7 @@ MAX_DISTANCE = 16
 """Tokens further than this from the predicate share a position embedding."""
 MAX_FACTUALITY = 3.0
 NO_PIECE = NO_CANDIDATE = -1
+CPU_BATCH_PIECES, GPU_BATCH_PIECES = 640, 6000
 
 
 class EncoderInput(NamedTuple):
@@ -105,7 +106,7 @@ class RoleInput(NamedTuple):
 
 
 class RoleOutput(NamedTuple):
-    sense_scores: Floats  # [predicates, rolesets]
+    sense_scores: Floats  # [predicates, rolesets]: the candidates, or with `open_senses` all
     tag_scores: Floats  # [predicates, tokens, tags]
     head_scores: Floats  # [predicates, tokens, 1]: how like the head of its span each token is
 
@@ -119,14 +120,19 @@ class Network(Protocol):
     mixes_lengths: bool
     """Whether one batch may hold sentences with different numbers of pieces."""
 
+    @property
+    def batch_pieces(self) -> int:
+        """How many word pieces it is quickest to be given at once."""
+        ...
+
     def encode(self, batch: EncoderInput) -> EncoderOutput: ...
 
     def label(self, states: Floats, batch: RoleInput) -> RoleOutput: ...
 
-    def judge(self, states: Floats, batch: RoleInput) -> Floats | None:
+    def score_factuality(self, states: Floats, batch: RoleInput) -> Floats | None:
         """Each predicate's factuality, or None if the model has no head for it."""
         ...
 
     def parse(self, states: Floats) -> ParserOutput:
-        """Score the arcs among the words of one sentence."""
+        """Score the arcs among all these words, whether or not they share a sentence."""
         ...

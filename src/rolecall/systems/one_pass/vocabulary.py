@@ -4,10 +4,11 @@ from typing import Annotated
 
 import msgspec
 from msgspec import Meta
+from tokenizers import Tokenizer
 
 from rolecall.lexicon.inventory import Inventory
 from rolecall.lexicon.lemmas import LemmaRule
-from rolecall.text.pieces import SpecialPieces
+from rolecall.text.pieces import SpecialPieces, WordEncoder
 
 SYSTEM = "one-pass"
 VOCABULARY, TOKENIZER = "vocabulary.json", "tokenizer.json"
@@ -25,6 +26,14 @@ class Vocabulary(msgspec.Struct):
     relations: list[str]
     special_pieces: SpecialPieces
     inventory: Inventory
+    crf: bool = False
+    """Whether the role scores are a CRF's, which become probabilities only over a whole row."""
+    open_senses: bool = False
+    """Whether every roleset is scored for every predicate, so that no lexicon is needed."""
+
+    def word_encoder(self, tokenizer: Tokenizer) -> WordEncoder:
+        inventory = None if self.open_senses else self.inventory
+        return WordEncoder(tokenizer, self.special_pieces, inventory)
 
 
 class Decoding(msgspec.Struct, forbid_unknown_fields=True):
@@ -35,5 +44,7 @@ class Decoding(msgspec.Struct, forbid_unknown_fields=True):
     """Spans with a lower confidence are left out."""
     boundary_threshold: Annotated[float, Meta(ge=0, le=1)] | None = None
     """But one whose boundaries are this sure is kept, however unsure its label."""
+    sense_threshold: Annotated[float, Meta(ge=0, le=1)] = 0.0
+    """A predicate that no lexicon lists gets no roleset that is less sure than this."""
     temperature: Annotated[float, Meta(gt=0)] = 1.0
     """Divides the role scores. Above 1, it tempers confidences."""

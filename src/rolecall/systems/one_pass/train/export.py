@@ -23,7 +23,7 @@ from rolecall.systems.one_pass.network import (
 )
 from rolecall.systems.one_pass.train.composed import ComposedRoles
 from rolecall.systems.one_pass.train.export_encoder import write_encoder
-from rolecall.systems.one_pass.train.network import IMPOSSIBLE, FactualityHead
+from rolecall.systems.one_pass.train.network import IMPOSSIBLE, FactualityHead, SenseHead
 from rolecall.systems.one_pass.train.onnx_graph import Graph, Ranges, array, recording_ranges
 from rolecall.systems.one_pass.vocabulary import FACTUALITY, PARSER, ROLES, TOKENIZER, VOCABULARY
 
@@ -62,7 +62,7 @@ def _calibrate(system: "OnePassSystem", sentences: Sequence[Sentence]) -> Ranges
                 for i in (frame.predicate.index for frame in sentence.frames)
             ]
             system.label(states, batch := RoleInput.of(queries))
-            system.judge(states, batch)
+            system.score_factuality(states, batch)
             system.parse(states)
     return ranges
 
@@ -79,22 +79,9 @@ def _write_roles(graph: Graph, system: "OnePassSystem", path: Path) -> None:
     own_state = graph.reshape(graph.op("Gather", states, predicates), 0, 1, -1)
     query, own = graph.linear(own_state, senses.query, head.predicate)  # [predicates, 1, width]
 
-    everything = torch.arange(len(senses.own), device=senses.own.device)
-    vectors = graph.lookup(senses.vectors(everything), "senses.vectors", candidates)
-    last_axis = graph.integers(2)
-    sense_scores = graph.op(  # [predicates, rolesets]
-        "Where",
-        graph.op("Equal", candidates, graph.constant(np.int64(NO_CANDIDATE))),
-        graph.constant(IMPOSSIBLE),
-        graph.sum(
-            graph.op("ReduceSum", graph.op("Mul", vectors, query), last_axis, keepdims=0),
-            graph.op(
-                "Gather", graph.constant(array(senses.priors(everything)), "priors"), candidates
-            ),
-        ),
-    )
-    best = graph.op("ArgMax", sense_scores, axis=1)
-    chosen = graph.reshape(graph.op("GatherND", vectors, best, batch_dims=1), 0, 1, -1)
+    choose = _choose_from_all if senses.is_open else _choose_from_candidates
+    sense_scores, rolesets, chosen = choose(graph, senses, query, candidates)
+    chosen = graph.reshape(chosen, 0, 1, -1)
     (sense_term,) = graph.linear(chosen, head.sense)
 
     token_term, token_factor = _token_halves(graph, states, head.token, tokens)
@@ -111,9 +98,40 @@ def _write_roles(graph: Graph, system: "OnePassSystem", path: Path) -> None:
     hidden = graph.op("Relu", hidden)
     tags, heads = graph.linear(hidden, head.tags, head.span_head)
     if head.composed:
-        rolesets = graph.op("GatherND", candidates, best, batch_dims=1)
         tags = graph.sum(tags, _composed(graph, head.composed, hidden, chosen, rolesets))
     graph.save(path, dict(zip(RoleOutput._fields, [sense_scores, tags, heads], strict=True)))
+
+
+def _choose_from_candidates(
+    graph: Graph, senses: SenseHead, query: str, candidates: str
+) -> tuple[str, str, str]:
+    """The senses' scores, and the best one's number and vector."""
+    table, priors = _sense_tables(graph, senses)
+    vectors = graph.lookup(table, "senses.vectors", candidates)
+    products = graph.op("ReduceSum", graph.op("Mul", vectors, query), graph.integers(2), keepdims=0)
+    scores = graph.op(  # [predicates, rolesets]
+        "Where",
+        graph.op("Equal", candidates, graph.constant(np.int64(NO_CANDIDATE))),
+        graph.constant(IMPOSSIBLE),
+        graph.sum(products, graph.op("Gather", priors, candidates)),
+    )
+    best = graph.op("ArgMax", scores, axis=1)
+    roleset, vector = (graph.op("GatherND", x, best, batch_dims=1) for x in (candidates, vectors))
+    return scores, roleset, vector
+
+
+def _choose_from_all(graph: Graph, senses: SenseHead, query: str, _: str) -> tuple[str, str, str]:
+    table, priors = _sense_tables(graph, senses)
+    vectors = graph.lookup(table, "senses.vectors", graph.constant(np.arange(len(table))))
+    products = graph.op("MatMul", query, graph.op("Transpose", vectors))
+    scores = graph.sum(graph.reshape(products, 0, -1), priors)
+    best = graph.op("ArgMax", scores, axis=1, keepdims=0)
+    return scores, best, graph.op("Gather", vectors, best)
+
+
+def _sense_tables(graph: Graph, senses: SenseHead) -> tuple[torch.Tensor, str]:
+    everything = torch.arange(len(senses.own), device=senses.own.device)
+    return senses.vectors(everything), graph.constant(array(senses.priors(everything)), "priors")
 
 
 def _composed(graph: Graph, head: ComposedRoles, hidden: str, senses: str, rolesets: str) -> str:

@@ -1,25 +1,30 @@
 """Building the one-pass system's label sets from its training data."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from rolecall.document import Sentence, Token
 from rolecall.lexicon.inventory import Inventory, extend_inventory
 from rolecall.lexicon.lemmas import LemmaRule
 from rolecall.lexicon.rolesets import Roleset
 from rolecall.systems.common.labels import commonest
+from rolecall.systems.one_pass.train.settings import Settings
 from rolecall.systems.one_pass.vocabulary import Vocabulary
-from rolecall.systems.system import TrainingData
+from rolecall.systems.system import MENTION, TrainingData
 from rolecall.text.pieces import SpecialPieces, normalise
 
 
 def lemma_rule(token: Token) -> LemmaRule | None:
-    if token.lemma is None:
-        return None
-    return LemmaRule.between(normalise(token.text), normalise(token.lemma))
+    return None if token.lemma is None else _rule_between(token.text, token.lemma)
+
+
+@lru_cache(maxsize=1 << 16)
+def _rule_between(word: str, lemma: str) -> LemmaRule:
+    return LemmaRule.between(normalise(word), normalise(lemma))
 
 
 def build_vocabulary(
-    data: TrainingData, special: SpecialPieces, old: Vocabulary | None
+    data: TrainingData, special: SpecialPieces, old: Vocabulary | None, settings: Settings
 ) -> Vocabulary:
     """With an `old` vocabulary, its labels keep their numbers, and new ones follow them."""
     old = old or Vocabulary(["V"], [], [], [], special, Inventory([""], ["?"], {}, {}, {}))
@@ -34,6 +39,8 @@ def build_vocabulary(
         relations=old.relations or commonest(relations),
         special_pieces=special,
         inventory=extend_inventory(old.inventory, data.rolesets, sentences + data.examples),
+        crf=settings.crf,
+        open_senses=settings.open_senses,
     )
 
 
@@ -42,7 +49,7 @@ def bracket_labels(sentence: Sentence) -> tuple[list[str | None], list[str | Non
 
     Arguments are nearly always phrases, so predicting these teaches the encoder their boundaries.
     """
-    if not sentence.constituents:
+    if not sentence.constituents or _has_mentions(sentence):
         return [None] * len(sentence.tokens), [None] * len(sentence.tokens)
     opening: list[list[str]] = [[] for _ in sentence.tokens]
     closing: list[list[str]] = [[] for _ in sentence.tokens]
@@ -55,6 +62,24 @@ def bracket_labels(sentence: Sentence) -> tuple[list[str | None], list[str | Non
         [" ".join(labels) for labels in opening],
         [f"{''.join(labels[:1])} {min(len(labels), 6)}" for labels in closing],
     )
+
+
+def mention_labels(sentence: Sentence) -> list[str | None]:
+    """For each token, the type of the innermost mention that it is in.
+
+    Nothing else asks the encoder to keep what kind of thing a word names, which entities need.
+    """
+    if not _has_mentions(sentence):
+        return [None] * len(sentence.tokens)
+    found: list[str | None] = [""] * len(sentence.tokens)
+    for mention in sentence.constituents:
+        first, stop = mention.tokens
+        found[first:stop] = [mention.label] * (stop - first)
+    return found
+
+
+def _has_mentions(sentence: Sentence) -> bool:
+    return bool(sentence.constituents) and sentence.constituents[0].label.startswith(MENTION)
 
 
 def roleset_features(inventory: Inventory, rolesets: Sequence[Roleset]) -> list[list[int]]:

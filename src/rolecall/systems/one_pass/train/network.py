@@ -36,9 +36,16 @@ class SenseHead(nn.Module):
     glosses: Tensor
 
     def __init__(
-        self, width: int, sense_width: int, features: Sequence[Sequence[int]], glosses: Tensor
+        self,
+        width: int,
+        sense_width: int,
+        features: Sequence[Sequence[int]],
+        glosses: Tensor,
+        *,
+        is_open: bool,
     ) -> None:
         super().__init__()
+        self.is_open = is_open
         padded = nn.utils.rnn.pad_sequence([torch.tensor([0, *row]) for row in features], True)
         self.register_buffer("features", padded, persistent=False)  # [rolesets, most features]
         self.register_buffer("glosses", glosses, persistent=False)  # [rolesets, width]
@@ -60,16 +67,25 @@ class SenseHead(nn.Module):
         return self.PRIOR_SCALE * take(self.prior, rolesets)
 
     def forward(self, states: Tensor, candidates: Tensor, natural: Tensor) -> Senses:
+        if self.is_open:
+            everything = torch.arange(len(self.own), device=states.device)
+            vectors = self.vectors(everything)  # [rolesets, sense width]
+            scores = self.query(states) @ vectors.T + self.priors(everything) * natural[:, None]
+            chosen = self._choose(scores)
+            return Senses(scores, chosen, take(vectors, chosen))
         rolesets = candidates.clamp(min=0)
         distinct, places = rolesets.unique(return_inverse=True)
         vectors = take(self.vectors(distinct), places)  # [predicates, candidates, sense width]
         scores = (vectors * self.query(states)[:, None]).sum(dim=2)
         scores = scores + self.priors(rolesets) * natural[:, None]
         scores = scores.masked_fill(candidates == NO_CANDIDATE, IMPOSSIBLE)
-        # The role head learns from the model's own choices, since it will meet its mistakes.
-        chosen = scores.softmax(1).multinomial(1)[:, 0] if self.training else scores.argmax(1)
+        chosen = self._choose(scores)
         rows = torch.arange(len(chosen), device=chosen.device)
         return Senses(scores, rolesets[rows, chosen], vectors[rows, chosen])
+
+    def _choose(self, scores: Tensor) -> Tensor:
+        """The role head learns from the model's own choices, since it will meet its mistakes."""
+        return scores.softmax(1).multinomial(1)[:, 0] if self.training else scores.argmax(1)
 
 
 class RoleHead(nn.Module):

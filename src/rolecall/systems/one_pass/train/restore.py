@@ -77,6 +77,8 @@ class StartingModel:
             sense_width=len(stored["senses.query.bias"]),
             arc_width=len(stored["parser.head.bias"]),
             composed_roles=wanted.composed_roles or FUNCTIONS in stored,
+            crf=self.vocabulary.crf if own_decoding else wanted.crf,
+            open_senses=self.vocabulary.open_senses,
             decoding=self.folder.settings(Decoding) if own_decoding else wanted.decoding,
         )
 

@@ -19,6 +19,7 @@ class LossWeights(Struct, forbid_unknown_fields=True):
     arc: Weight = 0.4
     relation: Weight = 0.2
     brackets: Weight = 0.2
+    mention: Weight = 0.5
     factuality: Weight = 1.0
     guide: Weight = 8.0
 
@@ -51,6 +52,12 @@ class Settings(Struct, forbid_unknown_fields=True):
     factuality_width: Width = 96
     composed_roles: bool = False
     """Gives `ARG0` to `ARG4` further weights, which are made anew for each roleset."""
+    crf: bool = False
+    """Trains the role tags as a CRF. Labelling is slower, and a teacher's tags count as hard."""
+    open_senses: bool = False
+    """Chooses among all rolesets and uses no lexicon, as other languages need."""
+    code_switching: Rate = 0
+    """How often a word is replaced by a piece of another language that lies next to it."""
     encoder_dropout: Rate = 0.1
     head_dropout: Rate = 0.15
     word_dropout: Rate = 0.04

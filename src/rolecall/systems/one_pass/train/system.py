@@ -20,6 +20,8 @@ from rolecall.systems.common.layers import PooledDropout, RoundedLinear, take
 from rolecall.systems.common.pretrained import is_bert, load_pretrained, most_pieces
 from rolecall.systems.one_pass.annotator import OnePassAnnotator
 from rolecall.systems.one_pass.network import (
+    CPU_BATCH_PIECES,
+    GPU_BATCH_PIECES,
     MAX_FACTUALITY,
     EncoderInput,
     EncoderOutput,
@@ -30,10 +32,11 @@ from rolecall.systems.one_pass.network import (
 )
 from rolecall.systems.one_pass.train import labels
 from rolecall.systems.one_pass.train.adapter import add_adapters
+from rolecall.systems.one_pass.train.batch import Arrays, Batch, BatchBuilder
+from rolecall.systems.one_pass.train.crf import log_partition
 from rolecall.systems.one_pass.train.encoder import Encoder
 from rolecall.systems.one_pass.train.export import export
 from rolecall.systems.one_pass.train.guide import Guide, open_guide
-from rolecall.systems.one_pass.train.lessons import Arrays, Lesson, Lessons
 from rolecall.systems.one_pass.train.network import (
     IMPOSSIBLE,
     FactualityHead,
@@ -44,9 +47,9 @@ from rolecall.systems.one_pass.train.network import (
 from rolecall.systems.one_pass.train.pruning import keep_layers, keep_neurons
 from rolecall.systems.one_pass.train.restore import StartingModel
 from rolecall.systems.one_pass.train.settings import Settings
+from rolecall.systems.one_pass.train.translations import induce
 from rolecall.systems.one_pass.vocabulary import Decoding
 from rolecall.systems.system import System, TrainingData
-from rolecall.text.pieces import WordEncoder
 
 _PRUNING_SENTENCES, _PROJECTION_SENTENCES, _SAMPLE_BATCH_PIECES = 500, 700, 500
 _PROJECTION_RATE = 0.3  # Of the heads' rate. Every head feels each of its steps.
@@ -75,18 +78,28 @@ class OnePassSystem(System):
         lender = old or guide
         self.settings: Settings = settings
         self.old_ranges = old.ranges if old and data.fine_tuning else {}
-        vocabulary = labels.build_vocabulary(data, special, lender.vocabulary if lender else None)
+        vocabulary = labels.build_vocabulary(
+            data, special, lender.vocabulary if lender else None, settings
+        )
         self.vocabulary = vocabulary
-        self.words = WordEncoder(tokenizer, special, vocabulary.inventory)
+        self.words = vocabulary.word_encoder(tokenizer)
         self._max_pieces: int = most_pieces(pretrained)
         brackets = [labels.bracket_labels(sentence) for sentence in data.train + data.replay]
         label_sets: dict[str, Sequence[Any]] = {
             "pos": vocabulary.pos,
             "lemma": vocabulary.lemma_rules,
+            "mention": commonest(x for s in data.train for x in labels.mention_labels(s)),
             "opening": commonest((x for row, _ in brackets for x in row), 128),
             "closing": commonest((x for _, row in brackets for x in row), 96),
         }
-        self._lessons = Lessons(settings, vocabulary, self.words, label_sets, data)
+        translations = {}
+        if settings.code_switching and not data.fine_tuning:
+            table = pretrained.get_input_embeddings().get_parameter("weight")
+            text = [*data.train, *data.examples, *data.unlabelled]
+            translations = induce(table, self.words, (word for s in text for word in s.words))
+        self._build_batch = BatchBuilder(
+            settings, vocabulary, self.words, label_sets, data, translations
+        )
 
         self.guide, projected_width = None, old.projected_width if old else None
         if guide:
@@ -101,7 +114,13 @@ class OnePassSystem(System):
         )
         self.parser = ParserHead(width, settings.arc_width, max(len(vocabulary.relations), 1))
         features = labels.roleset_features(vocabulary.inventory, data.rolesets)
-        self.senses = SenseHead(width, settings.sense_width, features, self._embed_glosses(data))
+        self.senses = SenseHead(
+            width,
+            settings.sense_width,
+            features,
+            self._embed_glosses(data),
+            is_open=settings.open_senses,
+        )
         self.roles = RoleHead(width, vocabulary, data.rolesets, settings)
         self.factuality = None
         scores = (frame.predicate.factuality for s in data.train for frame in s.frames)
@@ -191,10 +210,10 @@ class OnePassSystem(System):
     def loss(self, sentences: Sequence[Sentence], random: Random) -> Tensor:
         return self.prepared_loss(self.prepare(sentences, random))
 
-    def prepare(self, sentences: Sequence[Sentence], random: Random) -> Lesson:
-        return self._lessons(sentences, random)
+    def prepare(self, sentences: Sequence[Sentence], random: Random) -> Batch:
+        return self._build_batch(sentences, random)
 
-    def prepared_loss(self, prepared: Lesson) -> Tensor:
+    def prepared_loss(self, prepared: Batch) -> Tensor:
         pieces, words, arcs, frames, spans, events = map(self._tensors, prepared)
         encoded = self.encoder(**pieces)  # [words, width]
         states = self.dropout(encoded)
@@ -214,6 +233,7 @@ class OnePassSystem(System):
         for name, weight in (
             ("pos", weights.pos),
             ("lemma", weights.lemma),
+            ("mention", weights.mention),
             ("opening", weights.brackets),
             ("closing", weights.brackets),
         ):
@@ -229,11 +249,15 @@ class OnePassSystem(System):
     def _frame_loss(self, states: Tensor, frames: Tensors, spans: Tensors) -> Tensor:
         sense_scores, tag_scores, head_scores = self._score_roles(states, frames, frames["natural"])
         weights = self.settings.loss
-        of_targets = tag_scores.float().log_softmax(dim=2).gather(2, frames["tags"])
         loss = weights.sense * _cross_entropy(sense_scores, frames["senses"])
         if spans:
             loss = loss + weights.span_head * _span_head_loss(head_scores[:, :, 0], spans)
-        return loss - (frames["shares"] * of_targets).sum()
+        tag_scores = tag_scores.float().log_softmax(dim=2)
+        of_tags = -(frames["shares"] * tag_scores.gather(2, frames["tags"])).sum(dim=(1, 2))
+        if self.settings.crf:  # A frame with a tag missing is no sequence, and is left out.
+            is_whole = frames["shares"].sum(dim=(1, 2)) == frames["lengths"]
+            of_tags = (of_tags + log_partition(tag_scores, frames["lengths"])) * is_whole
+        return loss + of_tags.sum()
 
     def _score_roles(
         self, states: Tensor, batch: Tensors, natural: Tensor
@@ -250,6 +274,14 @@ class OnePassSystem(System):
             for name, array in arrays.items()
         }
 
+    def _with_states(self, states: Floats, batch: RoleInput | None = None) -> Tensors:
+        tensors = self._tensors({"states": states, **(batch._asdict() if batch else {})})
+        return tensors | {"states": tensors["states"].to(self.detector.weight.dtype)}
+
+    @property
+    def batch_pieces(self) -> int:
+        return GPU_BATCH_PIECES if self.detector.weight.is_cuda else CPU_BATCH_PIECES
+
     @property
     def word_heads(self) -> list[Any]:
         """The layers whose scores follow the states in an `EncoderOutput`."""
@@ -262,21 +294,21 @@ class OnePassSystem(System):
 
     @torch.no_grad()
     def label(self, states: Floats, batch: RoleInput) -> RoleOutput:
-        tensors = self._tensors({"states": states, **batch._asdict()})
+        tensors = self._with_states(states, batch)
         natural = torch.ones_like(tensors["predicates"], dtype=torch.bool)
         return RoleOutput(*map(_array, self._score_roles(tensors["states"], tensors, natural)))
 
     @torch.no_grad()
-    def judge(self, states: Floats, batch: RoleInput) -> Floats | None:
+    def score_factuality(self, states: Floats, batch: RoleInput) -> Floats | None:
         if self.factuality is None:
             return None
-        tensors = self._tensors({"states": states, **batch._asdict()})
+        tensors = self._with_states(states, batch)
         scores = self.factuality(tensors["states"], tensors)
         return _array(scores.clamp(-MAX_FACTUALITY, MAX_FACTUALITY))
 
     @torch.no_grad()
     def parse(self, states: Floats) -> ParserOutput:
-        tensor = self._tensors({"states": states})["states"]
+        tensor = self._with_states(states)["states"]
         return ParserOutput(_array(self.parser(tensor)), _array(self.parser.relation(tensor)))
 
     def annotator(self) -> OnePassAnnotator:

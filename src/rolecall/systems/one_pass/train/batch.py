@@ -14,6 +14,7 @@ from rolecall.systems.one_pass.network import EncoderInput, Integers, Query, Rol
 from rolecall.systems.one_pass.train import labels
 from rolecall.systems.one_pass.train.settings import Settings
 from rolecall.systems.one_pass.train.targets import RoleTargets
+from rolecall.systems.one_pass.train.translations import Translations
 from rolecall.systems.one_pass.vocabulary import Vocabulary
 from rolecall.systems.system import TrainingData
 from rolecall.text.pieces import Word, WordEncoder, without_uses
@@ -21,7 +22,7 @@ from rolecall.text.pieces import Word, WordEncoder, without_uses
 Arrays = dict[str, NDArray[Any]]
 
 
-class Lesson(NamedTuple):
+class Batch(NamedTuple):
     """The last three are empty where the batch has no such labels."""
 
     pieces: Arrays
@@ -36,7 +37,7 @@ class Lesson(NamedTuple):
     """A `RoleInput` of the predicates that have a `factuality`, and that."""
 
 
-class Lessons:
+class BatchBuilder:
     def __init__(
         self,
         settings: Settings,
@@ -44,20 +45,23 @@ class Lessons:
         words: WordEncoder,
         label_sets: Mapping[str, Sequence[Any]],
         data: TrainingData,
+        translations: Translations,
     ) -> None:
+        self._translations = translations
         self._settings, self._inventory, self._words = settings, vocabulary.inventory, words
         self._numbers = {name: numbered(found) for name, found in label_sets.items()}
         self._numbers["relation"] = numbered(vocabulary.relations)
-        self._targets = RoleTargets(vocabulary.roles, data.soft_labels)
+        # Soft tags that are cut to the likeliest few need not add up to any well-formed sequences.
+        self._targets = RoleTargets(vocabulary.roles, None if settings.crf else data.soft_labels)
         self._rolesets = numbered(vocabulary.inventory.rolesets)
         self._has_examples = bool(data.examples)
 
-    def __call__(self, sentences: Sequence[Sentence], random: Random) -> Lesson:
+    def __call__(self, sentences: Sequence[Sentence], random: Random) -> Batch:
         words = [self._noisy_words(sentence, random) for sentence in sentences]
         firsts = [0, *accumulate(len(sentence.tokens) for sentence in sentences[:-1])]
         frames = [frame for sentence in sentences for frame in sentence.frames]
         of_frames = self._frame_targets(sentences, firsts) if frames else {}
-        return Lesson(
+        return Batch(
             EncoderInput.of(words, self._words.special)._asdict(),
             self._word_targets(sentences),
             _arcs(sentences, firsts),
@@ -68,6 +72,8 @@ class Lessons:
 
     def _noisy_words(self, sentence: Sentence, random: Random) -> list[Word]:
         predicates = {frame.predicate.index for frame in sentence.frames}
+        # Some sentences stay nearly as they are, and others become mostly foreign.
+        switching = 2 * self._settings.code_switching * random.random()
         words = []
         for index, token in enumerate(sentence.tokens):
             word = self._words(token.text)
@@ -75,6 +81,9 @@ class Lessons:
                 word = Word(word.form, (self._words.special.unknown,), without_uses(word.trait))
             elif random.random() < self._settings.lexicon_dropout:
                 word = word._replace(trait=without_uses(word.trait))
+            others = self._translations.get(word.pieces[0]) if len(word.pieces) == 1 else None
+            if others and random.random() < switching:
+                word = word._replace(pieces=(random.choice(others),))
             words.append(word)
         return words
 
@@ -85,6 +94,7 @@ class Lessons:
             "relation": (token.relation for token in tokens),
             "pos": (token.pos for token in tokens),
             "lemma": map(labels.lemma_rule, tokens),
+            "mention": (label for s in sentences for label in labels.mention_labels(s)),
             "opening": (label for row, _ in brackets for label in row),
             "closing": (label for _, row in brackets for label in row),
         }
@@ -107,7 +117,10 @@ class Lessons:
                 form = self._words(frame.predicate.text).form
                 candidates = self._inventory.candidates(self._inventory.lemmas(form))
                 number = self._rolesets.get(frame.predicate.roleset)
-                senses.append(candidates.index(number) if number in candidates else IGNORED)
+                if self._settings.open_senses:
+                    senses.append(IGNORED if number is None else number)
+                else:
+                    senses.append(candidates.index(number) if number in candidates else IGNORED)
                 place = first + frame.predicate.index
                 queries.append(Query(place, first, len(sentence.tokens), candidates))
                 frames.append((sentence, frame))
