@@ -8,9 +8,9 @@ import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO, TextIO, cast
+from typing import BinaryIO, TextIO
 
 from rolecall.document import MAX_CHARACTERS, check_length
 from rolecall.errors import InputError, missing_extra
@@ -25,6 +25,9 @@ MAX_BYTES = 500_000_000
 # Text packs to about a quarter of its size, and labelled records to about a tenth.
 _MOST_GROWTH = 250
 _FREE_GROWTH_BYTES = 20_000_000
+
+_SEARCHED_BYTES, _SAMPLED_BYTES = 8 << 20, 64 << 10
+_PAST_ASCII = re.compile(rb"[\0\x80-\xff]")
 
 # Bytes that do not decode arrive as lone surrogates, so the error can name their line.
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
@@ -50,18 +53,15 @@ def stop(error: InputError) -> None:
     raise error
 
 
-def text_encoding(name: str) -> str:
-    """The codec to read with. UTF-8 may begin with a byte order mark."""
+def text_encoding(name: str | None) -> str | None:
+    """The codec to read with, if the user names one. UTF-8 may begin with a byte order mark."""
+    if name is None:
+        return None
     try:
         "text".encode(name)
     except LookupError:
         raise InputError(f"{name!r} is not a text encoding") from None
     return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
-
-
-def is_text(opening: str) -> bool:
-    """Whether a file begins as text does, rather than as a picture or a program."""
-    return "\0" not in opening and not opening.startswith(tuple(_SIGNATURES))
 
 
 def is_gzip(path: Path | None) -> bool:
@@ -93,7 +93,8 @@ class Source:
     """An input file, or standard input if `path` is None."""
 
     path: Path | None
-    encoding: str = "utf-8-sig"
+    encoding: str | None = None
+    """The user's choice. Without one it is detected."""
     on_error: ErrorHandler = stop
     """Called for each bad record. If it returns, reading goes on with the next."""
     line: int | None = None
@@ -103,6 +104,7 @@ class Source:
     part: str | None = None
     """The part that is being read, such as a workbook's sheet."""
     unit: str = "line"
+    _codec: str = field(default="utf-8-sig", init=False, repr=False, compare=False)
 
     @property
     def name(self) -> str:
@@ -111,6 +113,11 @@ class Source:
     @property
     def suffix(self) -> str:
         return suffix_of(self.path)
+
+    @property
+    def place(self) -> str:
+        """The file and line of the latest document."""
+        return str(self.error(self.line, "")).removesuffix(": ")
 
     def error(
         self, line: int | None, cause: object, kind: type[InputError] = InputError
@@ -162,7 +169,7 @@ class Source:
 
     def decode(self, data: bytes) -> str:
         try:
-            return self._checked(data.decode(self.encoding, "surrogateescape"))
+            return self._checked(data.decode(self._choose_codec(data), "surrogateescape"))
         except UnicodeError as error:
             raise self._undecodable(error) from None
 
@@ -198,7 +205,7 @@ class Source:
                     line = stream.readline(1 << 20)
 
     @contextmanager
-    def open_bytes(self) -> Iterator[BinaryIO]:
+    def open_bytes(self) -> Iterator[io.BufferedReader]:
         """The file's bytes, unpacked if its name ends in `.gz`."""
         with self._open_raw() as raw:
             if not is_gzip(self.path):
@@ -208,7 +215,7 @@ class Source:
                 if raw.seekable():
                     self._check_gzip(raw)
                 with gzip.GzipFile(fileobj=raw) as stream:
-                    yield cast(BinaryIO, stream)
+                    yield io.BufferedReader(stream, _SEARCHED_BYTES)
             except (gzip.BadGzipFile, EOFError, zlib.error) as error:
                 raise self.error(None, f"the gzip file is damaged or cut short ({error})") from None
 
@@ -220,15 +227,15 @@ class Source:
         raw.seek(0)
 
     @contextmanager
-    def _open_raw(self) -> Iterator[BinaryIO]:
+    def _open_raw(self) -> Iterator[io.BufferedReader]:
         if self.data is not None:
-            yield io.BytesIO(self.data)
+            yield io.BufferedReader(io.BytesIO(self.data), _SEARCHED_BYTES)
             return
         try:
             # Standard input gets a buffer of its own: a thread still waiting on `sys.stdin`
             # would abort the interpreter as it exits.
             raw = io.FileIO(self.path or sys.stdin.fileno(), closefd=self.path is not None)
-            with io.BufferedReader(raw) as stream:
+            with io.BufferedReader(raw, _SEARCHED_BYTES) as stream:
                 yield stream
         except OSError as error:
             raise self.error(None, error.strerror) from None
@@ -236,28 +243,51 @@ class Source:
     @contextmanager
     def _open(self, newline: str | None) -> Iterator[TextIO]:
         try:
-            with (
-                self.open_bytes() as raw,
-                io.TextIOWrapper(raw, self.encoding, "surrogateescape", newline) as stream,
-            ):
-                yield stream
+            with self.open_bytes() as raw:
+                head = raw.peek()  # Of a pipe, what has come so far, which may end in mid-letter.
+                if not raw.seekable() or len(head) == _SEARCHED_BYTES:
+                    head = head[: head.rfind(b"\n") + 1] or head
+                codec = self._choose_codec(head)
+                with io.TextIOWrapper(raw, codec, "surrogateescape", newline) as stream:
+                    yield stream
         except UnicodeError as error:
             raise self._undecodable(error) from None
 
+    def _choose_codec(self, head: bytes) -> str:
+        """A pipe cannot be read twice, so the library sees only the start of what is not ASCII."""
+        self._codec = self.encoding or "utf-8-sig"
+        if self.encoding or not (first := _PAST_ASCII.search(head)):
+            return self._codec
+        import chardet
+
+        sample = head[max(first.start() - 1000, 0) :][:_SAMPLED_BYTES]
+        found = chardet.detect(
+            sample, prefer_superset=True, encoding_era=chardet.EncodingEra.MODERN_WEB
+        )
+        self._codec = text_encoding(found["encoding"]) or self._codec
+        if not self._codec.lower().startswith("utf"):
+            self._check_one_encoding(sample)
+        return self._codec
+
+    def _check_one_encoding(self, sample: bytes) -> None:
+        """One stray byte in UTF-8 must not turn all its other letters into "Ã©" and the like."""
+        letters = re.findall(r"[^\0-\x7f]", sample.decode("utf-8", "surrogateescape"))
+        if 2 * len(_NOT_TEXT.findall("".join(letters))) <= len(letters):
+            cause = "the file mixes UTF-8 with another encoding; --encoding utf-8 shows the lines"
+            raise self.error(None, cause)
+
     def _undecodable(self, error: UnicodeError) -> InputError:
-        return self.error(None, f"not {self.encoding} text: {error}")
+        return self.error(None, f"not {self._codec} text: {error}")
 
     def _check_kind(self, start: str) -> None:
         for signature, (kind, advice) in _SIGNATURES.items():
             if start.startswith(signature):
                 raise self.error(1, f"this is {kind}, and plain text is needed; {advice}")
-        if start.startswith(("\udcff\udcfe", "\udcfe\udcff")):
-            raise self.error(1, "this is UTF-16 text; save it as UTF-8, or give --encoding utf-16")
 
     def _cause(self, character: str) -> str:
         if character == "\0":
             return "a NUL byte, as in a binary or UTF-16 file; plain text is needed"
-        encoding = self.encoding.removesuffix("-sig").upper()
+        encoding = self._codec.removesuffix("-sig").upper()
         return (
             f"byte 0x{ord(character) & 0xFF:02X} is not {encoding}; plain text is needed, "
             "in that encoding or one named with --encoding"

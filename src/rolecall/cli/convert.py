@@ -32,7 +32,7 @@ def convert(
     parse: Annotated[
         bool, typer.Option("--parse", help="Give English sentences without a tree a predicted one.")
     ] = False,
-    encoding: options.Encoding = "utf-8",
+    encoding: options.Encoding = None,
     lemmas: options.Lemmas = None,
     rolesets: options.Rolesets = None,
     roles: options.Roles = None,

@@ -65,7 +65,7 @@ def label(
         OnError,
         typer.Option(case_sensitive=False, help="What a bad record or file does to the run."),
     ] = OnError.stop,
-    encoding: options.Encoding = "utf-8",
+    encoding: options.Encoding = None,
     threads: options.Threads = None,
     device: options.DeviceOption = options.DeviceName.cpu,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Show no progress.")] = False,

@@ -43,7 +43,7 @@ class NewlinesName(StrEnum):
     join_ = "join"
 
 
-def _text_encoding(name: str) -> str:
+def _text_encoding(name: str | None) -> str | None:
     try:
         return text_encoding(name)
     except InputError as error:
@@ -108,7 +108,10 @@ Threads = Annotated[
     int | None, typer.Option(min=1, max=1024, help="How many cores to use. By default all.")
 ]
 DeviceOption = Annotated[DeviceName, typer.Option(case_sensitive=False, help="Where to compute.")]
-Encoding = Annotated[str, typer.Option(callback=_text_encoding, help="The input's encoding.")]
+Encoding = Annotated[
+    str | None,
+    typer.Option(callback=_text_encoding, help="The encoding of text files. By default detected."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Write the figures as JSON.")]
 Files = Annotated[
     list[Path] | None,

@@ -4,23 +4,23 @@ import os
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from rolecall.document import Document
 from rolecall.errors import InputError
 from rolecall.formats import registry
 from rolecall.formats.corpora.dialect import NO_WORD
-from rolecall.source import Source, is_text
+from rolecall.source import Source, suffix_of
 
 Skipped = dict[Path, str]
 """Why each file or folder is not read."""
 
-_CODE = re.compile(
-    r"\.(?:bat|c|cc|cfg|cpp|cs|css|download|go|h|ini|ipynb|java|js|jsx|lock|map|mjs|php|ps1|py|rb|"
-    r"rs|scss|sh|sql|svg|toml|ts|tsx|xml|ya?ml)"
-)
+_PLAIN_TEXT = (".txt", ".text")
+_SCANS = (".tif", ".tiff")
+_DATABASE_PARTS = re.compile(r"\.(?:db|sqlite3?)-(?:wal|shm|journal)")
 _OWN_VIEW = re.compile(
     r'\A<!doctype html>\s*<html lang="\w+" class="rc"'
     r"|^  \S.*  \S+\.(?:\d\d|LV)\b.*\n    (?:[CR]-)?ARG",
@@ -35,6 +35,8 @@ def files_in(folder: Path, skipped: Skipped) -> list[Path]:
     """The files in a folder and in those below it, in the order of their paths."""
     files = []
     for path in _walk(folder, skipped):
+        if _DATABASE_PARTS.fullmatch(path.suffix):
+            continue
         if path.is_file():
             files.append(path)
         elif path.is_dir():
@@ -61,57 +63,123 @@ def _walk(folder: Path, skipped: Skipped) -> Iterator[Path]:
 def of_format(
     files: list[Path], name: str | None, offered: Collection[str], skipped: Skipped
 ) -> list[Path]:
-    """The files with the named format's extension, or any offered one's. If none has it, all."""
+    """The files with the named format's extension, or any offered one's.
+
+    If none has it, the user's word goes for the `.txt` files, or where there are none, for all.
+    """
     kinds = {file: kind for file in files if (kind := registry.implied(file)) in offered}
     fitting = {
         file for file, kind in kinds.items() if kind and registry.is_like(name or kind, kind)
     }
+    if name and not fitting:
+        fitting = {file for file in files if suffix_of(file) in _PLAIN_TEXT}
     if not fitting:
         return files
     skipped |= {file: "of another format" for file in files if file not in fitting}
     return [file for file in files if file in fitting]
 
 
-def documents_among(files: list[Path], column: str, encoding: str, skipped: Skipped) -> list[Path]:
-    """Less pictures, programs and the like, and less earlier output if there is anything else."""
-    documents, outputs = list[Path](), list[Path]()
-    for file in files:
-        source, kind = Source(file, encoding), registry.implied(file)
-        is_output = False
-        with suppress(InputError):  # A fault is reported when the file's turn comes.
-            if kind is None and (reason := _why_not_text(source)):
-                skipped[file] = reason
-                continue
-            is_output = _is_own_output(source, kind, column)
-        (outputs if is_output else documents).append(file)
-    if not documents:
-        return outputs
-    skipped |= dict.fromkeys(outputs, _EARLIER_OUTPUT)
-    return documents
+def why_not_read(file: Path) -> str | None:
+    """Only the kinds that are known to be documents are read: the rest may be keys or settings."""
+    kind, suffix = registry.implied(file), suffix_of(file)
+    if suffix == ".conll":
+        return "a kind of CoNLL that --from must name"
+    if kind == "collection":
+        return "a database"
+    if kind == "image" and suffix not in _SCANS:
+        return "a picture"
+    return None if kind or suffix in _PLAIN_TEXT else "a kind of file that is not read"
 
 
-def without_labelled_copies(
-    files: list[Path], column: str, encoding: str, skipped: Skipped
-) -> list[Path]:
-    """Less the corpora that were written from the other files.
-
-    Their formats have no place to name a model, but such a corpus begins with a sentence of the
-    first other document, and has no names of its own for its sentences.
-    """
-    corpora = [file for file in files if registry.implied(file) in registry.TABLES]
-    others = [file for file in files if registry.implied(file) not in registry.TABLES]
-    if not (corpora and others):
-        return files
-    origin = _first_document(Source(others[0], encoding), column)
-    letters, names = _letters(origin.text), ("document_", others[0].name, str(origin.id))
-    for file in corpora:
-        first = _first_document(Source(file, encoding), column)
-        is_named = first.id is not None and not any(name in str(first.id) for name in names)
-        if lacks_words(first):
-            skipped[file] = "labels with no words"
-        elif not is_named and (opening := _letters(first.text)) and opening in letters:
-            skipped[file] = _EARLIER_OUTPUT
+def of_known_kinds(files: list[Path], skipped: Skipped) -> list[Path]:
+    skipped |= {file: reason for file in files if (reason := why_not_read(file))}
     return [file for file in files if file not in skipped]
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """Tells what rolecall wrote into a folder from the documents that were there."""
+
+    column: str
+    encoding: str | None
+    is_document: Callable[[Path], bool]
+    """True where that is known without opening the file."""
+
+    def without(self, files: list[Path], skipped: Skipped) -> list[Path]:
+        """The files less earlier output, if there is anything else."""
+        if not (documents := [file for file in files if not self._is_signed(file)]):
+            return files
+        skipped |= dict.fromkeys(sorted({*files}.difference(documents)), _EARLIER_OUTPUT)
+        others = [file for file in documents if registry.implied(file) not in registry.TABLES]
+        corpora = [file for file in documents if registry.implied(file) in registry.TABLES]
+        corpora = [file for file in corpora if not self.is_document(file)]
+        if others and corpora:
+            origin = self._first(others[0]) or Document("")
+            for file in corpora:
+                first = self._first(file) or Document("")
+                if lacks_words(first):
+                    skipped[file] = "labels with no words"
+                elif _is_copy(first, origin, others[0].name):
+                    skipped[file] = _EARLIER_OUTPUT
+        return [file for file in documents if file not in skipped]
+
+    def check_replaceable(self, output: Path, inputs: list[Path]) -> None:
+        """Refuse an output that is one of the folder's documents."""
+        is_document = not why_not_read(output) and output.stat().st_size
+        if is_document and not (inputs and self._was_written_from(output, inputs)):
+            cause = "is in the folder that is read, and the output would replace it"
+            raise InputError(f"{output} {cause}; write elsewhere, or delete it first")
+
+    def _was_written_from(self, output: Path, inputs: list[Path]) -> bool:
+        if self._is_signed(output):
+            return not all(map(self._is_signed, inputs))
+        if registry.implied(output) not in registry.TABLES:
+            return False
+        first, origin = self._first(output), self._first(inputs[0])
+        if not (first and origin):
+            return False
+        is_relabelled = bool(origin.sentences) and (first.id, first.text) == (
+            origin.id,
+            origin.text,
+        )
+        return is_relabelled or _is_copy(first, origin, inputs[0].name)
+
+    def _is_signed(self, file: Path) -> bool:
+        """Whether it names a model, or has the look of our views or the columns of our tables."""
+        kind = registry.implied(file)
+        if self.is_document(file):
+            return False
+        if kind in (None, "html", "markdown"):
+            with suppress(InputError):
+                return bool(_OWN_VIEW.search(Source(file, self.encoding).opening()))
+        if kind not in registry.RECORD_READERS:
+            return False
+        if first := self._first(file):
+            return first.model is not None or _has_own_columns(first)
+        row = self._first(file, "confidence")  # A table of ours has no text, and may have no rows.
+        return row is not None and (_has_own_columns(row) or not (row.text or row.extra))
+
+    def _first(self, file: Path, column: str | None = None) -> Document | None:
+        """None if there is a fault, which waits with any warning until the file's turn comes."""
+        read = registry.readers(column or self.column)[registry.implied(file) or "text"]
+        with warnings.catch_warnings(action="ignore"), suppress(InputError):
+            return next(read(Source(file, self.encoding)), Document(""))
+        return None
+
+
+def _has_own_columns(row: Document) -> bool:
+    return any(names <= row.extra.keys() for names in _OWN_COLUMNS)
+
+
+def _is_copy(first: Document, origin: Document, file: str) -> bool:
+    """Whether a corpus that begins with `first` was written from files that begin with `origin`.
+
+    Corpora have no place to name a model, but such a one has no names of its own for sentences.
+    """
+    names = "document_", file, str(origin.id)
+    is_named = first.id is not None and not any(name in str(first.id) for name in names)
+    opening = _letters(first.text)
+    return not is_named and bool(opening) and opening in _letters(origin.text)
 
 
 def lacks_words(document: Document) -> bool:
@@ -127,32 +195,5 @@ def by_reason(skipped: Skipped) -> Iterator[str]:
         yield f"  {', '.join(names[:_NAMES_LISTED])}{more}: {reason}"
 
 
-def _why_not_text(source: Source) -> str | None:
-    if source.suffix == ".conll":
-        return "a kind of CoNLL that --from must name"
-    if _CODE.fullmatch(source.suffix):
-        return "code or settings"
-    if source.suffix not in (".txt", ".text") and not is_text(source.opening()):
-        return "a kind of file that is not read"
-    return None
-
-
-def _first_document(source: Source, column: str) -> Document:
-    """Faults and warnings wait until the file's turn comes."""
-    read = registry.readers(column)[registry.implied(source.path) or "text"]
-    with warnings.catch_warnings(action="ignore"), suppress(InputError):
-        return next(read(source), Document(""))
-    return Document("")
-
-
 def _letters(text: str) -> str:
     return re.sub(r"[\W_]+", "", text)
-
-
-def _is_own_output(source: Source, kind: str | None, column: str) -> bool:
-    if kind in (None, "html", "markdown"):
-        return bool(_OWN_VIEW.search(source.opening()))
-    if kind not in registry.RECORD_READERS:
-        return False
-    first = _first_document(source, column)
-    return first.model is not None or any(names <= first.extra.keys() for names in _OWN_COLUMNS)

@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -21,7 +22,7 @@ def read(
     *,
     format: str | None = None,
     column: str | None = None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
     on_error: Callable[[InputError], None] | None = None,
 ) -> Iterator[Document]:
     """Read a file or a folder lazily, as `rolecall label` does, for a labeller's `pipe`.
@@ -30,7 +31,7 @@ def read(
         path: A file of any kind that rolecall reads, or a folder of them.
         format: The files' kind, such as "pdf" or "lines". By default each file's extension tells.
         column: The column of a table, or the key of a record, that has the text.
-        encoding: That of text files.
+        encoding: That of text files. By default each one's is detected.
         on_error: Is given the error of each bad record or file, and reading goes on.
 
     Raises:
@@ -49,13 +50,47 @@ def read(
 
 
 def read_bytes(
-    data: bytes, name: str, *, column: str | None = None, encoding: str = "utf-8"
+    data: bytes, name: str, *, column: str | None = None, encoding: str | None = None
 ) -> Iterator[Document]:
     """Read a file that is in memory, by the kind that its name implies."""
     source = Source(Path(name), text_encoding(encoding), data=data)
     readers = registry.readers(column or DEFAULT_COLUMN)
     for document in readers[registry.choose(readers, None, source.path, "text")](source):
         yield _naming(document, name)
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """All that is needed to read one file of a run, in this process or another."""
+
+    path: Path | None
+    format: str
+    column: str
+    encoding: str | None
+    in_folder: bool
+    names_file: bool
+
+    def open(self, on_error: ErrorHandler) -> Source:
+        """`on_error` hears of bad records. The source's `place` follows the reading."""
+
+        def reject(error: InputError) -> None:
+            if self.merely_lacks_text(error):
+                raise error
+            on_error(error)
+
+        return Source(self.path, self.encoding, reject)
+
+    def read(self, source: Source) -> Iterator[Document]:
+        """The documents of the source that `open` gave. Raises `InputError` if the file fails."""
+        name = os.fsencode(source.name).decode(errors="replace")
+        for document in _with_words(registry.readers(self.column)[self.format](source), source):
+            if self.names_file and self.format in registry.WHOLE_READERS:
+                document.id = name
+            yield _naming(document, name) if self.names_file else document
+
+    def merely_lacks_text(self, error: InputError) -> bool:
+        """A folder of documents may have a table of figures in it, or a program's settings."""
+        return isinstance(error, NoText) and self.in_folder
 
 
 class Inputs:
@@ -68,20 +103,19 @@ class Inputs:
         default: str | None = None,
         *,
         readers: Mapping[str, registry.Reader] = registry.CORPUS_READERS,
-        encoding: str = "utf-8-sig",
-        on_error: ErrorHandler = stop,
+        encoding: str | None = None,
         needs_words: bool = False,
     ) -> None:
         self.skipped: folders.Skipped = {}
         self.sources: list[Source] = []
         self.formats: list[str] = []
-        self._readers, self._encoding, self._needs_words = readers, encoding, needs_words
+        self._readers, self._needs_words = readers, needs_words
         name = name and name.lower()
         for path in paths:
             if path != STANDARD_STREAM and path.is_dir():
-                sources = [Source(file, encoding, on_error) for file in self._files_in(path, name)]
+                sources = [Source(file, encoding) for file in self._files_in(path, name)]
             else:
-                sources = [Source(None if path == STANDARD_STREAM else path, encoding, on_error)]
+                sources = [Source(None if path == STANDARD_STREAM else path, encoding)]
                 sources[0].check_readable()
             # Beside files of known kinds, one of no known kind is a note, whatever else was meant.
             is_mixed = "text" in readers and any(registry.implied(s.path) for s in sources)
@@ -104,18 +138,13 @@ class Inputs:
     def __iter__(self) -> Iterator[Document]:
         for source, name in zip(self.sources, self.formats, strict=True):
             self.source, self.format = source, name
-            yield from self._read(source, name)
-
-    def _read(self, source: Source, name: str) -> Iterator[Document]:
-        for document in self._readers[name](source):
-            if self._needs_words and folders.lacks_words(document):
-                raise self.error("the file has labels but no words, and the model needs words")
-            yield document
+            documents = self._readers[name](source)
+            yield from _with_words(documents, source) if self._needs_words else documents
 
     @property
     def place(self) -> str:
         """The file and line of the latest document."""
-        return str(self.error("")).removesuffix(": ")
+        return self.source.place
 
     def error(self, cause: object) -> InputError:
         return self.source.error(self.source.line, cause)
@@ -124,8 +153,9 @@ class Inputs:
 class DocumentInputs(Inputs):
     """Input to label, of every kind. It keeps count of what it reads and what it skips.
 
-    With a `column`, a file of no known kind is a table. With `keeps_predicates` or `writes_corpus`,
-    a folder that has files in a corpus format is that corpus, and its notes are not read.
+    With a `column`, a named file of no known kind is a table. With `keeps_predicates` or
+    `writes_corpus`, a folder that has files in a corpus format is that corpus, and its notes are
+    not read. A folder's file that is `known` is taken without a look inside.
     """
 
     def __init__(
@@ -134,30 +164,35 @@ class DocumentInputs(Inputs):
         name: str | None,
         column: str | None,
         *,
-        encoding: str,
+        encoding: str | None,
         on_error: ErrorHandler,
         is_output: Callable[[Path], bool] = lambda _: False,
+        known: Callable[[Path], bool] = lambda _: False,
+        names_files: bool = False,
         keeps_predicates: bool = False,
         writes_corpus: bool = False,
     ) -> None:
         self.bad_records = 0
-        self._column, self._on_error = column or DEFAULT_COLUMN, on_error
-        self._is_output = is_output
+        self.failed: dict[Path, InputError] = {}
+        """The files that could not be read to their ends. They are among `skipped` too."""
+        key = column or DEFAULT_COLUMN
+        self._on_error, self._is_output = on_error, is_output
+        self._outputs = folders.Outputs(key, encoding, known)
         self._keeps_predicates, self._writes_corpus = keeps_predicates, writes_corpus
         self._in_folders: set[Path | None] = set()
         self._files_read = 0
         self._first_lack: InputError | None = None
+        readers = registry.readers(key)
         super().__init__(
-            paths,
-            name,
-            "csv" if column else "text",
-            readers=registry.readers(self._column),
-            encoding=encoding,
-            on_error=self._reject,
-            needs_words=True,
+            paths, name, "csv" if column else "text", readers=readers, encoding=encoding
         )
         if column and registry.RECORD_READERS.keys().isdisjoint(self.formats):
             raise InputError("--column goes with CSV, XLSX, Parquet or JSON input")
+        named = names_files or self.is_many
+        self.files = [
+            InputFile(source.path, form, key, encoding, source.path in self._in_folders, named)
+            for source, form in zip(self.sources, self.formats, strict=True)
+        ]
 
     @property
     def is_many(self) -> bool:
@@ -171,50 +206,69 @@ class DocumentInputs(Inputs):
 
     def _chosen(self, files: list[Path], name: str | None) -> list[Path]:
         self._in_folders.update(files)
-        self.skipped |= dict.fromkeys(filter(self._is_output, files), "this run's output")
-        files = [file for file in files if file not in self.skipped]
+        outputs = dict.fromkeys(filter(self._is_output, files), "this run's output")
+        self.skipped |= outputs
+        files = self._documents_among([file for file in files if file not in outputs], name)
+        for output in outputs:
+            self._outputs.check_replaceable(output, files)
+        return files
+
+    def _documents_among(self, files: list[Path], name: str | None) -> list[Path]:
         if name not in (None, "text", "lines"):
             return super()._chosen(files, name)
-        settings = self._column, self._encoding, self.skipped
+        if name and all(map(folders.why_not_read, files)):
+            return files
+        files = folders.of_known_kinds(files, self.skipped)
         if self._keeps_predicates and not name:
             files = folders.of_format(files, None, registry.TABLES, self.skipped)
-        files = folders.documents_among(files, *settings)
-        files = folders.without_labelled_copies(files, *settings)
+        files = self._outputs.without(files, self.skipped)
         if self._writes_corpus and not name:
             return folders.of_format(files, None, registry.TABLES, self.skipped)
         return files
 
     def __iter__(self) -> Iterator[Document]:
-        yield from super().__iter__()
+        for file in self.files:
+            yield from self.read(file)
+        self.finish()
+
+    def read(self, file: InputFile) -> Iterator[Document]:
+        self.source, self.format = file.open(self.reject), file.format
+        try:
+            yield from file.read(self.source)
+        except InputError as error:
+            self.settle(file, error)
+        else:
+            self.settle(file, None)
+
+    def reject(self, error: InputError) -> None:
+        """Count a bad record."""
+        self._on_error(error)
+        self.bad_records += 1
+
+    def settle(self, file: InputFile, error: InputError | None) -> None:
+        """Count a file that has been read, or that ended in an error."""
+        path = file.path or STANDARD_STREAM
+        if error is None:
+            self._files_read += 1
+        elif file.merely_lacks_text(error):
+            self._first_lack = self._first_lack or error
+            self.skipped[path] = str(error).removeprefix(str(path)).partition(": ")[2]
+        else:
+            self._on_error(error)
+            self.failed[path], self.skipped[path] = error, "could not be read"
+
+    def finish(self) -> None:
+        """A file with no text is a fault after all if no other had any."""
         if self._first_lack and not self._files_read:
             raise self._first_lack
 
-    def _read(self, source: Source, name: str) -> Iterator[Document]:
-        file = os.fsencode(source.name).decode(errors="replace")
-        try:
-            for document in super()._read(source, name):
-                if name in registry.WHOLE_READERS and len(self.sources) > 1:
-                    document.id = file
-                yield _naming(document, file) if self.is_many else document
-            self._files_read += 1
-        except InputError as error:
-            if self._may_lack_text(error):
-                self._first_lack = self._first_lack or error
-                reason = str(error).removeprefix(source.name).partition(": ")[2]
-            else:
-                self._on_error(error)
-                reason = "could not be read"
-            self.skipped[source.path or STANDARD_STREAM] = reason
 
-    def _may_lack_text(self, error: InputError) -> bool:
-        """A folder of documents may have a table of figures in it, or a program's settings."""
-        return isinstance(error, NoText) and self.source.path in self._in_folders
-
-    def _reject(self, error: InputError) -> None:
-        if self._may_lack_text(error):
-            raise error
-        self._on_error(error)
-        self.bad_records += 1
+def _with_words(documents: Iterator[Document], source: Source) -> Iterator[Document]:
+    for document in documents:
+        if folders.lacks_words(document):
+            cause = "the file has labels but no words, and the model needs words"
+            raise source.error(source.line, cause)
+        yield document
 
 
 def _naming(document: Document, file: str) -> Document:

@@ -52,10 +52,8 @@ def _decoded(source: Source, lines: Iterator[tuple[int, str]]) -> Any:
 
 
 def _documents(source: Source, value: Any, column: str) -> Iterator[Document]:
-    if isinstance(value, dict) and not places_of(value, column) and "tokens" not in value:
-        # As an API wraps its results: {"count": 2, "items": [{"text": "..."}, ...]}.
-        lists = [v for v in value.values() if v and isinstance(v, list) and isinstance(v[0], dict)]
-        value = lists[0] if len(lists) == 1 and places_of(lists[0][0], column) else value
+    if isinstance(value, dict) and "tokens" not in value:
+        value = _unwrapped(source, value, column)
     is_array, has_text = isinstance(value, list), False
     for number, item in enumerate(value if is_array else [value], 1):
         try:
@@ -68,3 +66,29 @@ def _documents(source: Source, value: Any, column: str) -> Iterator[Document]:
         else:
             has_text = True
             yield document
+
+
+def _unwrapped(source: Source, record: dict[str, Any], column: str) -> Any:
+    """The array in which an API wraps its results: {"count": 2, "items": [{"text": "..."}]}."""
+    own = next(_texts([record], column), None)
+    # Spans or sentences of the record's own text are not documents of their own.
+    keys = [
+        key
+        for key, items in record.items()
+        if isinstance(items, list)
+        and any(text not in (own or "") for text in _texts(items, column))
+    ]
+    if len(keys) + (own is not None) > 1:
+        places = ["the object itself"] * (own is not None) + [repr(key[:30]) for key in keys[:5]]
+        cause = f"it is ambiguous which text to label: {' and '.join(places)} have {column!r}"
+        advice = "; or for the object alone, put it within [ ]" * (own is not None)
+        raise source.error(None, f"{cause}. Save one array as a file of its own{advice}")
+    return record[keys[0]] if keys and not places_of(record, column) else record
+
+
+def _texts(items: list[Any], column: str) -> Iterator[str]:
+    for item in items:
+        if isinstance(item, dict) and (places := places_of(item, column)):
+            text = list(item.values())[places[0]]
+            if isinstance(text, str):
+                yield text
