@@ -40,7 +40,7 @@ class DataPlan:
     """A corpus of which each epoch takes a sample, so that fine-tuning does not forget it."""
     format: str | None = None
     """Of whatever is not a prepared folder."""
-    encoding: str = "utf-8-sig"
+    encoding: str | None = None
     limit: int | None = None
     """Keeps the first sentences of train and of dev, and no further examples."""
     unlabelled: Sequence[Path] = ()
