@@ -10,10 +10,11 @@ from rolecall.decoding.astar import Penalties
 from rolecall.document import KINDS, Document, ModelInfo, kinds_named
 from rolecall.errors import InputError, ModelError
 from rolecall.layout import NEWLINES, Newlines
-from rolecall.runtime.annotator import Annotator, Options, Syntax
+from rolecall.runtime.annotator import Options, Syntax
+from rolecall.runtime.coreference import NETWORK, CoreferenceHead
 from rolecall.runtime.engine import Engine, Input
 from rolecall.runtime.ensemble import Ensemble
-from rolecall.runtime.folder import DEFAULT_LANGUAGE, DEFAULT_MODEL, ModelFolder, bundled_names
+from rolecall.runtime.folder import DEFAULT_MODEL, ModelFolder, bundled_names
 from rolecall.systems.table import open_annotator
 
 Device = Literal["cpu", "cuda"]
@@ -97,7 +98,13 @@ def load(
     configs = [folder.config for folder in folders]
     info = ModelInfo("+".join(c.name for c in configs), "+".join(c.version for c in configs))
     threads = threads or usable_cores()
-    return Labeler(annotator, info, options, threads, reload, configs[0].language, newlines)
+    has_head = entities and NETWORK in configs[0].sha256
+    head = CoreferenceHead(folders[0]) if has_head else None
+    language = configs[0].language
+    engine = Engine(
+        annotator, info, options, threads, language, newlines, entities=entities, head=head
+    )
+    return Labeler(engine, reload)
 
 
 class Labeler:
@@ -106,17 +113,8 @@ class Labeler:
     One labeller can serve many threads. Sent to another process, it loads its model again there.
     """
 
-    def __init__(
-        self,
-        annotator: Annotator,
-        model: ModelInfo,
-        options: Options,
-        threads: int,
-        reload: Callable[[], "Labeler"],
-        language: str = DEFAULT_LANGUAGE,
-        newlines: Newlines = "auto",
-    ) -> None:
-        self.engine = Engine(annotator, model, options, threads, language, newlines)
+    def __init__(self, engine: Engine, reload: Callable[[], "Labeler"]) -> None:
+        self.engine = engine
         """For the rest of this package. It is no part of the public interface."""
         self._reload = reload
 

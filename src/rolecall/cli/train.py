@@ -12,6 +12,8 @@ from rolecall.cli import options
 from rolecall.cli.console import Progress, say
 from rolecall.errors import InputError, missing_extra
 from rolecall.files import data_folder
+from rolecall.runtime.folder import DEFAULT_MODEL, ModelFolder
+from rolecall.systems.table import COREFERENCE
 
 
 @contextmanager
@@ -36,7 +38,7 @@ def train(
         list[Path] | None,
         typer.Option(
             help="A prepared corpus, or labelled files or folders. Repeat it to mix several. "
-            "By default EWT in the data folder."
+            "By default EWT in the data folder, or for entities GUM, LitBank and GAP."
         ),
     ] = None,
     dev: Annotated[
@@ -51,7 +53,9 @@ def train(
         str, typer.Option(help="For a published system: cpu, or paper for the published sizes.")
     ] = "cpu",
     changes: options.Changes = None,
-    init: Annotated[str | None, typer.Option(help="Fine-tune this model.")] = None,
+    init: Annotated[
+        str | None, typer.Option(help="Fine-tune this model, or train entities over it.")
+    ] = None,
     replay: Annotated[
         Path | None, typer.Option(help="A corpus to sample each epoch, so as not to forget it.")
     ] = None,
@@ -91,6 +95,27 @@ def train(
         from rolecall.training.trainer import Observer, Trainer
 
         settings = load_recipe(recipe, preset.lower(), changes or ())
+    if settings.system == COREFERENCE:
+        from rolecall.training.coreference.publish import train_head
+
+        if parses or replay or teacher or unlabelled:
+            raise InputError("entities take none of --parses, --replay, --teacher and --unlabelled")
+        start = ModelFolder.find(init or DEFAULT_MODEL)
+        out = out or Path("runs", f"{start.config.name}-{settings.name}")
+        corpora = data or [data_folder() / name for name in ("gum", "litbank", "gap")]
+        with Progress() as progress:
+            note = train_head(
+                settings,
+                DataPlan(corpora, dev, None, form, encoding, limit),
+                start,
+                out,
+                Observer(say, progress.update),
+                max_minutes=max_minutes,
+                threads=threads,
+                device=device.value,
+            )
+        say(f"Wrote {out}. {note}")
+        return
     fine_tuning = is_fine_tuning(settings, init)
     if fine_tuning and settings.fine_tuning:
         for change in filter(lambda change: change.startswith("training."), changes or ()):

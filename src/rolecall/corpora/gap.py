@@ -6,6 +6,7 @@ from pathlib import Path
 from rolecall.corpora.archives import Archive
 from rolecall.corpora.corpus import Corpus
 from rolecall.document import Document, Entity
+from rolecall.entities.gold import PRONOUN
 from rolecall.errors import InputError
 
 GAP = Archive(
@@ -43,4 +44,4 @@ def _document(row: dict[str, str]) -> Document:
             entities[0].mentions = sorted([*entities[0].mentions, mention(column)])
         else:
             entities.append(Entity(None, "person", [mention(column)]))
-    return Document(row["Text"], id=row["ID"], extra={"pronoun": pronoun}, entities=entities)
+    return Document(row["Text"], id=row["ID"], extra={PRONOUN: pronoun}, entities=entities)

@@ -5,6 +5,7 @@ from pathlib import Path, PurePosixPath
 from rolecall.corpora.archives import NOVELS
 from rolecall.corpora.corpus import Corpus
 from rolecall.document import Document, Entity, document_of_words
+from rolecall.entities.gold import PARTIAL
 from rolecall.errors import InputError
 
 # ACE's types, by the nearest of GUM's.
@@ -24,7 +25,7 @@ def build(folder: Path | None) -> Corpus:
             continue
         document = document_of_words(line.split(" ") for line in text.splitlines() if line)
         document.id = name
-        document.extra["mention_types"] = sorted(set(_TYPES.values()) - {"object"})
+        document.extra[PARTIAL] = True
         try:
             document.entities = _entities(document, files[path])
         except (ValueError, LookupError):

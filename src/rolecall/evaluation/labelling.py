@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from rolecall.document import Document, Sentence, Token
+from rolecall.entities.gold import marked_entities
 from rolecall.evaluation.parses import Parses
 from rolecall.evaluation.scoring.offsets import TextScores
 from rolecall.evaluation.scoring.signature import signature
@@ -114,8 +115,11 @@ def hide_answers(
             sentence.tokens = labeler.engine.annotator.unanswered(sentence.tokens)
             if predicates == "predicted":
                 sentence.predicates = None
-        return document if gold.sentences else Document(gold.text)
+        document.clusters = None
+        return document if gold.sentences or marked_entities(gold) else Document(gold.text)
     spans = [(sentence.start, sentence.end) for sentence in gold.sentences]
+    if not spans and marked_entities(gold):
+        spans = [(0, len(gold.text))]
     if start == "documents" and spans:
         spans = [(spans[0][0], spans[-1][1])]
     sentences = []

@@ -7,27 +7,34 @@ made. They are apart so that a caller can handle one item's error, or change its
 import dataclasses
 import warnings
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from operator import itemgetter
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
 from msgspec.structs import replace
 
 from rolecall.document import (
+    KINDS,
     Document,
     Frame,
+    Kind,
     ModelInfo,
     Sentence,
     check_document,
     check_length,
+    keep_frames,
     kinds_named,
     link_sentences,
 )
+from rolecall.entities.features import Floats
 from rolecall.errors import InputError
 from rolecall.lang.languages import language_named
 from rolecall.layout import Layout, Newlines
 from rolecall.lexicon.descriptions import Descriptions
 from rolecall.runtime.annotator import Annotator, Options
+from rolecall.runtime.coreference import CoreferenceHead, EntityReader
+from rolecall.runtime.folder import DEFAULT_LANGUAGE
 from rolecall.runtime.pipeline import Pause, annotate
 from rolecall.syntax.dependencies import has_tree
 
@@ -46,7 +53,13 @@ class Engine:
         threads: int,
         language: str,
         newlines: Newlines,
+        *,
+        entities: bool = False,
+        head: CoreferenceHead | None = None,
     ) -> None:
+        self.finds_entities = entities and language == DEFAULT_LANGUAGE
+        self.head = head
+        """Without one, only a document with `clusters` gets entities."""
         self.annotator = annotator
         self.model = model
         self.options = options
@@ -73,7 +86,7 @@ class Engine:
         check_length(len(document.text))
         sentences = [_without_frames(s, keep_predicates) for s in document.sentences]
         sentences = sentences or self.segment(document.text, document.layout)
-        return replace(document, sentences=sentences, extra={**document.extra})
+        return replace(document, sentences=sentences, entities=None, extra={**document.extra})
 
     def stream(
         self,
@@ -81,49 +94,96 @@ class Engine:
         kinds: Iterable[str] | None = None,
         *,
         trees: bool = False,
+        threads: int | None = None,
+        quick_start: bool = True,
         on_sentence: Callable[[Sentence], None] | None = None,
+        on_states: Callable[[Sentence, Floats], None] | None = None,
         before_job: Callable[[], None] | None = None,
     ) -> Iterator[Document]:
         """Label documents that `prepare` made: in place, lazily and in order.
 
+        `quick_start` makes the first batches small, so that the first result comes soon.
         `before_job` is called before each batch, on any thread. It can raise to stop the work.
         """
+        wanted = self.options.kinds if kinds is None else kinds_named(kinds)
+        keeps_trees = trees or self.options.trees
+        finds_entities = self.finds_entities and self.annotator.gives_trees
+        waiting: dict[int, _Waiting] = {}
+        readers: dict[int, EntityReader] = {}
+
+        def hear(sentence: Sentence, first: int, states: Floats) -> None:
+            waiting[id(sentence)].states[first] = states
+
         options = dataclasses.replace(
             self.options,
-            kinds=self.options.kinds if kinds is None else kinds_named(kinds),
-            trees=trees or self.options.trees,
+            # The rules for rows read every frame, so that a filter changes no cell.
+            kinds=frozenset(KINDS) if keeps_trees and self.annotator.gives_trees else wanted,
+            trees=keeps_trees or finds_entities,
+            on_states=hear if on_states or (finds_entities and self.head) else None,
         )
-        given_trees: dict[int, list[tuple[int | None, str | None]]] = {}
 
         def begin(item: Document | Pause) -> Document | Pause:
-            for sentence in item.sentences if isinstance(item, Document) else ():
-                if has_tree(sentence.tokens):
-                    given_trees[id(sentence)] = [(t.head, t.relation) for t in sentence.tokens]
+            if isinstance(item, Document):
+                is_read = finds_entities and (self.head or item.clusters is not None)
+                if is_read and item.language in (None, DEFAULT_LANGUAGE):
+                    readers[id(item)] = EntityReader(self.head, item)
+                for sentence in item.sentences:
+                    is_kept = has_tree(sentence.tokens) or options.trees != keeps_trees
+                    arcs = [(t.head, t.relation) for t in sentence.tokens] if is_kept else []
+                    waiting[id(sentence)] = _Waiting(readers.get(id(item)), arcs, {})
             return item
 
         def finish(sentence: Sentence) -> None:
-            for token, arc in zip(sentence.tokens, given_trees.pop(id(sentence), ()), strict=False):
+            reader, arcs, parts = waiting.pop(id(sentence))
+            windows = [parts[first] for first in sorted(parts)] or [np.empty((0, 0), np.float32)]
+            states = windows[0] if len(windows) == 1 else np.concatenate(windows)
+            if reader:
+                reader.read(sentence, states)
+            if on_states:
+                on_states(sentence, states)
+            for token, arc in zip(sentence.tokens, arcs, strict=False):
                 token.head, token.relation = arc
-            sentence.predicates = None
-            sentence.frames.sort(key=lambda frame: frame.predicate.index)
-            for frame in sentence.frames:
-                if options.argument_threshold and not self.annotator.bio_roles:
-                    _drop_unsure(frame, options.argument_threshold)
-                self._descriptions.fill(frame)
+            self._finish_frames(sentence, None if options.kinds == wanted else wanted)
             if on_sentence:
                 on_sentence(sentence)
 
-        items = map(begin, documents)
-        labelled = annotate(self.annotator, options, items, self.threads, finish, before_job)
-        return map(self._sign, labelled)
+        def sign(document: Document) -> Document:
+            if reader := readers.pop(id(document), None):
+                document.entities = reader.entities()
+            document.model = self.model
+            link_sentences(document)
+            _drop_literal_frames(document)
+            _place_frames(document)
+            document.layout = None
+            return document
 
-    def _sign(self, document: Document) -> Document:
-        document.model = self.model
-        link_sentences(document)
-        _drop_literal_frames(document)
-        _place_frames(document)
-        document.layout = None
-        return document
+        items, threads = map(begin, documents), threads or self.threads
+        labelled = annotate(
+            self.annotator, options, items, threads, finish, before_job, quick_start=quick_start
+        )
+        return map(sign, labelled)
+
+    def _finish_frames(self, sentence: Sentence, kinds: Container[Kind] | None) -> None:
+        threshold = self.options.argument_threshold
+        sentence.frames.sort(key=lambda frame: frame.predicate.index)
+        for frame in sentence.frames:
+            if threshold and not self.annotator.bio_roles:
+                _drop_unsure(frame, threshold)
+            self._descriptions.fill(frame)
+        if kinds is not None and sentence.predicates is None:
+            kept = keep_frames(sentence, lambda frame: frame.predicate.kind in kinds)
+            sentence.frames, sentence.context = kept.frames, kept.context
+        sentence.predicates = None
+
+
+class _Waiting(NamedTuple):
+    """What is held for a sentence while it is labelled."""
+
+    reader: EntityReader | None
+    arcs: list[tuple[int | None, str | None]]
+    """The heads and relations to give back: the input's own, or none if trees are unwanted."""
+    states: dict[int, Floats]
+    """Each window's, by its first token."""
 
 
 def _document_of(item: Input) -> Document:
@@ -143,7 +203,13 @@ def _without_frames(sentence: Sentence, keep_predicates: bool) -> Sentence:
         given = [frame.predicate.index for frame in sentence.frames]
     tokens = [replace(token) for token in sentence.tokens]
     return replace(
-        sentence, tokens=tokens, frames=[], predicates=given, partial=False, heads_only=False
+        sentence,
+        tokens=tokens,
+        frames=[],
+        context=[],
+        predicates=given,
+        partial=False,
+        heads_only=False,
     )
 
 
@@ -159,13 +225,14 @@ def _drop_literal_frames(document: Document) -> None:
     if document.layout and (starts := {start for start, _ in document.layout.literals}):
         for sentence in document.sentences:
             sentence.frames = [f for f in sentence.frames if f.predicate.start not in starts]
+            sentence.context = [f for f in sentence.context if f.predicate.start not in starts]
 
 
 def _place_frames(document: Document) -> None:
     """Give each frame the page or the time at which its predicate stands."""
     if document.read_from is None:
         return
-    for frame in document.frames:
+    for frame in (f for s in document.sentences for f in (*s.frames, *s.context)):
         frame.page = _in_force(document.read_from.pages, frame.predicate.start)
         frame.time = _in_force(document.read_from.times, frame.predicate.start)
 

@@ -36,12 +36,14 @@ def annotate(
     threads: int,
     on_sentence: Callable[[Sentence], None],
     before_job: Callable[[], None] | None = None,
+    *,
+    quick_start: bool = True,
 ) -> Generator[Document, None, None]:
     """Label documents in place. One chunk runs while the next is read and the last is consumed."""
     pool = ThreadPoolExecutor(threads, "rolecall")
     running: deque[tuple[_Chunk, list[Job]]] = deque()
     try:
-        for chunk in _chunks(documents):
+        for chunk in _chunks(documents, _FIRST_CHUNK_TOKENS if quick_start else _CHUNK_TOKENS):
             jobs = annotator.plan(chunk.sentences, options)
             if before_job:
                 jobs = [partial(_in_turn, before_job, job) for job in jobs]
@@ -66,8 +68,8 @@ def _in_turn(*jobs: Job) -> None:
         job()
 
 
-def _chunks(documents: Iterable[Document | Pause]) -> Iterator[_Chunk]:
-    chunk, limit = _Chunk(), _FIRST_CHUNK_TOKENS
+def _chunks(documents: Iterable[Document | Pause], limit: int) -> Iterator[_Chunk]:
+    chunk = _Chunk()
     try:
         for document in documents:
             if isinstance(document, Pause):

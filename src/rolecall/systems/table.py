@@ -10,6 +10,8 @@ from rolecall.runtime.annotator import Annotator, Options
 from rolecall.runtime.folder import CONFIG, ModelFolder
 
 ENTRY_POINTS = "rolecall.systems"
+COREFERENCE = "coreference"
+"""In a recipe, the head that is trained over a finished model. It labels nothing by itself."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,8 @@ def system_class(name: str) -> Any:
     """The named system's subclass of `System`."""
     from importlib.metadata import entry_points
 
+    if name == COREFERENCE:
+        return _imported("rolecall.systems.coreference.network:CoreferenceNetwork")
     if (entry := find_system(name)) is None:
         names = sorted({*_BUILT_IN, *entry_points(group=ENTRY_POINTS).names})
         raise InputError(f"there is no system {name!r}; choose from {', '.join(names)}")

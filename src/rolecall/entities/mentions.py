@@ -1,0 +1,162 @@
+"""The phrases of a sentence that may refer to something, from its tags and tree."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rolecall.document import ROOT, Sentence
+from rolecall.entities.phrases import PROPER, name_range, noun_phrase
+from rolecall.lang.en import referring
+from rolecall.syntax.tree import Tree
+
+Form = Literal["name", "noun", "pronoun", "group", "other"]
+"""A group is nouns that are joined. Others have no noun, as "this" and "two" have not."""
+
+_INSIDE_A_WORD = frozenset({"flat", "nmod:desc", "fixed", "goeswith", "amod", "flat:name"})
+_ARGUMENTS = frozenset({"nsubj", "nsubj:pass", "obj", "iobj", "obl", "obl:agent"})
+_CLOSING_MARKS = {'"': '"”', "“": '”"', "``": "''", "‘": "’'", "'": "'’", "`": "'", "«": "»"}
+_MARKS = frozenset({*_CLOSING_MARKS, "”", "’", "''", "»"})
+
+
+@dataclass(slots=True)
+class Mention:
+    form: Form
+    start: int
+    end: int
+    name: str
+    """The phrase as it would name an entity."""
+    words: tuple[str, ...]
+    """What strings are matched by: a name's own words, or a noun's modifiers and lemma."""
+    opener: str
+    """The determiner or title, or a pronoun itself."""
+    tag: str
+    relation: str
+    token: int
+    """The head, counted through the document. So are `governors`."""
+    governors: tuple[int, int, int]
+    """The head's head, and the two above that. Beyond the root they are negative."""
+    sentence: int
+    paragraph: int
+    quotation: int
+    """The number of the quotation that holds it, or 0."""
+    speaks: bool
+    """Whether it is the subject of a verb of saying."""
+    is_predicate: bool
+
+
+class MentionFinder:
+    """Reads one document's sentences in order."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._sentences = self._tokens = self._paragraphs = self._quotations = self._end = 0
+        self._open_mark = ""
+
+    def find(self, sentence: Sentence, tree: Tree) -> dict[int, Mention]:
+        """The mentions by their heads, in order. A group's head is its conjunction."""
+        if "\n" in self._text[self._end : sentence.start]:
+            self._paragraphs += 1
+            self._open_mark = ""
+        quotations = self._quotations_of(tree)
+        found, named_until = {}, 0
+        for index in range(tree.size):
+            if (form := _form(tree, index)) and (index >= named_until or form != "name"):
+                found[index], stop = self._mention(tree, index, form, quotations[index])
+                named_until = stop if form == "name" else named_until
+        self._sentences += 1
+        self._tokens += tree.size
+        self._end = sentence.end
+        return found
+
+    def _mention(self, tree: Tree, index: int, form: Form, quotation: int) -> tuple[Mention, int]:
+        """With the token at which its name stops."""
+        head = tree.heads[tree.heads[index]] if form == "group" else index
+        first, stop = (index, index + 1) if form == "pronoun" else noun_phrase(tree, head)
+        opener = tree.words[first] if tree.tags[first] in ("DT", "PRP", "PRP$") else ""
+        if form == "group":
+            stop = max(stop, noun_phrase(tree, tree.heads[index])[1])
+        name_first, name_stop = first, stop
+        if form == "name":
+            name_first, name_stop = name_range(tree, head)
+            first, stop = min(first, name_first), max(stop, name_stop)
+            before = tree.words[name_first - 1].rstrip(".")
+            opener = before if before in referring.TITLES else opener
+            words = _name_words(tree.words[name_first:name_stop])
+        elif form == "pronoun":
+            words = (referring.PRONOUNS.get(opener, opener),)
+        else:
+            words = (*tree.words[first + bool(opener) : head], tree.lemmas[index])
+        governors, above = [], head
+        for _ in range(3):
+            above = ROOT if above == ROOT else tree.heads[above]
+            governors.append(-1 - self._sentences if above == ROOT else self._tokens + above)
+        tokens, relation = tree.tokens, tree.relations[head]
+        mention = Mention(
+            form,
+            tokens[first].start,
+            tokens[stop - 1].end,
+            self._text[tokens[name_first].start : tokens[name_stop - 1].end],
+            words,
+            opener,
+            tree.tags[index],
+            relation,
+            self._tokens + index,
+            (governors[0], governors[1], governors[2]),
+            self._sentences,
+            self._paragraphs,
+            quotation,
+            relation == "nsubj" and tree.lemmas[tree.heads[head]] in referring.SPEECH_VERBS,
+            form != "pronoun" and tree.child(head, "cop") is not None,
+        )
+        return mention, name_stop
+
+    def _quotations_of(self, tree: Tree) -> list[int]:
+        """For each token, the number of its outermost quotation. One may span sentences."""
+        numbers = []
+        for token in tree.tokens:
+            if token.text in _MARKS and token.pos != "POS":
+                before = self._text[token.start - 1 : token.start]
+                after = self._text[token.end : token.end + 1]
+                if not self._open_mark:
+                    if token.text in _CLOSING_MARKS and not before.isalnum():
+                        self._open_mark = token.text
+                        self._quotations += 1
+                elif token.text in _CLOSING_MARKS[self._open_mark] and not after.isalnum():
+                    self._open_mark = ""
+            numbers.append(self._quotations if self._open_mark else 0)
+        return numbers
+
+
+def _form(tree: Tree, index: int) -> Form | None:
+    tag, relation, head = tree.tags[index], tree.relations[index], tree.heads[index]
+    if tag in ("PRP", "PRP$"):
+        return "pronoun"
+    if relation in _INSIDE_A_WORD:
+        return None
+    if tag in PROPER:
+        return None if relation == "compound" and tree.tags[head] in PROPER else "name"
+    if tag in ("NN", "NNS"):
+        return None if relation == "compound" else "noun"
+    if tag == "CC" and tree.words[index] == referring.CONJUNCTION:
+        is_joined = tree.relations[head] == "conj" and tree.heads[head] != ROOT
+        return "group" if is_joined and tree.tags[tree.heads[head]][:2] in ("NN", "PR") else None
+    return "other" if relation in _ARGUMENTS and tag in ("DT", "CD", "JJ") else None
+
+
+def _name_words(words: list[str]) -> tuple[str, ...]:
+    kept = [word.rstrip(".") for word in words if word[:1].isalnum()] or words
+    while len(kept) > 1 and (kept[-1] in referring.LEGAL_FORMS or kept[-1] in referring.SUFFIXES):
+        kept.pop()
+    return tuple(kept)
+
+
+def head_among(tree: Tree, mentions: dict[int, Mention], first: int, stop: int) -> int | None:
+    """The head of the mention that someone else has marked as these tokens, if one is."""
+    head = tree.head_of(first, stop)
+    for conjunct in tree.dependents(head, "conj"):
+        if (cc := tree.child(conjunct, "cc")) in mentions and first <= conjunct < stop:
+            return cc
+    while head not in mentions and tree.tags[head] in PROPER:
+        if tree.relations[head] not in ("flat", "nmod:desc") or tree.heads[head] == ROOT:
+            break
+        head = tree.heads[head]
+    return head if head in mentions else None

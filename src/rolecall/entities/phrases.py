@@ -1,0 +1,88 @@
+"""Where a noun phrase and a proper name begin and end, given their head in a tree."""
+
+from rolecall.lang.en import referring
+from rolecall.syntax.tree import Tree
+
+PROPER = frozenset({"NNP", "NNPS"})
+
+_BEFORE = frozenset(
+    {"det", "det:predet", "amod", "compound", "nummod", "nmod:poss", "nmod:desc", "advmod"}
+)
+_AFTER = frozenset({"flat", "flat:name", "nummod", "nmod:desc", "compound", "goeswith"})
+_LONGEST = 12
+"""In tokens on either side of the head. It also bounds the work on a sentence of nouns alone."""
+
+
+def noun_phrase(tree: Tree, head: int) -> tuple[int, int]:
+    """The tokens of a noun and its close modifiers, with no preposition, apposition or clause."""
+    first = head
+    while before := [
+        child
+        for child in tree.children[first]
+        if head - _LONGEST <= child < first
+        and tree.relations[child] in _BEFORE
+        and not (first == head and tree.relations[child] == "advmod")
+    ]:
+        first = before[0]
+    stop = head + 1
+    for child in tree.children[head]:
+        if head < child <= min(stop + 1, head + _LONGEST) and tree.relations[child] in _AFTER:
+            stop = child + 1
+    return first, stop
+
+
+def name_range(tree: Tree, head: int) -> tuple[int, int]:
+    """The tokens of the proper name that has this head, without article or title."""
+    first = head
+    while head - first < _LONGEST and (step := _step_back(tree, first, head)):
+        first -= step
+    stop = head + 1
+    while stop - head < _LONGEST and (step := _step_on(tree, stop, head)):
+        stop += step
+    for index in range(first, min(head + 1, stop - 1)):
+        is_title = tree.words[index].rstrip(".") in referring.TITLES
+        if (is_title or tree.relations[index] == "nmod:desc") and _is_capital(tree, index + 1):
+            first = index + 1
+    return first, stop
+
+
+def _is_capital(tree: Tree, index: int) -> bool:
+    if not 0 <= index < tree.size:
+        return False
+    is_marked = index > 0 and tree.tokens[index].text[:1].isupper()
+    return tree.tags[index] in PROPER or (is_marked and tree.tags[index][:2] in ("NN", "JJ"))
+
+
+def _step_back(tree: Tree, first: int, head: int) -> int:
+    """How many more tokens the name has before `first`."""
+    before = first - 1
+    if before < 0:
+        return 0
+    word = tree.words[before]
+    step = 2 if word in ("-", "&") or (word == "," and _is_legal_form(tree, first)) else 1
+    index = first - step
+    if not _is_capital(tree, index):
+        return 0
+    is_inside = index < tree.heads[index] <= head or tree.heads[index] == index - 1
+    is_part = tree.relations[index] in ("compound", "amod", "flat", "nmod:desc", "nummod")
+    return step if step == 2 or (is_inside and is_part) else 0
+
+
+def _step_on(tree: Tree, stop: int, head: int) -> int:
+    """How many more tokens the name has from `stop` on."""
+    if stop >= tree.size:
+        return 0
+    word, following = tree.words[stop], stop + 1
+    if word == "," and _is_legal_form(tree, following):
+        return 2
+    is_hyphen = word == "-" and tree.tokens[stop].start == tree.tokens[stop - 1].end
+    if (is_hyphen or word == "&") and _is_capital(tree, following):
+        return 2
+    if tree.relations[stop] in _AFTER and head <= tree.heads[stop] < stop:
+        return 1
+    is_inside = head <= tree.heads[stop] <= following or _is_legal_form(tree, stop)
+    return int(tree.tags[stop] in PROPER and is_inside and tree.relations[stop] != "appos")
+
+
+def _is_legal_form(tree: Tree, index: int) -> bool:
+    return tree.words[index].rstrip(".") in referring.LEGAL_FORMS and _is_capital(tree, index)

@@ -1,0 +1,1 @@
+"""The coreference head, under PyTorch."""

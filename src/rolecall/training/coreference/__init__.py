@@ -1,0 +1,1 @@
+"""Training the coreference head over a finished model."""
