@@ -57,7 +57,7 @@ def evaluate(
     argument_threshold: options.ArgumentThreshold = None,
     newlines: options.NewlinesOption = options.NewlinesName.auto,
     as_json: options.Json = False,
-    encoding: options.Encoding = "utf-8",
+    encoding: options.Encoding = None,
     threads: options.Threads = None,
     device: options.DeviceOption = options.DeviceName.cpu,
 ) -> None:

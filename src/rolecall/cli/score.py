@@ -30,7 +30,7 @@ def score(
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="Of the resampling.")] = 0,
     as_json: options.Json = False,
-    encoding: options.Encoding = "utf-8",
+    encoding: options.Encoding = None,
 ) -> None:
     """Score a system's output against gold data, as the official CoNLL scripts do."""
     figures = report.score(

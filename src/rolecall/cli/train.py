@@ -77,7 +77,7 @@ def train(
     max_minutes: Annotated[
         float | None, typer.Option(help="Fit the schedule to this time, not to a number of epochs.")
     ] = None,
-    encoding: options.Encoding = "utf-8",
+    encoding: options.Encoding = None,
     threads: options.Threads = None,
     device: options.DeviceOption = options.DeviceName.cpu,
 ) -> None:

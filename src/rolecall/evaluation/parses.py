@@ -12,7 +12,7 @@ from rolecall.syntax.dependencies import has_tree
 class Parses:
     """The file has the same sentences as the input, in the same order."""
 
-    def __init__(self, path: Path, encoding: str) -> None:
+    def __init__(self, path: Path, encoding: str | None) -> None:
         self._inputs = Inputs([path], "conllu", encoding=encoding)
         self._parses: Iterator[Sentence] = (s for d in self._inputs for s in d.sentences)
 

@@ -24,8 +24,7 @@ class CoreferenceHead:
     def __init__(self, folder: ModelFolder) -> None:
         self.description = folder.read_json(DESCRIPTION, HeadDescription)
         self.vocabulary = {trait: number for number, trait in enumerate(self.description.traits)}
-        # It is too small, and its input too varied in shape, to gain from a GPU.
-        self.session = open_session(folder.file(NETWORK), "cpu")
+        self.session = open_session(folder.file(NETWORK))
 
 
 class EntityReader:

@@ -27,7 +27,7 @@ _READERS = registry.CORPUS_READERS | {"conll09": TableFormat(Conll09(trees=False
 class Side:
     """The gold corpus or one system's output, read once."""
 
-    def __init__(self, corpus: Corpus, form: str | None, role: str, encoding: str) -> None:
+    def __init__(self, corpus: Corpus, form: str | None, role: str, encoding: str | None) -> None:
         self._inputs, self.name, self._count = None, role, 0
         if isinstance(corpus, str | PathLike):
             self.name = str(corpus)

@@ -22,7 +22,7 @@ def score(
     compare: Corpus | None = None,
     samples: int | None = None,
     seed: int = 0,
-    encoding: str = "utf-8-sig",
+    encoding: str | None = None,
 ) -> dict[str, Any]:
     """Score predicted frames as the official CoNLL scripts do. The result is plain JSON data.
 

@@ -13,7 +13,7 @@ import torch
 
 from rolecall.entities.features import COLUMNS, TRAITS, LinkInput
 from rolecall.errors import InputError, ModelError
-from rolecall.labeler import load
+from rolecall.labeler import Device, load
 from rolecall.runtime.coreference import DESCRIPTION, FILES, NETWORK
 from rolecall.runtime.folder import CARD, CONFIG, DEFAULT_LANGUAGE, ModelFolder, checksum
 from rolecall.systems.coreference.network import CoreferenceNetwork
@@ -36,17 +36,15 @@ def train_head(
     *,
     max_minutes: float | None = None,
     threads: int | None = None,
-    device: str = "cpu",
+    device: Device = "cpu",
 ) -> str:
     """Write `start` with a new head into `out`, and return what its card says of the head."""
     began = time.monotonic()
     if start.config.language != DEFAULT_LANGUAGE:
         raise ModelError(f"{start.path}: entities are for models of English only")
-    if device == "cuda" and not torch.cuda.is_available():
-        raise ModelError("PyTorch cannot use CUDA here")
     if out.is_dir() and any(out.iterdir()) and not (out / CONFIG).is_file():
         raise InputError(f"{out} has other files than a model's; give --out a new folder")
-    labeler = load(start.path, entities=False, threads=threads)
+    labeler = load(start.path, entities=False, threads=threads, device=device)
     if not labeler.engine.annotator.gives_trees or start.config.system != "one-pass":
         raise ModelError(f"{start.path}: entities need a one-pass model with dependency trees")
     documents = read_chains(plan, observer.message)
