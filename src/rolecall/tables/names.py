@@ -11,9 +11,9 @@ from rolecall.document import Document, Entity, Token
 from rolecall.lang.en.name_keys import name_key
 from rolecall.text.broken import as_read
 
-__all__ = ["NameSearch", "is_proper", "name_key", "names_of", "no_such_name"]
+__all__ = ["PROPER_TAGS", "NameSearch", "is_proper", "name_key", "names_of", "no_such_name"]
 
-_PROPER_TAGS = ("NNP", "NNPS", "PROPN")
+PROPER_TAGS = ("NNP", "NNPS", "PROPN")
 _LONGEST_NAME = 12
 _NAMES_OFFERED = 3
 _LEAST_LIKENESS = 0.6
@@ -52,7 +52,7 @@ def _name_in(tokens: list[Token]) -> list[Token]:
     """The proper name that a mention is: "Lee" of "the mayor Lee, who", none of "Lee's dog"."""
     first = stop = 0
     for index, token in enumerate(tokens):
-        if token.pos in _PROPER_TAGS:
+        if token.pos in PROPER_TAGS:
             first, stop = first if stop else index, index + 1
         elif stop and token.pos in ("NN", "NNS", "NOUN"):
             return []

@@ -8,14 +8,12 @@ from msgspec.structs import replace
 
 from rolecall.document import Document, Frame, keep_frames
 from rolecall.errors import InputError
+from rolecall.events import DUTIES, HAPPENED
 from rolecall.lang.en.dates import date_range, full_date
 from rolecall.lexicon.word_forms import irregular_verbs, true_lemma
 from rolecall.roles import long_role
 from rolecall.tables.facts import Fact, facts, known_names
 from rolecall.tables.names import NameSearch, name_key
-
-HAPPENED = ("yes", "no", "future", "unsure")
-DUTIES = ("must", "must not", "may")
 
 Names = str | Iterable[str] | None
 

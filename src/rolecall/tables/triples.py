@@ -1,21 +1,18 @@
 """Events as triples of subject, relation and objects, for knowledge graphs and retrieval."""
 
-from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, pairwise
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
 from math import prod
+from typing import NamedTuple
 
-from rolecall.document import Argument, Document, Frame, make_predicate
-from rolecall.events import nouns
-from rolecall.events import words as w
-from rolecall.events.event import Event
-from rolecall.events.events import events_of
-from rolecall.events.names import Names as Participants
-from rolecall.events.nouns import Span
-from rolecall.events.passage import Passage
+from rolecall.document import Document, Frame, make_predicate
+from rolecall.events import Event, Phrase
+from rolecall.lang.en import triple_words as english
 from rolecall.roles import is_modifier
 from rolecall.tables.columns import PLACE_COLUMNS, Cell, Columns, Joined, Row, place_cells
-from rolecall.tables.facts import facts, joint_confidence, whole
+from rolecall.tables.facts import facts
+from rolecall.tables.nodes import Node, descriptions, listed, node_of, preposition_length, without
 from rolecall.tables.selection import Selection
 from rolecall.text.broken import whole_word
 
@@ -36,184 +33,191 @@ _WEIGHTS = {
     "subordinate": 0.85,
     "naming": 0.6,
 }
+_NAMING_CELLS = {"happened": "yes", "duty": None, "date": None}
 _FRAME_WEIGHT = 0.25
 _LONG_OBJECTS = 18
 _LONGEST_CHAIN = 4
+_LONGEST_SENTENCE = 1000
 
 
-@dataclass(slots=True)
-class _Part:
-    text: str
-    start: int | None = None
-    end: int | None = None
-
-
-@dataclass(slots=True)
-class _Triple:
-    subject: _Part
-    relation: _Part
-    objects: list[_Part]
+class _Triple(NamedTuple):
+    subject: Node
+    relation: Node
+    objects: list[Node]
     confidence: float
 
 
 def cells(document: Document, selection: Selection) -> Iterator[Row]:
-    kept = {fact.event.number for fact in facts(document) if selection.keeps(fact)}
-    document = whole(document)
-    names = Participants(document)
-    for passage, events in events_of(document):
-        found = [
-            (triple, event.frame, event.happened, event.number)
-            for event in events
-            if event.number in kept
-            for triple in _event_triples(event, names)
-        ]
-        if "yes" in (selection.happened or ["yes"]):
-            found += [
-                (*pair, "yes", None)
-                for pair in _naming_triples(passage, names)
-                if selection.matches(pair[1])
-            ]
-        for triple, frame, happened, event_number in found:
-            shared = place_cells(document, frame) | {"sentence": passage.sentence.text}
-            yield {
-                "subject": triple.subject.text,
-                "relation": triple.relation.text,
-                "objects": Joined(part.text for part in triple.objects),
-                "confidence": round(triple.confidence, 3),
-                "happened": happened,
-                "event": event_number,
-                "subject_start": triple.subject.start,
-                "subject_end": triple.subject.end,
-                "relation_start": triple.relation.start,
-                "relation_end": triple.relation.end,
-                "object_offsets": Cell([part.start, part.end] for part in triple.objects),
-                **shared,
-            }
+    for _, group in groupby(facts(document, every=True), lambda fact: fact.event.tree):
+        for fact in group:
+            event = fact.event
+            if selection.keeps(fact):
+                yield from (_row(document, event, triple) for triple in _event_triples(event))
+        yield from _naming_rows(document, event, selection)
 
 
-def _part(passage: Passage, span: Span, names: Participants) -> _Part:
-    first, stop = span
-    while stop - first > 1 and passage.words[stop - 1] in (",", ";", ":", "."):
-        stop -= 1
-    text = names.resolved(passage, first, stop)
-    return _Part(text, passage.tokens[first].start, passage.tokens[stop - 1].end)
+def _row(document: Document, event: Event, triple: _Triple) -> Row:
+    subject, relation, objects, confidence = triple
+    sentence = event.cells["sentence"]
+    if event.sentence.end - event.sentence.start > _LONGEST_SENTENCE:
+        # A long list would be in each of its rows.
+        sentence = " … ".join(node.text for node in (subject, relation, *objects))
+    return place_cells(document, event.frame) | {
+        "happened": event.happened,
+        "event": event.number,
+        "sentence": sentence,
+        "subject": subject.text,
+        "relation": relation.text,
+        "objects": Joined(node.text for node in objects),
+        "confidence": round(confidence, 3),
+        "subject_start": subject.start,
+        "subject_end": subject.end,
+        "relation_start": relation.start,
+        "relation_end": relation.end,
+        "object_offsets": Cell([node.start, node.end] for node in objects),
+    }
 
 
-def _noun(passage: Passage, argument: Argument) -> Span:
-    first, stop = argument.tokens
-    if passage.tags[passage.head(argument)].startswith("V"):
-        return first, stop
-    return first, nouns.without_asides(passage, first, stop)
-
-
-def _event_triples(event: Event, names: Participants) -> Iterator[_Triple]:
-    passage, subject = event.passage, _subject(event, names)
-    if not subject or not event.is_verb:
+def _event_triples(event: Event) -> Iterator[_Triple]:
+    is_auxiliary = event.frame.predicate.kind == "auxiliary" and event.node == event.index
+    if event.form == "noun" or is_auxiliary or not (event.subject or event.is_command):
         return
     indices = _relation_tokens(event)
-    arguments = _objects(event, indices)
-    spans = [_noun(passage, argument) for argument in arguments]
-    if spans and spans[0][0] == indices[-1] + 1 and _has_preposition(passage, *spans[0]):
-        indices.append(spans[0][0])
-        spans[0] = (spans[0][0] + 1, spans[0][1])
-    relation = _relation(event, indices)
-    confidence = _confidence(event, spans)
-    objects = [_part(passage, span, names) for span in spans]
-    for position, (argument, span) in enumerate(zip(arguments, spans, strict=True)):
-        if not is_modifier(argument.role) and len(parts := _listed(passage, span, names)) > 1:
-            for part in parts:
-                each = [*objects[:position], part, *objects[position + 1 :]]
-                yield _Triple(subject, relation, each, confidence)
+    phrases = _objects(event, indices)
+    if phrases and phrases[0].tree is event.tree and phrases[0].first == indices[-1] + 1:
+        if preposition_length(phrases[0]):
+            indices.append(phrases[0].first)
+            phrases[0] = without(phrases[0], 1)
+    relation, confidence = _relation(event, indices), _confidence(event, phrases)
+    subject = node_of(replace(event.subject, rest=())) if event.subject else Node(english.ADDRESSEE)
+    objects = [node_of(p, named=not _is_predicative(event, p)) for p in phrases]
+    subjects = listed(event.subject) if event.subject else []
+    if subjects and english.DISTRIBUTIVE in event.tree.words:
+        columns = [_each(event, phrase) for phrase in phrases]
+        if any(len(column) == len(subjects) for column in columns):
+            for place, each in enumerate(subjects):
+                pairs = zip(columns, objects, strict=True)
+                own = [c[place] if len(c) == len(subjects) else whole for c, whole in pairs]
+                yield _Triple(node_of(each), relation, own, confidence)
+            return
+    for place, phrase in enumerate(phrases):
+        if not is_modifier(phrase.role) and (nodes := _each(event, phrase)):
+            for node in nodes:
+                own = [*objects[:place], node, *objects[place + 1 :]]
+                yield _Triple(subject, relation, own, confidence)
             return
     yield _Triple(subject, relation, objects, confidence)
 
 
-def _subject(event: Event, names: Participants) -> _Part | None:
-    if subject := event.subject:
-        return _part(subject.passage, _noun(subject.passage, subject.argument), names)
-    return _Part("you") if event.is_command else None
+def _each(event: Event, phrase: Phrase) -> list[Node]:
+    """Each of the things that it lists, after any preposition that they share."""
+    tree, length = phrase.tree, preposition_length(phrase)
+    lead = tree.read(phrase.first, phrase.first + length) if length else ""
+    named = not _is_predicative(event, phrase)
+    return [node_of(p, "" if preposition_length(p) else lead, named=named) for p in listed(phrase)]
 
 
-def _objects(event: Event, relation: Container[int]) -> list[Argument]:
+def _is_predicative(event: Event, phrase: Phrase) -> bool:
+    """Whether it says what another is, so that its entity's name would say nothing."""
+    is_subjects = bool(event.subject and phrase.entity is event.subject.entity)
+    is_complement = phrase.tree.relations[phrase.head] == "xcomp" or phrase.head == event.node
+    return is_complement or (is_subjects and not phrase.tree.tags[phrase.head].startswith("PRP"))
+
+
+def _objects(event: Event, relation: Sequence[int]) -> list[Phrase]:
     """Numbered arguments first. Comments on the clause count only if there is nothing else."""
-    arguments = [
-        argument
-        for argument in event.frame.arguments
-        if argument.role not in ("ARGM-MOD", "ARGM-NEG", "ARGM-DIS")
-        and argument.tokens[0] not in relation
-        and not (event.subject and argument is event.subject.argument)
-        and event.passage.tags[argument.tokens[1] - 1] != "WRB"
-    ]
-    arguments.sort(key=lambda a: (is_modifier(a.role), a.tokens[0] < event.index))
-    return [a for a in arguments if a.role not in ("ARGM-ADV", "ARGM-PRD")] or arguments
+    subject, phrases = event.subject, []
+    for phrase in (*event.arguments, *(subject.rest if subject else ())):
+        if any(_is_within(phrase, other) for other in (subject, *phrases) if other):
+            continue
+        tree = phrase.tree
+        while tree is event.tree and phrase.first in relation and phrase.first < phrase.head:
+            phrase = without(phrase, 1)
+        if tree.words[phrase.stop - 1] == english.DISTRIBUTIVE and phrase.head < phrase.stop - 1:
+            phrase = Phrase(
+                tree, phrase.role, *tree.trimmed(phrase.first, phrase.stop - 1), phrase.head
+            )
+        is_link = (
+            tree.tags[phrase.stop - 1] == "WRB" or tree.words[phrase.first] == english.DISTRIBUTIVE
+        )
+        is_verb = tree is event.tree and phrase.first in relation
+        if phrase.role != "ARGM-DIS" and not is_link and not is_verb:
+            phrases.append(phrase)
+    phrases.sort(key=lambda p: (is_modifier(p.role), p.first < event.index))
+    return [p for p in phrases if p.role not in ("ARGM-ADV", "ARGM-PRD")] or phrases
 
 
-def _has_preposition(passage: Passage, first: int, stop: int) -> bool:
-    is_amount = passage.words[first] in w.APPROXIMATIONS and passage.tags[first + 1] in ("CD", "$")
-    is_link = passage.tags[first] in ("IN", "TO") and passage.words[first] not in w.CONJUNCTIONS
-    return is_link and not is_amount and stop > first + 1 and passage.tags[first + 1] != "VB"
-
-
-def _listed(passage: Passage, span: Span, names: Participants) -> list[_Part]:
-    """Each of the things that a phrase lists, after any preposition that they share."""
-    first, stop = span
-    lead = _has_preposition(passage, first, stop)
-    parts = [_part(passage, each, names) for each in nouns.conjuncts(passage, first + lead, stop)]
-    for part in parts if lead else ():
-        part.text = f"{passage.tokens[first].text} {part.text}"
-    return parts
+def _is_within(phrase: Phrase, other: Phrase) -> bool:
+    return phrase.tree is other.tree and other.first <= phrase.first < phrase.stop <= other.stop
 
 
 def _relation_tokens(event: Event) -> list[int]:
     """The verb group, after those that govern it for the same subject: "refused to buy"."""
-    indices: set[int] = set()
+    indices, tree = set(), event.tree
     for _ in range(_LONGEST_CHAIN):
-        predicate, parent = event.frame.predicate, event.parent
-        indices.update(
-            (predicate.index, *event.group.members), (p.index for p in predicate.particles)
-        )
-        if not parent or not event.is_complement or event.group.form == "finite":
+        verbs = event.verbs or [event.index]
+        start = min(verbs)
+        start -= tree.tags[start - 1] == "RB" and tree.heads[start - 1] == event.node
+        adverbs = (i for i in range(start, event.index) if tree.heads[i] == event.node)
+        indices.update(verbs, (i for i in adverbs if tree.tags[i] == "RB"))
+        parent = event.parent
+        if not parent or not event.is_complement or event.form == "finite":
             break
-        start = (event.leader or event).group.start
-        if parent.passage is not event.passage or parent.group.form == "nominal":
+        leader = event.first_conjunct or event
+        if parent.tree is not tree or leader.tree is not tree or parent.form == "noun":
             break
-        if not 0 < start - parent.index <= 2 or event.passage.tags[start - 1][:2] in ("NN", "PR"):
+        start = min(leader.verbs, default=leader.index)
+        if not 0 < start - parent.index <= 3 or any(
+            map(tree.is_noun, range(parent.index + 1, start))
+        ):
             break
         indices.update(range(parent.index, start))
         event = parent
     return sorted(indices)
 
 
-def _relation(event: Event, indices: Sequence[int]) -> _Part:
-    tokens, group = event.passage.tokens, event.group
+def _relation(event: Event, indices: Sequence[int]) -> Node:
+    tree, tokens = event.tree, event.tree.tokens
     text = whole_word(tokens[indices[0]].text)
     for before, index in pairwise(indices):
         text += " " * (tokens[before].end != tokens[index].start) + whole_word(tokens[index].text)
-    is_bare_participle = group.form == "participle" and indices[0] >= group.start
-    lead = "be" if is_bare_participle else group.opening
-    return _Part(f"{lead} {text}".lstrip(), tokens[indices[0]].start, tokens[indices[-1]].end)
+    lead = []
+    if event.form == "participle" and indices[0] >= min(event.verbs, default=0) - 1:
+        lead.append(english.BARE_COPULA)
+    elif event.modal and not any(tree.tags[index] == "MD" for index in indices):
+        lead.append(event.modal)  # From a list's opening line, as is "not".
+        if event.negated and not any(tree.lemmas[i] == english.NEGATION for i in indices):
+            lead.append(english.NEGATION)
+    return Node(" ".join([*lead, text]), tokens[indices[0]].start, tokens[indices[-1]].end)
 
 
-def _confidence(event: Event, objects: Sequence[Span]) -> float:
-    form, is_finite = event.group.form, event.group.form == "finite"
+def _confidence(event: Event, objects: Sequence[Phrase]) -> float:
+    form, is_finite = event.form, event.form == "finite"
     traits = {
         "no object": not objects,
-        "long objects": sum(stop - first for first, stop in objects) > _LONG_OBJECTS,
+        "long objects": sum(phrase.stop - phrase.first for phrase in objects) > _LONG_OBJECTS,
         "supposed": event.supposed,
-        "infinitive": form in ("to", "bare") and event.container,
+        "infinitive": form in ("to", "bare") and event.parent,
         "gerund": form == "ing",
         "participle": form == "participle",
         "complement": is_finite and event.is_complement,
-        "subordinate": is_finite and event.container and not event.is_complement,
+        "subordinate": is_finite and event.parent and not event.is_complement,
     }
+    frame = event.frame
+    scores = [frame.predicate.confidence, *(argument.confidence for argument in frame.arguments)]
     weight = prod(_WEIGHTS[trait] for trait, holds in traits.items() if holds)
-    return weight * float((joint_confidence(event.frame) or 1) ** _FRAME_WEIGHT)
+    return weight * float(prod(score for score in scores if score) ** _FRAME_WEIGHT)
 
 
-def _naming_triples(passage: Passage, names: Participants) -> Iterator[tuple[_Triple, Frame]]:
-    """Each with a frame of "be", for the filters to test."""
-    for name, description in chain(nouns.appositions(passage), nouns.titles(passage)):
-        subject, objects = _part(passage, name, names), [_part(passage, description, names)]
-        frame = Frame(make_predicate(passage.tokens, name[0], "be.01"), [])
-        frame.predicate.lemma = "be"
-        yield _Triple(subject, _Part("is"), objects, _WEIGHTS["naming"]), frame
+def _naming_rows(document: Document, event: Event, selection: Selection) -> Iterator[Row]:
+    """Triples such as "Lee is the mayor", for the sentence of an event."""
+    tree = event.tree
+    if selection.who or selection.about or not selection.keeps_row(_NAMING_CELLS):
+        return
+    for name, description in descriptions(Phrase(tree, "", 0, tree.size, 0)):
+        frame = Frame(make_predicate(tree.tokens, name.head, f"{english.BARE_COPULA}.01"), [])
+        frame.predicate.lemma = english.BARE_COPULA
+        if selection.matches(frame):
+            objects = [node_of(description, named=False)]
+            triple = _Triple(node_of(name), Node(english.COPULA), objects, _WEIGHTS["naming"])
+            yield _row(document, event, triple) | {"happened": "yes", "event": None}
