@@ -20,7 +20,9 @@ from rolecall.formats.documents import (
     html,
     json_values,
     jsonl,
+    mail,
     markdown,
+    ocr,
     pdf,
     plain,
     subtitles,
@@ -59,6 +61,7 @@ WHOLE_READERS: dict[str, Reader] = {
     "subtitles": subtitles.read,
     "pdf": pdf.read,
     "docx": docx.read,
+    "image": ocr.read,
 }
 """A file is one document."""
 RECORD_READERS: dict[str, Callable[[Source, str], Iterator[Document]]] = {
@@ -77,7 +80,8 @@ def readers(column: str) -> dict[str, Reader]:
         return lambda source: RECORD_READERS[name](source, column)
 
     records = {name: of_column(name) for name in RECORD_READERS}
-    return {**WHOLE_READERS, "lines": plain.read_lines, **CORPUS_READERS, **records}
+    several: dict[str, Reader] = {"lines": plain.read_lines, "email": mail.read}
+    return {**WHOLE_READERS, **several, **CORPUS_READERS, **records}
 
 
 READERS = readers(DEFAULT_COLUMN)
@@ -115,6 +119,8 @@ _EXTENSIONS = {
     "subtitles": ".srt .vtt",
     "pdf": ".pdf",
     "docx": ".docx .docm",
+    "image": ".tif .tiff .png .jpg .jpeg",
+    "email": ".eml .mbox",
     "csv": ".csv",
     "tsv": ".tsv",
     "xlsx": ".xlsx .xlsm",

@@ -1,14 +1,18 @@
-"""Web pages: the main text, without menus, scripts or styles. Nothing is fetched."""
+"""Web pages: the main text, without menus, scripts or styles. Nothing is fetched.
 
+trafilatura is made to find an article among clutter, and drops clauses of policies and contracts
+on the way, so the choice of text is ours. `benchmarks/web_pages.py` compares the two.
+"""
+
+import html
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from itertools import accumulate
+from collections.abc import Iterator
+from itertools import accumulate, groupby
 from typing import TYPE_CHECKING
 
 from rolecall.document import Document
-from rolecall.errors import InputError
-from rolecall.layout import Block, Layout
+from rolecall.formats.documents.paragraphs import Paragraph, document_of, paragraphs_of
+from rolecall.formats.documents.prose import iso_date
 from rolecall.source import NoText, Source
 
 if TYPE_CHECKING:
@@ -19,176 +23,192 @@ MAX_BYTES = 100_000_000
 MAX_OPEN_TAGS = 10_000
 """HTML's parsing takes time as the square of the depth."""
 
-_HEADINGS = frozenset("h1 h2 h3 h4 h5 h6".split())
-BLOCK_TAGS = _HEADINGS | frozenset(
-    "address article aside blockquote body caption center dd details div dl dt fieldset figcaption "
-    "figure footer form header hgroup hr legend li main ol p pre section summary table td th tr "
-    "ul".split()
-)
-_CODE = frozenset("code kbd samp tt".split())
-_LINK_SIGNS = frozenset("# ¶ ↑ ↩ ↩︎ ^ 🔗".split())
 _NEVER_TEXT = (
-    "script style noscript template svg math iframe object video audio canvas button select "
-    "textarea nav menu dialog del s strike rt rp"
+    "script style noscript template svg annotation annotation-xml iframe object video audio canvas "
+    "select textarea nav rt rp"
 ).split()
+_VOID = "area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr"
 _TAG = re.compile(
-    rb"<(/?)(?!(?:area|br|col|dd|dt|embed|hr|img|input|li|link|meta|option|p|source|td|th|tr|wbr)\b)"
-    rb"[a-z][^<>]*+(?<!/)>",
-    re.I,
+    rf"<(/?)(?!(?:{_VOID}|dd|dt|li|option|p|td|th|tr)\b)[a-z][^<>]*+(?<!/)>", re.I | re.A
 )
+_EMPTY_ELEMENT = re.compile(
+    rf"<(?!(?:{_VOID})\b)([a-z][\w:-]*+)(?:\s[^<>]*+(?<=[\s\"']/)|/)>", re.I | re.A
+)
+_CDATA = re.compile(r"<!\[CDATA\[((?:(?!<!\[|\]\]>).)*+)\]\]>", re.S)
+_CHARSET = re.compile(
+    rb"<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=[\s\"']*+([\w.:-]++)", re.I
+)
+_PUBLISHED = 'meta[property="article:published_time"], meta[itemprop="datePublished"]'
+
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
+_PANEL_NAME = re.compile(
+    r"accordion|answer|collaps|expand|faq|more|panel|spoiler|toggle|(?<![a-z])tabs?(?![a-z])", re.I
+)
+_OPENERS = "button, summary, dt, h2, h3, h4, h5, h6, [aria-expanded], [onclick], [role=button]"
+_TARGETS = ("aria-controls", "data-target", "data-bs-target", "href")
 _SIDE_ROLES = frozenset(
     "alertdialog banner complementary contentinfo dialog menu menubar navigation search".split()
 )
-_SIDE_NAME = re.compile(
-    r"(?<!\S)(?!(?:category|tag|has|no|with)-)(?:\S*[-_])?"
-    r"(?:ads?|advert\w*|breadcrumbs?|consent|cookies?|editsection|footer|headerlink|masthead|"
-    r"\w*menu|\w*nav|navbar|navbox|navigation|newsletter|popup|promo|related|share|sidebar|"
-    r"social|sr-only|toc|visually-hidden)(?![a-z])",
+_FURNITURE = (
+    r"breadcrumbs?|editsection|footer|headerlink|masthead|\w*menu|\w*nav|navbar|navbox|navigation|"
+    r"popup|sidebar|sr-only|toc|visually-hidden"
+)
+# A policy has sections on all of these, so each counts only in the name of a widget.
+_TOPICS = r"ads?|advert\w*|consent|cookies?|newsletter|promo|related|shar(?:e|ing)|social"
+_WIDGETS = r"banner|bar|buttons?|icons|links|modal|overlay|posts|sign-?up|slot|tools|widget"
+_SIDE_CLASS = re.compile(
+    rf"(?<!\S)(?!(?:category|tag|has|no|with)-)(?:\S*[-_])?"
+    rf"(?P<name>{_FURNITURE}|(?:{_TOPICS})[-_]*(?:{_WIDGETS}))(?![a-z])",
     re.I,
 )
-_SPACES = re.compile(r"[ \t\r\n\f]+")
-_DEEPEST_INDENT = 8
+_WORDS_OF_A_MENU_ITEM = 4
 
 
 def read(source: Source) -> Iterator[Document]:
     if not (data := source.read_bytes(MAX_BYTES)).strip():
         return
-    page = _parse(source, data)
-    page.strip_tags(_NEVER_TEXT)
-    mains = page.css("main:not([hidden]), [role=main]")
-    root = next((main for main in mains if main.text(strip=True)), page.body)
-    half = len(root.text(strip=True)) / 2 if root else 0
-
-    def is_unread(node: "LexborNode") -> bool:
-        # Whatever its name, an element with most of the text is no side matter.
-        return _is_hidden(node) or (_is_side_matter(node) and len(node.text(strip=True)) <= half)
-
-    paragraphs = [p for p in paragraphs_of(root, is_unread) if not p.is_menu] if root else []
-    if not paragraphs:
+    declared = _CHARSET.search(data, 0, 100_000)
+    page = parse(source, decoded(source, data, declared and declared[1].decode()))
+    if not (paragraphs := _main_text(page)):
         raise source.error(None, "the page has no text but menus, scripts or code", NoText)
-    yield document_of(source, paragraphs)
+    document = document_of(source, paragraphs)
+    if published := page.css_first(_PUBLISHED):
+        document.date = iso_date(published.attributes.get("content") or "")
+    yield document
 
 
-def _parse(source: Source, data: bytes) -> "LexborHTMLParser":
+def decoded(source: Source, data: bytes, charset: str | None) -> str:
+    """Text that names its charset, read as browsers do, for whom "iso-8859-1" is Windows-1252."""
+    import webencodings
+
+    named = webencodings.lookup(charset or "")
+    # An editor that saves a page as UTF-8 leaves its declaration as it was.
+    is_utf8 = not data.isascii() and data.decode(errors="ignore").encode() == data
+    if source.encoding or is_utf8 or not named or named.name.startswith(("utf", "replacement")):
+        return source.decode(data)
+    return str(webencodings.decode(data, named)[0])
+
+
+def parse(source: Source, markup: str) -> "LexborHTMLParser":
     from selectolax.lexbor import LexborHTMLParser
 
-    depths = accumulate(-1 if found[1] else 1 for found in _TAG.finditer(data))
+    depths = accumulate(-1 if found[1] else 1 for found in _TAG.finditer(markup))
     if any(depth > MAX_OPEN_TAGS for depth in depths):
         raise source.error(None, f"more tags are left open than the limit of {MAX_OPEN_TAGS:,}")
-    try:
-        return LexborHTMLParser(source.decode(data))
-    except InputError:
-        page = LexborHTMLParser(data, encoding=True)
-        if data.endswith(page.raw_html):  # The page names no other encoding.
-            raise
-        return page
+    # To a parser of HTML, XHTML's <script/> stays open, and its CDATA is a comment.
+    markup = _EMPTY_ELEMENT.sub(r"\g<0></\1>", markup)
+    page = LexborHTMLParser(_CDATA.sub(lambda found: html.escape(found[1]), markup))
+    page.strip_tags(_NEVER_TEXT)
+    return page
 
 
-def _is_hidden(node: "LexborNode") -> bool:
+def _main_text(page: "LexborHTMLParser") -> list[Paragraph]:
+    if not (body := page.body):
+        return []
+    targets = {
+        name.removeprefix("#")
+        for node in page.css(", ".join(f"[{attribute}]" for attribute in _TARGETS))
+        for attribute in _TARGETS
+        for name in (node.attributes.get(attribute) or "").split()
+    }
+
+    def text_of(root: "LexborNode") -> list[Paragraph]:
+        half = len(root.text(strip=True)) / 2
+
+        def is_unread(node: "LexborNode") -> bool:
+            if is_hidden(node) and not _is_collapsed(node, targets):
+                return not _is_whole_page(node)
+            # Whatever its name, an element with most of the text is no side matter.
+            return _is_side_matter(node) and len(node.text(strip=True)) <= half
+
+        return _without_menus(paragraphs_of(root, is_unread))
+
+    whole = text_of(body)
+    mains = (text_of(main) for main in page.css("main:not([hidden]), [role=main]")[:5])
+    # Some pages mark only their opening as the main part.
+    return next((main for main in mains if 3 * _length(main) > _length(whole)), whole)
+
+
+def _length(paragraphs: list[Paragraph]) -> int:
+    return sum(paragraph.length for paragraph in paragraphs)
+
+
+def is_hidden(node: "LexborNode") -> bool:
     attributes = node.attributes
     return attributes.get("hidden", "until-found") != "until-found" or bool(
         _HIDDEN_STYLE.search(attributes.get("style") or "")
     )
 
 
+def _is_whole_page(node: "LexborNode") -> bool:
+    """Some pages stay hidden until a script has run."""
+    return node.css_first("h1") is not None and node.css_first("p") is not None
+
+
+def _is_collapsed(node: "LexborNode", targets: set[str]) -> bool:
+    """Whether a reader can open a hidden element, as an answer or a tab."""
+    names = [
+        other.attributes.get(attribute) or ""
+        for other in filter(None, (node, node.parent))
+        for attribute in ("class", "id", "role")
+    ]
+    if node.id in targets or "aria-labelledby" in node.attributes:
+        return True
+    before = node.prev
+    while before and not before.is_element_node:
+        before = before.prev
+    return bool(_PANEL_NAME.search(" ".join(names))) or (
+        before is not None
+        and (
+            before.text(strip=True).endswith("?")
+            or (len(before.text()) < 200 and before.css_first(_OPENERS) is not None)
+        )
+    )
+
+
 def _is_side_matter(node: "LexborNode") -> bool:
-    attributes, parent = node.attributes, node.parent
+    attributes, tag = node.attributes, node.tag
     role, names = attributes.get("role") or "", attributes.get("class") or ""
-    if node.tag in ("aside", "footer"):
-        return not (role.startswith(("note", "doc-")) or "footnote" in names)
-    if node.tag == "header":  # An article's has its title, and the site's a name and a slogan.
-        while parent and parent.tag not in ("article", "main", "section"):
-            parent = parent.parent
-        return parent is None
-    # The id of a section or heading is made of its title, such as "share-capital".
-    if node.tag in ("div", "ul", "table", "td") and "section" not in names:
+    if tag == "dialog" or role in _SIDE_ROLES:
+        return True
+    if tag == "button":  # Unless it is the question that opens an answer.
+        return not (node.text(strip=True).endswith("?") or _is_within(node, "h2 h3 h4 h5 h6 dt p"))
+    if tag in ("aside", "footer", "header"):  # An article's own have its title and its notes.
+        is_note = role.startswith(("note", "doc-")) or "footnote" in names
+        if not (is_note or _is_within(node, "article blockquote main section")):
+            return True
+    # The id of a section or heading is made of its title, such as "navigation-lights".
+    if tag in ("div", "ul", "table", "td") and "section" not in names:
         names += f" {attributes.get('id') or ''}"
-    return role in _SIDE_ROLES or bool(_SIDE_NAME.search(names[:200]))
+    if not (found := _SIDE_CLASS.search(names[:200])):
+        return False
+    heading = node.css_first("h1, h2, h3, h4")
+    is_titled = heading is not None and found["name"][:4].lower() in heading.text().lower()
+    return not (is_titled and any(p.text().strip().endswith(".") for p in node.css("p, li")))
 
 
-@dataclass
-class Paragraph:
-    """The text of a paragraph, heading, item or cell, with white space as a browser shows it."""
-
-    mark: str = ""
-    is_heading: bool = False
-    pieces: list[str] = field(default_factory=list)
-    length: int = 0
-    linked: int = 0
-    code: list[tuple[int, int]] = field(default_factory=list)
-
-    def add(self, text: str, *, in_link: bool = False, in_code: bool = False) -> None:
-        if not self.pieces or self.pieces[-1][-1] in " \n":
-            text = text.lstrip(" ") if self.pieces else text.lstrip()
-        if not text:
-            return
-        if in_code and (inside := text.strip()):
-            start = self.length + text.index(inside)
-            self.code.append((start, start + len(inside)))
-        self.pieces.append(text)
-        self.length += len(text)
-        self.linked += in_link * len(text)
-
-    @property
-    def text(self) -> str:
-        return "".join(self.pieces).rstrip()
-
-    @property
-    def is_menu(self) -> bool:
-        text = self.text
-        return not self.is_heading and self.linked > 0.7 * len(text) and text[-1] not in ".!?"
+def _is_within(node: "LexborNode", tags: str) -> bool:
+    parent, wanted = node.parent, tags.split()
+    while parent and parent.tag not in wanted and parent.attributes.get("role") not in wanted:
+        parent = parent.parent if parent.tag != "body" else None
+    return parent is not None
 
 
-def paragraphs_of(
-    root: "LexborNode", is_unread: Callable[["LexborNode"], bool] = lambda _: False
-) -> list[Paragraph]:
-    paragraphs, within = [Paragraph()], dict.fromkeys(["a", "li", *_CODE, *_HEADINGS], 0)
-    stack = [(child, True) for child in reversed(list(root.iter(include_text=True)))]
-    while stack:
-        node, entering = stack.pop()
-        tag, last = node.tag or "", paragraphs[-1]
-        if node.is_text_node:
-            last.add(
-                _SPACES.sub(" ", node.text_content or ""),
-                in_link=within["a"] > 0,
-                in_code=any(within[name] for name in _CODE),
-            )
-            last.is_heading = any(within[name] for name in _HEADINGS)
-            continue
-        if tag == "br":
-            last.add("\n")
-        elif tag in BLOCK_TAGS:
-            if last.pieces:
-                paragraphs.append(last := Paragraph())
-            if tag == "li":  # The mark shows which sentence an item completes.
-                last.mark = "  " * min(within["li"], _DEEPEST_INDENT) + "• " if entering else ""
-        if entering and (not node.is_element_node or _is_not_prose(node) or is_unread(node)):
-            last.mark *= tag != "li"
-            continue
-        if tag in within and (tag != "a" or "href" in node.attributes):
-            within[tag] += 1 if entering else -1
-        if entering and tag != "br":
-            stack.append((node, False))
-            stack += [(child, True) for child in reversed(list(node.iter(include_text=True)))]
-    return [paragraph for paragraph in paragraphs if paragraph.pieces]
+def _without_menus(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """A list is a menu if it has nothing but short links, and no sentence leads into it."""
+    kept: list[Paragraph] = []
+    for is_list, run in groupby(paragraphs, lambda paragraph: bool(paragraph.mark)):
+        group = list(run)
+        is_introduced = bool(kept) and kept[-1].text.endswith(":")
+        is_text = is_list and (is_introduced or 2 * sum(map(_is_links, group)) <= len(group))
+        kept += [paragraph for paragraph in group if is_text or not _is_links(paragraph)]
+    return kept
 
 
-def _is_not_prose(node: "LexborNode") -> bool:
-    """A block of code, struck text, a footnote's mark, or a sign that links to a place."""
-    if node.tag == "a":
-        return node.text(strip=True) in _LINK_SIGNS
-    return node.tag in ("pre", "s") or (node.tag == "sup" and node.css_first("a") is not None)
-
-
-def document_of(source: Source, paragraphs: list[Paragraph]) -> Document:
-    lines, blocks, literals, position = [], [], [], 0
-    for paragraph in paragraphs:
-        start, text = position + len(paragraph.mark), paragraph.text
-        lines.append(paragraph.mark + text)
-        blocks.append(Block(start, start + len(text)))
-        literals += [(start + first, start + stop) for first, stop in paragraph.code]
-        position = start + len(text) + len("\n\n")
-    text = "\n\n".join(lines)
-    source.check_length(len(text))
-    return Document(text, layout=Layout(blocks, literals=literals))
+def _is_links(paragraph: Paragraph) -> bool:
+    text, links = paragraph.text, paragraph.links
+    if paragraph.is_heading or text[-1] in ".!?;" or sum(map(len, links)) <= 0.7 * len(text):
+        return False
+    if len(links) == 1 and links[0].strip() != text and text[0].isalpha():
+        return False
+    return all(len(link.split()) <= _WORDS_OF_A_MENU_ITEM for link in links)

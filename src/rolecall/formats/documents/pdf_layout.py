@@ -3,32 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 
 from rolecall.document import Document, ReadFrom
+from rolecall.formats.documents.pdf_lines import Line, Page
+from rolecall.formats.documents.prose import is_prose
 from rolecall.layout import Block, Layout
-
-
-@dataclass(eq=False, slots=True)
-class Line:
-    """Lengths are in points. `depth` and `height` run from the page's top and foot to the line."""
-
-    text: str
-    left: float
-    right: float
-    depth: float
-    height: float
-    size: float
-    is_fixed_width: bool = False
-    page: int = 0
-    stops_short: bool = False
-    """Whether the column had room for a further word."""
-    is_wrapped: bool = False
-    """Whether it surely is: a long line that is as full as any in its column."""
-
-
-Page = list[Line]
 
 _MARGIN = 0.2  # Of the page's height. TeX sets page numbers this far in.
 _OUTER_MARGIN = 0.05
@@ -43,17 +23,25 @@ _PAGE_NUMBER = re.compile(
     re.I,
 )
 _OUTER_NUMBER = re.compile(rf"^{_NUMBER} | {_NUMBER}$")
-_ITEM = re.compile(r"[•◦▪‣●○■–*-] |(?:\d{1,2}\.|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\)) +[A-Z]")
-_LATER_NUMBER = re.compile(r"(?!1\.)\d+\.")
-_STOP = re.compile(r"[.!?][\"'”’)\]]*\d{0,3}$")
+_ITEM = re.compile(
+    r"[•◦▪‣●○■☐☒*] |[–-] (?![a-z])"
+    r"|(?P<number>\d{1,2}(?:\.\d{1,2})++\.?|\d{1,2}\.|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\))"
+    r" +[\"“]?[A-Z]"
+)
+_DIVISION = re.compile(r"(?:article|chapter|clause|exhibit|part|schedule|section) \d|\d+\.", re.I)
+_STOP = re.compile(r"[.!?][\"'”’)\]]*[\d⁰¹²³⁴-⁹˒]{0,5}$")
+_LINES_OF_AN_ITEM = 12
 
 
 def document_of(pages: list[Page]) -> Document:
-    pages = [list(_mended(page, number)) for number, page in enumerate(pages, 1)]
+    for number, page in enumerate(pages, 1):
+        for line in page:
+            line.page = number
     style = _Style(pages)
     furniture = _furniture(pages, style)
     pages = [[line for line in page if line not in furniture] for page in pages]
     texts, blocks, starts, position = [], [], list[tuple[int, int]](), 0
+    headings = []
     for paragraph in _paragraphs(pages, style):
         start = position
         for line in paragraph:
@@ -64,27 +52,11 @@ def document_of(pages: list[Page]) -> Document:
         if not style.is_code(paragraph):
             is_wrapped = all(line.is_wrapped for line in paragraph[:-1])
             blocks.append(Block(start, position - 1, "join" if is_wrapped else "auto"))
+        if style.is_heading(paragraph):
+            headings.append((start, position - 1))
         position += 1
-    return Document("\n\n".join(texts), read_from=ReadFrom(pages=starts), layout=Layout(blocks))
-
-
-def _mended(page: Page, number: int) -> Iterator[Line]:
-    """Join again a line that a raised or lowered character has cut in pieces."""
-    last = None
-    for line in page:
-        size = max(line.size, last.size if last else 0)
-        if (
-            last
-            and abs(line.depth - last.depth) < size * 0.6
-            and abs(line.left - last.right) < size
-        ):
-            if len(line.text) > len(last.text):
-                last.depth, last.height, last.size = line.depth, line.height, line.size
-            last.text += " " * (line.size >= size * 0.9 and line.text[0].isalnum()) + line.text
-            last.right = line.right
-        else:
-            line.page = number
-            yield (last := line)
+    origin = ReadFrom(pages=starts, headings=headings)
+    return Document("\n\n".join(texts), read_from=origin, layout=Layout(blocks))
 
 
 class _Style:
@@ -117,7 +89,17 @@ class _Style:
 
     def is_code(self, paragraph: list[Line]) -> bool:
         is_fixed_width = all(line.is_fixed_width for line in paragraph)
-        return is_fixed_width and not self._is_typewritten and not _ends(paragraph[-1])
+        if self._is_typewritten or not is_fixed_width or _ends(paragraph[-1]):
+            return False
+        return not is_prose("\n".join(line.text for line in paragraph))
+
+    def is_heading(self, paragraph: list[Line]) -> bool:
+        last = paragraph[-1]
+        if len(paragraph) > 2 or last.is_cell or last.text[-1] in ",;:":
+            return False
+        stands_out = last.size > 1.15 * self.size or all(line.is_bold for line in paragraph)
+        is_sentence = _ends(last) and last.text.count(" ") > 3
+        return stands_out and not is_sentence and any(map(str.isalpha, last.text))
 
 
 def _ends(line: Line) -> bool:
@@ -133,7 +115,7 @@ def _furniture(pages: list[Page], style: _Style) -> set[Line]:
 
     def wording(line: Line) -> tuple[int, str]:
         # Numbers may differ, but not in what could be a sentence or a chapter's title.
-        is_body = _ends(line) or line.size > 1.1 * style.size
+        is_body = _ends(line) or line.size > 1.1 * style.size or _DIVISION.match(line.text)
         return place(line), line.text if is_body else re.sub(r"\d+", "0", line.text)
 
     pages_with = defaultdict[tuple[int, str], set[int]](set)
@@ -160,14 +142,10 @@ def _furniture(pages: list[Page], style: _Style) -> set[Line]:
 
 def _is_a_printers_line(line: Line, page: Page, style: _Style) -> bool:
     """What a browser adds at the very edge, known even where there is one page."""
-    if not _is_within(line, _OUTER_MARGIN) or line.size > 1.1 * style.size:
+    if not line.is_within(_OUTER_MARGIN) or line.size > 1.1 * style.size:
         return False
     is_alone = not any(1 < abs(line.depth - other.depth) < 3 * line.size for other in page)
     return style.is_small(line) or (is_alone and not _ends(line))
-
-
-def _is_within(line: Line, margin: float) -> bool:
-    return min(line.depth, line.height) < margin * (line.depth + line.height)
 
 
 def _outer_lines(page: Page, style: _Style) -> list[Line]:
@@ -177,8 +155,8 @@ def _outer_lines(page: Page, style: _Style) -> list[Line]:
     ends = (lines[: gaps[0]], lines[gaps[-1] :]) if gaps else (lines,)
     apart = [line for end in ends if len(end) <= _MOST_MARGIN_LINES for line in end]
     numbers = [line for line in (*lines[:1], *lines[-1:]) if _PAGE_NUMBER.search(line.text)]
-    outermost = [line for line in lines if _is_within(line, _OUTER_MARGIN) and style.is_small(line)]
-    return [line for line in apart + numbers + outermost if _is_within(line, _MARGIN)]
+    outermost = [line for line in lines if line.is_within(_OUTER_MARGIN) and style.is_small(line)]
+    return [line for line in apart + numbers + outermost if line.is_within(_MARGIN)]
 
 
 def _paragraphs(pages: list[Page], style: _Style) -> Iterator[list[Line]]:
@@ -202,8 +180,11 @@ def _paragraphs(pages: list[Page], style: _Style) -> Iterator[list[Line]]:
 
 def _split(lines: list[Line], style: _Style) -> Iterator[list[Line]]:
     paragraph: list[Line] = []
-    for line in lines:
-        if paragraph and _is_break(paragraph, line, style):
+    for index, line in enumerate(lines):
+        if paragraph and (
+            _opens_item(paragraph, lines[index : index + _LINES_OF_AN_ITEM])
+            or _is_break(paragraph, line, style)
+        ):
             yield paragraph
             paragraph = []
         paragraph.append(line)
@@ -228,26 +209,43 @@ def _measure_lines(page: Page) -> None:
         line.is_wrapped = len(line.text) >= _LONG_LINE and all(o.right <= needed for o in column)
 
 
-def _opens_item(paragraph: list[Line], line: Line) -> bool:
-    if not _ITEM.match(line.text) or (line.text[0] in "–-" and line.text[2].islower()):
+def _opens_item(paragraph: list[Line], following: list[Line]) -> bool:
+    if not (item := _ITEM.match(following[0].text)):
         return False
-    # A wrap can also put a sentence's last word first on a line: "under section / 12. The".
+    # A wrap can also put a sentence's last word first on a line: "under section / 1. The".
     above = paragraph[-1]
-    runs_on = above.is_wrapped and above.text[-1].isalpha() and not _ITEM.match(paragraph[0].text)
-    return not (runs_on and _LATER_NUMBER.match(line.text))
+    if not (item["number"] and above.is_wrapped and above.text[-1].isalpha()):
+        return True
+    earlier = [_ITEM.match(paragraph[0].text)]
+    later = [_ITEM.match(line.text) for line in following[1:]]
+    is_first = _successor(item) in ("2.", "(b)", "(2)", "2)", "b)")
+    return any(other and _successor(other) == item["number"] for other in earlier) or (
+        is_first and any(other and other["number"] == _successor(item) for other in later)
+    )
+
+
+def _successor(item: re.Match[str]) -> str:
+    """The number of the item that would follow: "4.3" for "4.2", and "(b)" for "(a)"."""
+    return re.sub(
+        r"(?:(\d+)|[a-z])(?=\W*$)",
+        lambda last: str(int(last[1]) + 1) if last[1] else chr(ord(last[0]) + 1),
+        item["number"] or "",
+    )
 
 
 def _is_break(paragraph: list[Line], below: Line, style: _Style) -> bool:
     above = paragraph[-1]
     if abs(above.size - below.size) > 0.12 * max(above.size, below.size):
         return True
-    if _opens_item(paragraph, below):
+    if below.is_filled_in and above.text.endswith(("?", ":")):
         return True
     step = (below.depth - above.depth) / above.size
     is_new_column = below.page != above.page or step < -_WIDEST_STEP
     is_set_apart = above.stops_short or below.stops_short or is_new_column or _ends(above)
     if above.is_fixed_width != below.is_fixed_width and is_set_apart:
         return True
+    if len(paragraph) == 1 and above.is_bold and not below.is_bold and not above.is_wrapped:
+        return not below.text[0].islower()
     if (
         below.text[0].islower()
         and not _ends(above)

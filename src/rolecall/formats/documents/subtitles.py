@@ -21,25 +21,46 @@ _MARKUP = re.compile(
     r"<[/\w][^<>]*+>|\{\\[^{}]*+\}|\[[^\[\]]*+\]|[♪♫]|(?P<turn>(?:>>|&gt;&gt;|[-–—](?![-\d])) *)"
 )
 _VOICE = re.compile(r"<v(?:\.[\w.]*+)? ([^<>]*+)>")
+_WORD = re.compile(r"<[/\w][^<>]*+>|([^\s<]++)")
 _SECONDS_OF_SILENCE = 5
+_SECONDS_OF_A_REDRAW = 0.5
+_MOST_ROLLING_LINES = 4
 
 
 def read(source: Source) -> Iterator[Document]:
     text = source.read_whole()
     prose, times = Prose("join"), []
-    voice, last_end = None, 0.0
+    voice, last_end, shown = None, 0.0, list[list[re.Match[str]]]()
     for start, end, lines in _cues(source, text):
         times.append((lines[0].start(), start))
         if start - last_end > _SECONDS_OF_SILENCE:
             prose.end_block()
-        last_end = end
-        for line in lines:
+        words = [_words(text, line) for line in lines]
+        is_unbroken = start - last_end < _SECONDS_OF_A_REDRAW
+        new = _end_of_repeat(shown, words) if is_unbroken else 0
+        last_end, shown = end, words
+        for line, its_words in zip(lines, words, strict=True):
             if (found := _VOICE.match(line[1])) and found[1] != voice:
-                voice = found[1]
+                voice, new = found[1], 0
                 prose.end_block()
-            _keep_speech(prose, text, line)
+            if new <= line.start() or any(word.start() >= new for word in its_words):
+                _keep_speech(prose, text, max(new, line.start()), line)
     if times:
         yield Document(text, read_from=ReadFrom(times=times), layout=prose.layout)
+
+
+def _words(text: str, line: re.Match[str]) -> list[re.Match[str]]:
+    return [found for found in _WORD.finditer(text, *line.span(1)) if found[1]]
+
+
+def _end_of_repeat(before: list[list[re.Match[str]]], now: list[list[re.Match[str]]]) -> int:
+    """Where a cue's new words begin. A rolling caption repeats the last lines of the one before."""
+    words = [word for line in now for word in line]
+    for first in range(max(len(before) - _MOST_ROLLING_LINES, 0), len(before)):
+        old = [word[0] for line in before[first:] for word in line]
+        if old and old == [word[0] for word in words[: len(old)]]:
+            return words[len(old) - 1].end()
+    return 0
 
 
 def _cues(source: Source, text: str) -> Iterator[tuple[float, float, list[re.Match[str]]]]:
@@ -83,10 +104,10 @@ def _seconds(timing: re.Match[str]) -> tuple[float, float]:
     return start, end
 
 
-def _keep_speech(prose: Prose, text: str, line: re.Match[str]) -> None:
-    """Keep a line and its newline, less the markup. A dash before any word is a new speaker."""
-    position, has_words = line.start(), False
-    for found in _MARKUP.finditer(text, line.start(), line.end(1)):
+def _keep_speech(prose: Prose, text: str, position: int, line: re.Match[str]) -> None:
+    """Keep the rest of a line and its newline, less markup. A dash before any word is a turn."""
+    has_words = False
+    for found in _MARKUP.finditer(text, position, line.end(1)):
         has_words = has_words or bool(text[position : found.start()].strip())
         if found["turn"] and has_words:
             continue
