@@ -1,163 +1,157 @@
-"""Questions, and the "if" clauses of a sentence."""
+"""The clauses and phrases that an event depends on, and those that only suppose or ask."""
 
-from collections.abc import Iterator, Sequence
+from functools import cache
 
-from rolecall.events import words as w
-from rolecall.events.event import Event, near
-from rolecall.events.linking import is_relative
-from rolecall.events.passage import REACH, Passage
-from rolecall.roles import is_modifier
+from rolecall.events.event import Event, Phrase
+from rolecall.events.parse import Parse
+from rolecall.lang.en.event_words import WORDS
 
-_OPENERS = {
-    phrase.partition(" ")[0]
-    for phrase in w.CONDITIONS | w.BARE_CONDITIONS | w.SUPPOSITIONS | w.INVERTED_CONDITIONS
-}
-_OPEN_QUOTES = ("``", "“", "‘")
+_REACH = 100
+_MOST = 6
+"""How many conditions an event keeps, so that a row's length is bounded."""
 
 
-def mark_conditions(passage: Passage, events: Sequence[Event]) -> None:
-    """Mark the events inside each conditional clause, and give it to those that depend on it."""
-    if _OPENERS.isdisjoint(passage.vocabulary):
-        return
-    for first, stop, is_condition in _clauses(passage, events):
-        around = near(events, first)
-        for event in around:
-            if first <= event.index < stop:
-                event.supposed |= not (is_relative(event) and event.group.past)
-        if is_condition:
-            text = passage.read(first, stop)
-            for event in _dependents(around, first, stop):
-                event.condition = f"{event.condition}; {text}" if event.condition else text
-
-
-def conditions_in(passage: Passage, events: Sequence[Event]) -> str | None:
-    clauses = _clauses(passage, events)
-    return "; ".join(passage.read(first, stop) for first, stop, holds in clauses if holds) or None
-
-
-def _clauses(passage: Passage, events: Sequence[Event]) -> Iterator[tuple[int, int, bool]]:
-    """Where each clause that supposes something lies, and whether it is a condition."""
-    words, done = passage.words, 0
-    arguments = {a.tokens[0]: a for event in events for a in event.frame.arguments}
-    for first, word in enumerate(words):
-        if word not in _OPENERS or first < done:
+def attach_conditions(tree: Parse, events: dict[int, Event], in_contract: bool) -> list[Phrase]:
+    """Give each "if ...", "except ..." or "without consent" to its clause. Returns them all."""
+    starts = _first_words(in_contract)
+    if tree.vocabulary.isdisjoint(starts):
+        return []
+    verbs = [event for event in events.values() if event.form != "noun"]
+    labelled = {p.first: (p, e) for e in reversed(verbs) for p in e.arguments if not p.is_core}
+    main = [event for event in verbs if not event.parent and event.form == "finite"]
+    found: list[Phrase] = []
+    for index, word in enumerate(tree.words):
+        if word not in starts or (found and index < found[-1].first + 3):
             continue
-        if words[first + 1] == "any" and words[first + 2] in (")", ",", "."):
-            continue  # "The fees, if any, are due" doubts only the noun.
-        argument, around = arguments.get(first), near(events, first)
-        is_adjunct = argument is not None and is_modifier(argument.role)
-        if length := passage.phrase_at(first, w.SUPPOSITIONS):
-            is_condition = False
-        elif length := passage.phrase_at(first, w.CONDITIONS):
-            is_condition = is_adjunct or not _is_asked(around, first)
-        else:
-            length, is_condition = 1, True
-            if not ((word in w.BARE_CONDITIONS and is_adjunct) or _is_inverted(around, first)):
-                continue
-        done = first + length
-        if argument and argument.tokens[1] > done + 1 and (is_adjunct or not is_condition):
-            yield first, argument.tokens[1], is_condition
-        else:
-            bracket = passage.find((")",), done, done + REACH) if words[first - 1] == "(" else None
-            yield first, bracket or _clause_end(passage, around, done), is_condition
+        if not (length := _opener(tree, index, in_contract)):
+            continue
+        phrase, owner = labelled.get(index, (None, None))
+        condition = _extent(tree, index, length, phrase)
+        found.append(condition)
+        for event in filter(None, map(events.get, range(index, condition.stop))):
+            is_term = word in WORDS.provisos and event.modal  # "provided that it shall pay"
+            event.supposed |= not (is_term or (word in WORDS.exceptions and event.past))
+        above = (events[i] for i in tree.ancestors(condition.head) if i in events)
+        owner = owner or next((e for e in above if not condition.holds(e.node)), None)
+        is_strong = word not in WORDS.exceptions
+        while owner and owner.parent and _is_minor(owner, is_strong):
+            owner = owner.parent
+        owners = [owner] if owner else []
+        if not owner or index <= 3:  # One that opens the sentence binds all its main clauses.
+            owners += [e for e in main[:_MOST] if ";" not in tree.words[condition.stop : e.index]]
+        for event in dict.fromkeys(owners):
+            event.conditions += [] if condition.holds(event.node) else [condition]
+    for event in reversed(verbs):  # "Shall not sell or lend it without consent" binds both.
+        first = event.first_conjunct
+        if (
+            first
+            and event.own_subject is None
+            and all(c.first < first.index for c in first.conditions)
+        ):
+            first.conditions += [c for c in event.conditions if c.first > event.index]
+    return found
 
 
-def _is_asked(events: Sequence[Event], index: int) -> bool:
-    """Whether an "if" means "whether", as in "asked if they paid"."""
-    return any(
-        index - 2 <= event.index < index
-        and event.lemma in w.ASKING | w.CHECKING
-        and (event.index == index - 1 or event.lemma in w.ASKING)
-        for event in events
+def _is_minor(event: Event, is_strong: bool) -> bool:
+    """Whether a condition that the parser hung here more likely binds the clause above."""
+    is_loose = event.form != "finite" and not event.is_complement
+    return (
+        event.form == "noun"
+        or is_loose
+        or (is_strong and event.link == "relative" and not event.modal)
     )
 
 
-def _is_inverted(events: Sequence[Event], index: int) -> bool:
-    """ "Should you pay late, ..." and "Had they paid, ..."."""
-    passage = events[0].passage if events else None
-    if (
-        not passage
-        or passage.words[index] not in w.INVERTED_CONDITIONS
-        or "?" in passage.vocabulary
-    ):
-        return False
-    if passage.words[index - 1] in w.NEGATIVE_ADVERBS or passage.phrase_at(0, w.NEGATIVE_PHRASES):
-        return False
-    opens = index == 0 and passage.tags[1].startswith(("PRP", "NN", "DT", "EX"))
-    return opens or any(e.group.inverted and e.group.start == index for e in events)
+@cache
+def _first_words(in_contract: bool) -> frozenset[str]:
+    phrases = WORDS.conditions | WORDS.lacking | WORDS.inverting
+    phrases |= WORDS.contract_conditions if in_contract else set()
+    return frozenset(phrase.split()[0] for phrase in phrases)
 
 
-def _clause_end(passage: Passage, events: Sequence[Event], first: int) -> int:
-    """For a clause that is no argument: the first stop after its verb, or before it has one."""
-    words = passage.words
-    verb = next((e for e in events if e.index >= first and e.group.form == "finite"), None)
-    stop = first
-    if verb and "," not in words[first : verb.start]:
-        ends = (a.tokens[1] for a in verb.frame.arguments)
-        stop = max(verb.index + 1, *ends, 0)
-    end = passage.find((",", ";", ":", ".", ")", "then", "?", "!"), stop, stop + REACH)
-    return min(stop + REACH, passage.size) if end is None else end
-
-
-def _dependents(events: Sequence[Event], first: int, stop: int) -> list[Event]:
-    outside = [e for e in events if not first <= e.index < stop and e.group.form != "nominal"]
-    holding = [
-        (argument, event)
-        for event in outside
-        for argument in event.frame.arguments
-        if argument.tokens[0] <= first < argument.tokens[1]
-    ]
-    if labelled := [e for a, e in holding if a.tokens[0] == first and is_modifier(a.role)]:
-        return labelled
-    # In "said that if they pay, we leave", the saying depends on nothing.
-    reports = {e for a, e in holding if e.governor.reports and not is_modifier(a.role)}
-    outside = [event for event in outside if event not in reports]
-    main = [e for e in outside if e.group.form in ("finite", "bare") and not is_relative(e)]
-    earlier = [e for e in main if e.index < first]
-    later = [e for e in main if e.index >= stop]
-    is_fronted = not earlier or (later and later[0].start <= stop + 2 and not later[0].leader)
-    return later[:1] if is_fronted else earlier[-1:]
-
-
-def inherit_condition(event: Event) -> None:
-    event.supposed |= bool(
-        event.leader and event.leader.supposed and event.passage.words[event.group.start - 2] != ","
+def _opener(tree: Parse, index: int, in_contract: bool) -> int:
+    """How many words open a condition here."""
+    word, head, relation = tree.words[index], tree.heads[index], tree.relations[index]
+    is_empty = tree.match(index, WORDS.empty_conditions) and tree.words[index + 2] in ",)."
+    if is_empty or tree.match(index - 1, WORDS.suppositions) > 1:
+        return 0
+    if word in WORDS.question_markers and word in WORDS.conditions:
+        is_asked = tree.lemmas[index - 1] in WORDS.asking or tree.lemmas[index - 2] in WORDS.asking
+        return int(not is_asked and tree.relations[head] != "amod" and tree.words[index + 2] != "-")
+    if word in WORDS.lacking:
+        has_modal = in_contract or "MD" in tree.tags[max(index - _REACH, 0) : index]
+        return int(has_modal and head > index and tree.lemmas[head] in WORDS.consents)
+    if word in WORDS.inverting:
+        is_inverted = relation in ("aux", "cop", "aux:pass") and (tree.subject(head) or 0) > index
+        return int(is_inverted and tree.span(head)[0] >= index - 1 and "?" not in tree.vocabulary)
+    if (length := tree.match(index, WORDS.conditions)) or not in_contract:
+        return length
+    is_governed = tree.is_verb(index - 1) or tree.child(index, "cop", "aux:pass") is not None
+    is_relative = head > index and tree.relations[head] == "acl:relcl"
+    is_verb = word in WORDS.provisos and tree.words[index - 1] not in (",", ";")
+    return (
+        0 if is_governed or is_relative or is_verb else tree.match(index, WORDS.contract_conditions)
     )
-    above = event.leader or (event.parent if event.is_complement else None)
-    if above and event.group.form != "nominal":
-        event.condition = event.condition or above.condition
 
 
-def is_question(event: Event, events: Sequence[Event]) -> bool:
-    """Whether one of a sentence's events is asked about, directly or after a verb like "wonder"."""
-    passage, parent = event.passage, event.parent
-    if event.leader:
-        return event.leader.question
-    if event.group.form == "nominal" or is_relative(event):
-        return False
-    is_indirect = parent and parent.lemma in w.ASKING and event.marker in ("whether", "if")
-    if parent and event.is_complement and (parent.question or is_indirect):
-        return True
-    if event.container and not (parent and parent.governor.reports):
-        return False
-    if "?" not in passage.vocabulary:
-        is_unmarked = passage.words[passage.size - 1] not in (".", "!")
-        return (
-            is_unmarked and event.group.inverted and event.group.start == 0 and not event.supposed
-        )
-    is_asked = event.group.inverted or passage.tags[0].startswith(("W", "MD", "VB"))
-    if not is_asked and any(_is_later_clause(other, event) for other in near(events, event.index)):
-        return False  # A statement that runs on: "I paid, so where is it?"
-    for index in range(event.index + 1, min(event.index + REACH, passage.size)):
-        word = passage.words[index]
-        if "?" in word:
-            return not event.supposed
-        is_quote = word in _OPEN_QUOTES or passage.tags[index] == "``"
-        if word in (";", "!", ":") or (is_quote and event.governor.reports):
+def _extent(tree: Parse, first: int, length: int, labelled: Phrase | None) -> Phrase:
+    """As far as a frame or the tree has it, short of any main clause that was hung on it."""
+    opener = range(first, min(first + length, tree.size))
+    head = max(*(tree.heads[i] for i in opener), opener[-1])
+    if head == opener[-1] and head + 1 < tree.size:
+        head = max(head + 1, tree.heads[head + 1])
+    stop = max(tree.span(i)[1] for i in (*opener, head))
+    if labelled and labelled.stop > head:
+        stop = labelled.stop + (tree.relations[labelled.stop] == "obj")
+    is_fronted = first == 0 or tree.tags[first - 1] in ("-RRB-", ".", "LS", "CC", ",")
+    depth, comma = 0, 0
+    for index in range(first, stop := min(stop, first + _REACH)):
+        word = tree.words[index]
+        depth += (word == "(") - (word == ")")
+        comma = index if word == "," else comma
+        is_main = comma and is_fronted and word in WORDS.future_modals and not depth
+        if is_main and tree.words[first] not in WORDS.provisos and index - comma > 1:
+            is_main = tree.relations[tree.heads[index]] != "acl:relcl"
+            stop = comma if is_main else stop
+        elif depth < 0 or (word == ";" and tree.tags[index + 1] not in ("-LRB-", "CC")):
+            stop = index
+        if stop <= index:
             break
+    first, stop = tree.trimmed(first, max(stop, first + 1))
+    return Phrase(tree, "condition", first, stop, min(head, stop - 1))
+
+
+def inherit_conditions(event: Event) -> None:
+    """From the first conjunct, or from the governor of a complement."""
+    inherited, parent = [], event.parent
+    if first := event.first_conjunct:
+        is_same = event.is_item or event.own_subject is None
+        fronted = [c for c in first.conditions if c.tree is not first.tree or c.first < first.index]
+        inherited = first.conditions if is_same else fronted
+        event.supposed |= first.supposed and is_same
+    elif parent and event.is_complement:
+        inherited = parent.conditions
+    outer = [c for c in inherited if c.tree is not event.tree or not c.holds(event.node)]
+    event.conditions = list(dict.fromkeys([*outer, *event.conditions]))[:_MOST]
+    is_apart = event.link == "relative" and event.past
+    event.supposed |= event.marker in WORDS.suppositions or bool(
+        parent and parent.supposed and not is_apart
+    )
+
+
+def is_question(event: Event) -> bool:
+    tree, parent = event.tree, event.parent
+    if event.first_conjunct and event.first_conjunct.question:
+        return True
+    if parent and event.is_complement:
+        if event.form != "finite" or parent.question:
+            return parent.question and event.form != "finite"
+        if parent.lemma in WORDS.asking and event.marker in WORDS.question_markers:
+            return True
+    if "?" not in tree.vocabulary or event.form == "noun" or event.link not in ("", "complement"):
+        return False
+    for index in range(event.index, min(event.index + _REACH, tree.size)):
+        is_quote = tree.tags[index] == "``" and event.has("reports", "reports clauses")
+        if is_quote or tree.words[index] in ("?", ".", "!"):
+            return tree.words[index] == "?"
     return False
-
-
-def _is_later_clause(other: Event, event: Event) -> bool:
-    is_main = other.group.form == "finite" and not (other.container or other.leader)
-    return is_main and other.index > event.index and not other.governor.reports

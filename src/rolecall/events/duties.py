@@ -1,75 +1,123 @@
-"""Who must, may or must not bring an event about."""
+"""Who must, may or must not act."""
 
-from rolecall.events import words as w
-from rolecall.events.event import Event
-from rolecall.events.linking import is_relative
-from rolecall.events.negation import own_negations
+from rolecall.events.event import DUTIES, Event, Phrase
+from rolecall.events.genre import Genre
+from rolecall.lang.en.event_words import WORDS
 
 
-def duty_of(event: Event) -> str | None:
-    group, parent = event.group, event.parent
-    if event.question or event.supposed or group.form == "nominal":
+def duty_of(event: Event, genre: Genre) -> str | None:
+    if event.question or event.supposed or event.form == "noun":
         return None
-    negated = bool(own_negations(event))
-    if group.link in w.OBLIGING and group.link != "ought":
-        return None if negated else "must"
-    if group.modal in w.MODAL_DUTIES:
-        found = w.MODAL_DUTIES[group.modal]
-        if group.perfect or (found == "may" and not (is_willed(event) and _is_partys(event))):
-            return None
-        if group.modal == "shall" and event.lemma in w.DEFINING:
-            return None
-        return "must not" if negated else found
-    if parent and event.is_complement and group.form != "finite":
-        is_needless = negated and group.form == "bare" and parent.lemma == "need"
-        return None if is_needless else _imposed(parent, negated)
-    return "must not" if event.is_command and negated else None
+    if event.is_command:
+        return "must not" if event.negated and genre != "narrative" else None
+    duty = _by_modal(event, genre) if event.form == "finite" else _by_governor(event, genre)
+    if duty and event.negated:
+        return None if duty == "must not" else "must not"
+    return duty
 
 
-def is_willed(event: Event) -> bool:
-    """Whether its modal is about what someone is free to do, and not about what is possible."""
-    around = event.container
-    is_stipulated = around and event.is_complement and around.lemma in w.STIPULATING
-    if around and not (is_stipulated and around.group.form != "nominal"):
-        return False  # "any data that you may send", "fears that they may leave"
-    subject = event.subject.argument.text.lower() if event.subject else ""
-    if subject in w.IMPERSONAL and not event.group.passive:
+def _by_modal(event: Event, genre: Genre) -> str | None:
+    modal, tree, in_contract = event.modal, event.tree, genre == "contract"
+    if event.past or any(tree.lemmas[i] in WORDS.perfect for i in event.verbs[1:-1]):
+        return None  # "must have left"
+    if event.link == "relative" and tree.words[tree.span(event.node)[0] - 1] != ",":
+        return "must" if modal in WORDS.binding_modals - WORDS.future_modals else None
+    if event.has(*DUTIES) and (event.passive or event.is_copula):  # "is responsible for the rent"
+        is_term = in_contract and not event.negated and tree.child(event.node, "xcomp") is None
+        duty = (
+            "must"
+            if event.lemma in WORDS.answerable
+            else "may"
+            if event.lemma in WORDS.entitled
+            else None
+        )
+        if duty or tree.child(event.node, "xcomp", "advcl") is not None:
+            return duty if is_term else None
+    if modal in WORDS.binding_modals - WORDS.future_modals:
+        return "must"
+    acts = (
+        event.passive or is_party(event.subject, genre) or (event.is_silent and not event.subject)
+    )
+    is_aside = event.link == "adverbial" and event.marker in WORDS.time_markers
+    if not acts or is_aside or event.verb in WORDS.stative or event.lemma in WORDS.defining:
+        return None
+    if event.parent and event.is_complement and event.parent.happened == "no":
+        return None  # "makes no promise that it will work"
+    if modal in WORDS.binding_modals or (in_contract and modal in WORDS.future_modals):
+        return "must"
+    if in_contract and modal in WORDS.ability_modals and event.negated:
+        return "may"
+    is_guess = genre == "narrative" or event.lemma in WORDS.unwilled and not event.passive
+    if not in_contract:
+        is_guess |= bool(event.parent and event.parent.lemma not in WORDS.performatives)
+        is_guess |= event.passive and not event.negated
+    return "may" if modal in WORDS.permitting_modals and not is_guess else None
+
+
+def holder_of(event: Event) -> Event | None:
+    """The clause that gives an infinitive its duty: "is required to", "has the right to"."""
+    parent = event.parent
+    if parent and parent.form == "noun":
+        return parent.parent if parent.is_complement else None
+    return parent
+
+
+def _by_governor(event: Event, genre: Genre) -> str | None:
+    parent, holder = event.parent, holder_of(event)
+    if not parent or not event.is_complement:
+        return None
+    if not holder:  # The parser lost the verb of "grants a licence to:".
+        return "may" if event.is_item and parent.has("may") and not parent.negated else None
+    if event.is_item and holder.duty == "must not":  # "You may not use the site to:"
+        return None if event.marker in WORDS.exceptions else "must not"
+    if holder.duty and parent.has("passes duty"):
+        return holder.duty if event.subject else None
+    if holder.duty == "must" and parent.has("reverses duty"):
+        return "must not"
+    is_granted = holder.verb in WORDS.granting
+    is_held = holder is parent and len(parent.frames) == 1 or parent.is_copula
+    if not (is_held or is_granted or holder.verb in WORDS.possessing | WORDS.linking_verbs):
+        return None
+    is_restrictive = holder.link == "relative" and genre == "contract"
+    if holder.form != "finite" or holder.question or is_restrictive:
+        return None
+    if holder.modal and holder.modal not in WORDS.future_modals:
+        return None
+    is_lifted = holder.negated or parent.negated
+    is_act = (
+        parent.form == "finite"
+        and not (parent.passive or parent.is_copula or parent.is_silent)
+        and len(parent.frames) == 1
+    )
+    if parent.has("undertakes"):
+        binds = genre == "contract" or (genre == "other" and not parent.past)
+        return "must" if binds and not is_lifted else None
+    if parent.has("must not"):
+        return None if is_lifted else "must not"
+    is_over = holder.past and genre != "contract" and (not is_act or parent.lemma in WORDS.using)
+    if is_over or not (event.subject or event.is_item):
+        return None
+    if parent.has("must"):
+        return None if is_lifted or (parent.passive and parent.lemma in WORDS.using) else "must"
+    if not parent.has("may") or (
+        is_act and genre != "contract" and not is_party(parent.subject, genre)
+    ):
+        return None  # "The app allows users to" only enables them.
+    return (None if is_granted else "must not") if is_lifted else "may"
+
+
+def is_party(phrase: Phrase | None, genre: Genre) -> bool:
+    """Whether it is a person or a body, who can be bound or given leave."""
+    if not phrase:
         return False
-    if subject == "you" and event.negations and event.lemma not in ("be", "know", "need", "want"):
+    tree, head = phrase.tree, phrase.head
+    word, lemma = tree.words[head], tree.lemmas[head]
+    lemma = lemma.removesuffix("s") if tree.tags[head] == "NNPS" else lemma
+    if lemma in WORDS.no_parties:
+        return False
+    if phrase.entity and phrase.entity.type in ("person", "organization"):
         return True
-    if event.lemma in w.UNWILLED or event.frame.predicate.kind == "adjective":
-        return False
-    return event.lemma != "be" and "well" not in event.adverbs
-
-
-def _is_partys(event: Event) -> bool:
-    """Whether its doer can be given leave, unlike the storm in "The storm may delay us"."""
-    if is_relative(event):
-        return False
-    if event.group.passive or not event.subject:
-        return True
-    passage, argument = event.subject.passage, event.subject.argument
-    head = passage.head(argument)
-    token = passage.tokens[head]
-    noun = (token.lemma or token.text).lower()
-    is_name = passage.tags[head] in ("NNP", "NNPS", "") or (head > 0 and not token.text.islower())
-    has_ending = noun.endswith(w.PARTY_ENDINGS) and noun not in w.NO_PARTIES
-    return is_name or has_ending or noun in w.PARTIES or noun in w.PLACE_NOUNS
-
-
-def _imposed(parent: Event, negated: bool) -> str | None:
-    """The duty that a word such as "required" or "permitted" lays on its complement."""
-    traits, group = parent.governor.traits, parent.group
-    if parent.question or parent.supposed or group.modal in ("may", "might", "could", "would"):
-        return "must not" if parent.duty == "must not" and "may" in traits else None
-    lifted = bool(parent.negations) or parent.is_denied
-    if owner := parent.container if group.form == "nominal" else None:  # "has no right to"
-        if owner.lemma in w.FORGOING or (owner.negations and owner.lemma != "have"):
-            return None
-        lifted |= bool(owner.negations)
-    if "may" in traits:
-        return None if negated else "must not" if lifted else "may"
-    is_undertaken = "undertaken" in traits and group.form == "finite" and not group.past
-    if ("must" in traits or is_undertaken) and not lifted:
-        return "must not" if negated else "must"
-    return "must not" if "must not" in traits and not (lifted or negated) else None
+    if word in WORDS.impersonal:
+        return genre == "contract"
+    is_agent = tree.is_noun(head) and lemma.endswith(tuple(WORDS.party_endings))
+    return tree.is_name(head) or is_agent or lemma in WORDS.parties or word in WORDS.parties

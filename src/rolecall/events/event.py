@@ -1,113 +1,162 @@
 """An event: a frame, its place among the others, and what the rules find out about it."""
 
-from bisect import bisect_left
-from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
-from rolecall.document import Argument, Frame
-from rolecall.events.governors import Governor
-from rolecall.events.groups import Group
-from rolecall.events.passage import REACH, Passage
-from rolecall.lexicon.links import links_of
+from rolecall.document import Entity, Frame, Sentence
+from rolecall.events.names import name_of
+from rolecall.events.parse import Parse
+from rolecall.lang.en.event_words import Governor
 
-Happened = Literal["yes", "no", "unsure"]
+Happened = Literal["yes", "no", "future", "unsure"]
 HAPPENED: tuple[Happened, ...] = get_args(Happened)
+DUTIES = ("must", "must not", "may")
+
+Form = Literal["finite", "to", "bare", "ing", "participle", "noun"]
+Link = Literal["", "complement", "adverbial", "relative", "subject", "nominal"]
 
 
-@dataclass(slots=True, frozen=True)
+@dataclass(slots=True, eq=False)
 class Phrase:
-    """An argument, with the sentence that it lies in."""
+    """A range of tokens. It may lie in another sentence than its event, as a list's party does."""
 
-    passage: Passage
-    argument: Argument
+    tree: Parse
+    role: str
+    first: int
+    stop: int
+    head: int
+    description: str | None = None
+    confidence: float | None = None
+    rest: "tuple[Phrase, ...]" = ()
+    """The pieces that continue it."""
+
+    @property
+    def start(self) -> int:
+        return self.tree.tokens[self.first].start
+
+    @property
+    def end(self) -> int:
+        return self.tree.tokens[self.stop - 1].end
+
+    @property
+    def text(self) -> str:
+        text = self.tree.read(self.first, self.stop)
+        return " ".join((text, *(piece.text for piece in self.rest))) if self.rest else text
+
+    @property
+    def name(self) -> str:
+        """Its entity's name, or else its words, less preposition, apposition and the like."""
+        name = name_of(self.tree, self.first, self.stop, self.head)
+        return " ".join((name, *(piece.text for piece in self.rest))) if self.rest else name
+
+    @property
+    def entity(self) -> Entity | None:
+        return self.tree.entities.get(self.head)
+
+    @property
+    def is_core(self) -> bool:
+        return not self.role.startswith("ARGM")
+
+    def holds(self, index: int) -> bool:
+        return self.first <= index < self.stop
+
+
+def stretch(tree: Parse, first: int, stop: int, role: str = "") -> Phrase:
+    first, stop = tree.trimmed(first, stop)
+    return Phrase(tree, role, first, stop, tree.head_of(first, stop))
+
+
+def subtree(tree: Parse, head: int, role: str, verb: int) -> Phrase:
+    """A token's descendants, as far as they lie on its side of a verb."""
+    first, stop = tree.span(head)
+    if first <= verb < stop and verb != head:
+        first, stop = tree.trimmed(*((first, verb) if head < verb else (verb + 1, stop)))
+    return Phrase(tree, role, first, stop, head)
 
 
 @dataclass(slots=True, eq=False)
 class Event:
-    passage: Passage
+    tree: Parse
     frame: Frame
+    frames: list[Frame]
+    """All that are folded into it, as a copula's and its adjective's are."""
     index: int
-    """The token that bears its tense: the predicate, or its light verb."""
-    group: Group
+    """The token that bears its tense: the predicate, or its copula or light verb."""
+    node: int
+    """The head of its clause in the tree, which for a copula is the complement."""
+    lemma: str
     governor: Governor
     """What it does to its own complement."""
-    start: int
-    """The first token of its clause: that of its subject, or else of its group."""
-    subject: Phrase | None
-    """It is not among the frame's arguments if the event takes it from another."""
+    arguments: list[Phrase] = field(default_factory=list)
+    """In text order, without the subject."""
+    subject: Phrase | None = None
 
-    container: "Event | None" = None
-    """The event in whose argument it lies."""
-    parent: "Event | None" = None
-    """The container, if this event heads that argument."""
-    is_complement: bool = False
-    """Whether the parent governs it, and is not merely modified by it."""
-    leader: "Event | None" = None
-    """The first of the verbs that it is joined to, or an adjective's copula."""
+    verbs: list[int] = field(default_factory=list)
+    """Its auxiliaries, negation, verb and particles, as far as they lie in its sentence."""
+    form: Form = "noun"
+    modal: str = ""
+    past: bool = False
+    passive: bool = False
     marker: str = ""
-    """The preposition or conjunction that introduces it."""
-    negations: set[int] = field(default_factory=set)
-    """The offsets of the negative words that reach it."""
+    """The conjunction or preposition that opens its clause."""
+    own_subject: int | None = None
+    """The token that the tree makes its subject."""
 
-    number: int | None = None
-    """In its document. A predicate that names no event has none."""
-    happened: Happened = "unsure"
-    is_denied: bool = False
-    """Whether the text rules it out, beyond leaving it in the future or in doubt."""
+    parent: "Event | None" = None
+    link: Link = ""
+    """How it depends on its parent."""
+    first_conjunct: "Event | None" = None
+    """The event that it is joined to, or the opening line of its list."""
+    is_item: bool = False
+
+    negated: bool = False
     question: bool = False
     supposed: bool = False
     """Whether it lies in an "if" clause or the like."""
-    condition: str | None = None
-    speaker: str | None = None
+    conditions: list[Phrase] = field(default_factory=list)
+    speaker: Phrase | None = None
+    happened: Happened = "unsure"
     duty: str | None = None
 
-    @property
-    def complement_form(self) -> str:
-        """As `governors.toml` names it."""
-        if self.group.form == "ing" and self.marker == "from":
-            return "from"
-        return _COMPLEMENT_FORMS[self.group.form]
+    number: int | None = None
+    """In its document. An event that gets no row has none."""
+    phrases: dict[str, list[Phrase]] = field(default_factory=dict)
+    """By column."""
+    cells: dict[str, Any] = field(default_factory=dict)
 
     @property
-    def is_verb(self) -> bool:
-        """True also of a noun with a light verb."""
-        predicate = self.frame.predicate
-        return predicate.kind in ("verb", None) or self.index != predicate.index
+    def sentence(self) -> Sentence:
+        return self.tree.sentence
 
     @property
-    def is_motion(self) -> bool:
-        classes = links_of(self.frame.predicate.roleset).verbnet
-        return any(name.startswith(_MOTION_CLASSES) for name in classes)
-
-    @property
-    def adverbs(self) -> set[str]:
-        words = self.passage.words
-        return {words[index] for index in self.group.members} | {
-            words[argument.tokens[1] - 1]
-            for argument in self.frame.arguments
-            if argument.role == "ARGM-ADV" and argument.tokens[1] - argument.tokens[0] <= 2
-        }
+    def is_complement(self) -> bool:
+        return self.link == "complement"
 
     @property
     def is_command(self) -> bool:
-        return self.group.form == "bare" and not self.container
+        return self.form == "bare" and not self.parent and not self.subject
 
     @property
-    def lemma(self) -> str:
-        predicate = self.frame.predicate
-        return (predicate.roleset or "").rpartition(".")[0] or (predicate.lemma or "").lower()
+    def is_copula(self) -> bool:
+        return self.node != self.index
 
+    @property
+    def is_silent(self) -> bool:
+        """Whether it only serves others, as "has to" and a list's opening line do."""
+        return not self.frames or (self.frame.predicate.kind == "auxiliary" and not self.is_copula)
 
-_COMPLEMENT_FORMS = {"finite": "that", "to": "to", "bare": "to", "nominal": "noun"}
-_COMPLEMENT_FORMS |= {"ing": "ing", "participle": "ing"}
-_MOTION_CLASSES = ("run-51", "drive-11", "nonvehicle-51", "vehicle-51", "escape-51", "carry-11")
+    @property
+    def verb(self) -> str:
+        """The lemma of the token that bears its tense."""
+        return self.tree.lemmas[self.index]
 
+    @property
+    def is_checked(self) -> bool:
+        """Whether a person made or corrected one of its frames, which then has no confidence."""
+        return any(frame.predicate.confidence is None for frame in self.frames)
 
-def near(events: Sequence[Event], index: int) -> Sequence[Event]:
-    """Of a sentence's events, those within reach of a token."""
-    first, stop = (
-        bisect_left(events, edge, key=lambda event: event.frame.predicate.index)
-        for edge in (index - REACH, index + REACH)
-    )
-    return events[first:stop]
+    def has(self, *traits: str) -> bool:
+        return not self.governor.traits.isdisjoint(traits)
+
+    def role(self, role: str) -> Phrase | None:
+        return next((p for p in (self.subject, *self.arguments) if p and p.role == role), None)

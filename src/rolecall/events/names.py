@@ -1,55 +1,102 @@
-"""A participant's bare name, which a table can be grouped by."""
+"""What a phrase is called in a cell."""
 
-from rolecall.document import Document
-from rolecall.events import words as w
-from rolecall.events.passage import Passage
+from itertools import groupby
 
-_EDGES = frozenset((",", ";", ":", ".", "-", "--", "–", "—", "and", "or"))
+from rolecall.events.parse import Parse
+from rolecall.lang.en.event_words import WORDS
 
-
-class Names:
-    """Reads participants of one document, with its `clusters` if it has any."""
-
-    def __init__(self, document: Document) -> None:
-        self._names: dict[tuple[int, int], str] = {}
-        for cluster in document.clusters or ():
-            mentions = {(a, b): " ".join(document.text[a:b].split()) for a, b in sorted(cluster)}
-            named = [text for text in mentions.values() if text.lower() not in w.PRONOUNS]
-            if named:
-                # A proper name is capitalised throughout, as "The firm" is not.
-                proper = (n for n in named if all(word[0].isupper() for word in n.split()))
-                name = next(proper, named[0]).removesuffix("'s").removesuffix("’s")
-                pronouns = (span for span, text in mentions.items() if text.lower() in w.PRONOUNS)
-                self._names |= dict.fromkeys(pronouns, name)
-
-    def bare(self, passage: Passage, first: int, stop: int) -> str:
-        """The tokens on one line, less a preposition or a possessive ending."""
-        words, tags = passage.words, passage.tags
-        if stop - first > 1:
-            first = min(first + _preposition(passage, first), stop - 1)
-            while stop - first > 1 and (words[stop - 1] in _EDGES or tags[stop - 1] == "POS"):
-                stop -= 1
-        return self.resolved(passage, first, stop)
-
-    def resolved(self, passage: Passage, first: int, stop: int) -> str:
-        """The tokens on one line, or the name that a pronoun stands for."""
-        if self._names and stop - first == 1:
-            token = passage.tokens[first]
-            return self._names.get((token.start, token.end), token.text)
-        return passage.read(first, stop)
+_ASIDES = ("appos", "acl:relcl", "parataxis", "advcl", "advcl:relcl", "discourse")
+_LOOSE = ("nmod", "acl", "obl", "appos", "advcl", "conj", "xcomp", "ccomp")
+_PARTINGS = (",", "(", "[", "–", "—", "--")
+_QUOTES = "\"“”‘’'` "
 
 
-def _preposition(passage: Passage, first: int) -> int:
-    """How many tokens lead into the phrase without being part of it."""
-    word, tag, following = passage.words[first], passage.tags[first], passage.tags[first + 1]
-    if tag[:2] in ("DT", "NN", "PR"):
-        return 0
-    if length := passage.phrase_at(first, w.COMPOUND_PREPOSITIONS):
-        return length
-    if word in w.APPROXIMATIONS and following in ("CD", "$", "JJS", "IN") and word != "at":
-        return 0
-    if word == "to":
-        return not following.startswith(("VB", "RB")) or following in ("VBG", "VBN")
-    is_preposition = tag in ("IN", "ADP") or (not tag and word in ("by", "of", "from", "for"))
-    is_least = word == "at" and following in ("JJS", "RBS")
-    return is_preposition and word not in w.TELLING_PREPOSITIONS and not is_least
+def name_of(tree: Parse, first: int, stop: int, head: int, longest: int | None = None) -> str:
+    """The entity's name, or else the phrase without its preposition and its asides.
+
+    With `longest`, modifiers are dropped from the end until it has no more tokens than that.
+    """
+    first = _past_preposition(tree, first, stop, head)
+    if tree.is_verb(head) or tree.child(head, "cop") in range(first, stop):
+        kept, heads = list(range(first, stop)), []
+    else:
+        if (named := _name_beside(tree, first, stop, head)) is not None:
+            first, stop, head = *tree.span(named), named
+            first = _past_preposition(tree, first, stop, head)
+            first += tree.relations[first] == "cc"
+        heads = [i for i in tree.conjuncts(head) if first <= i < stop]
+        dropped = {i for each in heads for i in _asides(tree, each, len(heads) > 1)}
+        kept = [i for i in range(first, stop) if i not in dropped or i == head]
+        if len(heads) == 1 and (name := _entity_name(tree, head, kept)):
+            return name
+    while longest and len(kept) > longest:
+        loose = (i for i in kept if tree.relations[i].partition(":")[0] in _LOOSE)
+        if not (cuts := [edge for i in loose if head < (edge := tree.span(i)[0]) <= kept[-1]]):
+            break
+        kept = [i for i in kept if i < max(cuts)]
+    names = {i: _entity_name(tree, i, []) for i in heads if tree.tags[i] == "PRP"}
+    return _read(tree, kept, names)
+
+
+def _entity_name(tree: Parse, head: int, kept: list[int]) -> str | None:
+    """A pronoun takes any name. Other words give way only to a proper name that says more."""
+    entity = tree.entities.get(head)
+    if not entity or not entity.name or not tree.tags[head].startswith("NN"):
+        return entity.name if entity else None
+    last_word = entity.name.rpartition(" ")[2]
+    if tree.tags[head].startswith("NNP"):
+        return entity.name if all(i <= head or tree.is_name(i) for i in kept) else None
+    return entity.name if not last_word.islower() and entity.type != "abstract" else None
+
+
+def _name_beside(tree: Parse, first: int, stop: int, head: int) -> int | None:
+    """The name that a description is in apposition with: "the boss, Ann Lee", "Lee, the boss"."""
+    if tree.is_name(head) or tree.child(head, "conj") in range(first, stop):
+        return None
+    beside = [i for i in tree.dependents(head, "appos") if i < stop]
+    beside += [tree.heads[head]] if tree.relations[head] == "appos" else []
+    named = (i for i in beside if tree.is_name(i) and tree.words[tree.span(i)[0] - 1] != "(")
+    return next((i for i in named if tree.words[tree.span(i)[0]] != "("), None)
+
+
+def _asides(tree: Parse, head: int, is_joined: bool) -> list[int]:
+    """The tokens after a noun that only add to it, with the commas around them."""
+    found: list[int] = []
+    for child in tree.children[head]:
+        (first, stop), relation = tree.span(child), tree.relations[child]
+        if first <= head or relation in ("conj", "punct", "flat", "case", "nummod"):
+            continue
+        is_parted = tree.words[first - 1] in _PARTINGS or tree.words[first] in _PARTINGS
+        is_aside = relation in _ASIDES and (relation != "appos" or not tree.is_name(child))
+        if tree.lemmas[head] in WORDS.vague:
+            is_aside = False
+        elif tree.is_name(head):
+            is_aside |= relation == "acl"
+        if is_aside or (is_parted and tree.tags[child] != "CD") or (is_parted and is_joined):
+            first -= tree.words[first - 1] in _PARTINGS
+            found += range(first, stop + (tree.words[stop] in (",", ")", "–", "—")))
+    return found
+
+
+def _past_preposition(tree: Parse, first: int, stop: int, head: int) -> int:
+    word, tag = tree.words[first], tree.tags[first]
+    if word in WORDS.approximations and tree.tags[first + 1] in ("CD", "$"):
+        return first
+    is_preposition = tag == "IN" or (tag == "TO" and not tree.is_verb(head))
+    length = tree.match(first, WORDS.compound_prepositions)
+    length = length or int(is_preposition and word not in WORDS.telling_markers)
+    return first + length if first + length <= min(head, stop - 1) else first
+
+
+def _read(tree: Parse, kept: list[int], names: dict[int, str | None]) -> str:
+    first, stop = tree.trimmed(kept[0], kept[-1] + 1)
+    stop -= stop - first > 1 and tree.tags[stop - 1] == "POS"
+    places = enumerate(i for i in kept if first <= i < stop)
+    runs = groupby(places, lambda pair: (pair[1] - pair[0], names.get(pair[1])))
+    parts = []
+    for (_, name), run in runs:
+        indices = [index for _, index in run]
+        parts.append(name or tree.read(indices[0], indices[-1] + 1))
+    text = " ".join(parts).replace(" ,", ",") if len(parts) > 1 else "".join(parts)
+    is_quoted = text[:1] in _QUOTES and not any(mark in text[1:-1] for mark in '"“”')
+    return (text.strip(_QUOTES + ",") or text) if is_quoted else text

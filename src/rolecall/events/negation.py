@@ -1,73 +1,74 @@
-"""Finding the negative words that reach an event."""
+"""Whether a negative word reaches an event."""
 
-from collections.abc import Container, Iterable
-
-from rolecall.document import Argument
-from rolecall.events import words as w
-from rolecall.events.event import Event
-from rolecall.events.groups import Group
-from rolecall.events.passage import Passage
-from rolecall.roles import is_modifier
-
-_NEGATIVE = w.NEGATIVE_OPENERS | w.NEGATIVE_ADVERBS
-_PLACES_AND_TIMES = ("ARGM-LOC", "ARGM-TMP", "ARGM-GOL", "ARGM-DIR", "ARGM-COM", "ARGM-EXT")
+from rolecall.events.event import Event, Phrase
+from rolecall.events.parse import Parse
+from rolecall.lang.en.event_words import WORDS
 
 
-def has_negative_word(passage: Passage) -> bool:
-    return not _NEGATIVE.isdisjoint(passage.vocabulary)
+def is_negated(event: Event, shares_negation: bool) -> bool:
+    """By an adverb, as its conjunct is, or by a participant such as "nobody" or "no shares"."""
+    tree, first = event.tree, event.first_conjunct
+    if first and shares_negation and first.negated and not _has_negative_object(first):
+        event.verbs = sorted({*event.verbs, *(_adverbs(first) if first.tree is tree else ())})
+        return True
+    is_shared = event.link == "relative" or (event.is_complement and event.form != "finite")
+    if event.subject and not is_shared and _is_negative(event.subject):
+        return True
+    if tree.vocabulary.isdisjoint(WORDS.negative_words):
+        return False
+    if adverbs := _adverbs(event):
+        event.verbs = sorted({*event.verbs, *adverbs})
+        return True
+    if event.form == "noun":
+        return any(_is_negative_word(tree, i) for i in tree.dependents(event.node, "det"))
+    starts = [p.first for p in event.arguments if p.tree is tree]
+    starts += [tree.span(child)[0] for child in tree.dependents(event.node, "obl", "advmod")]
+    return any(tree.match(i, WORDS.negative_phrases) for i in starts) or _has_negative_object(event)
 
 
-def negations_of(event: Event, clauses: Container[int]) -> set[int]:
-    """`clauses` has the starts of the arguments that hold a clause, whose negations are its own."""
-    passage = event.passage
-    found = in_group(passage, event.group)
-    if passage.words[event.group.start - 1] == "nor":
-        found.add(passage.tokens[event.group.start - 1].start)
-    arguments = [a for a in event.frame.arguments if a.role == "ARGM-NEG" or a.start not in clauses]
-    return found | in_arguments(passage, arguments)
+def _adverbs(event: Event) -> list[int]:
+    tree, first = event.tree, event.verbs[0]
+    found = {first, *tree.dependents(event.node, "advmod", "cc", "cc:preconj")}
+    if event.first_conjunct is None:  # A conjunct's frame often has the "not" of another verb.
+        labelled = (a for frame in event.frames for a in frame.arguments if a.role == "ARGM-NEG")
+        found.update(argument.tokens[0] for argument in labelled)
+    if tree.tags[first] in ("MD", "TO"):
+        found.add(first + 1 if event.modal else first - 1)
+    return [
+        i for i in found if tree.words[i] in WORDS.negative_adverbs and _is_negative_word(tree, i)
+    ]
 
 
-def in_group(passage: Passage, group: Group) -> set[int]:
-    return {
-        passage.tokens[index].start
-        for index in group.members
-        if passage.words[index] in _NEGATIVE and not passage.phrase_at(index, w.FALSE_NEGATIVES)
-    }
+def _has_negative_object(event: Event) -> bool:
+    tree = event.tree
+    return any(
+        phrase.is_core
+        and (phrase.head == event.node or not tree.is_verb(phrase.head))
+        and (phrase.head == event.node or tree.subject(phrase.head) is None)
+        and (phrase.first > event.index or event.link != "relative")
+        and _is_negative(phrase)
+        for phrase in event.arguments
+        if phrase.tree is tree
+    )
 
 
-def in_arguments(passage: Passage, arguments: Iterable[Argument]) -> set[int]:
-    return {
-        passage.tokens[index].start
-        for argument in arguments
-        if (index := _negative_word(passage, argument)) is not None
-        and not passage.phrase_at(index, w.FALSE_NEGATIVES)
-    }
+def _is_negative(phrase: Phrase) -> bool:
+    tree = phrase.tree
+    first = phrase.first + (tree.words[phrase.first] in WORDS.agent_markers)
+    is_bare = tree.tags[first] not in ("IN", "TO")  # Not "left with no money".
+    words = [first, *filter(phrase.holds, tree.dependents(phrase.head, "det"))]
+    return (
+        is_bare and tree.tags[first + 1] != "TO" and any(_is_negative_word(tree, i) for i in words)
+    )
 
 
-def _negative_word(passage: Passage, argument: Argument) -> int | None:
-    words, role, (first, stop) = passage.words, argument.role, argument.tokens
-    if role == "ARGM-NEG":
-        return first
-    if _NEGATIVE.isdisjoint(words[first:stop]) or role == "ARGM-DIS":
-        return None
-    if words[first : first + 2] == ["not", "to"]:
-        return None  # It belongs to the infinitive.
-    if passage.phrase_at(first, w.NEGATIVE_PHRASES):
-        return first + (words[first] != "no")
-    if passage.phrase_at(first, w.EMPTY_PHRASES) and words[first + 1] != "nobody":
-        return first + 1 if words[first + 1 : first + 3] == ["no", "one"] else None
-    if is_modifier(role) and role not in _PLACES_AND_TIMES:  # "left with no money"
-        return first if stop == first + 1 and words[first] in w.NEGATIVE_ADVERBS else None
-    index = first + (passage.tags[first] in ("IN", "TO", "RB") and words[first] not in _NEGATIVE)
-    if words[index] in w.NEGATIVE_OPENERS and words[first] not in w.NEARLY:
-        return None if (words[index], stop) == ("no", index + 1) else index  # "said no"
-    head = passage.head(argument)  # "members of neither party"
-    return head + 2 if words[head + 1 : head + 3] in (["of", "neither"], ["of", "none"]) else None
+def _is_negative_word(tree: Parse, index: int) -> bool:
+    is_listed = tree.words[index] in WORDS.negative_words
+    return is_listed and not tree.match(index, WORDS.false_negatives)
 
 
-def own_negations(event: Event) -> set[int]:
-    """Not those that it shares with an event above, as "sign" does in "Nobody tried to sign"."""
-    negations, above = event.negations, event.container
-    while negations and above:
-        negations, above = negations - above.negations, above.container
-    return negations
+def is_answered_no(tree: Parse, following: Parse | None) -> bool:
+    """A form's field: "Tenant paid deposit: No", or "Was it paid? No."."""
+    words = tree.words[-4:-1] + (following.words[:-1] if following and following.size <= 2 else [])
+    *_, mark, answer = ["", "", *(word for word in words if word != ".")]
+    return answer in WORDS.negative_answers and mark in (":", "?", "-", "–")

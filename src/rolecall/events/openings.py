@@ -1,125 +1,124 @@
-"""What the opening line of a list leaves for each item to finish."""
+"""What the words before a list or an aside leave for a later verb to finish."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from rolecall.events.clauses import new_event, noun_before
+from rolecall.events.event import Event, Phrase, stretch, subtree
+from rolecall.events.parse import Parse
+from rolecall.lang.en.event_words import WORDS, full_modal
 
-from rolecall.document import make_argument
-from rolecall.events import negation
-from rolecall.events import words as w
-from rolecall.events.event import Event, Phrase
-from rolecall.events.groups import Group, read_group
-from rolecall.events.linking import controlled_object
-from rolecall.events.nouns import phrase_before
-from rolecall.events.passage import REACH, Passage
-
-MARK = re.compile(r"[-–—*+•·▪◦‣()\[\].]|\(?(\d+(\.\d+)*|[a-z]|[ivx]+)[.)]*")
-_ASIDES = ("do the following", "do any of the following", "the following", "do", "any of")
-_LONGEST_ASIDE = 40
+_REACH = 80
 
 
-@dataclass(frozen=True)
-class Opening:
-    group: Group
-    negations: set[int]
-    subject: Phrase | None
-    governor: Event | None
-    marker: str
-    gives_subject: bool = False
-    """Whether the items bring their own tense, as after "content that:" or "if the tenant:"."""
-    takes_gerunds: bool = False
+def ends_open(tree: Parse) -> bool:
+    """As a line does that breaks off at "shall not" or "agrees to", with no colon."""
+    last = tree.size - 1 - (tree.tags[tree.size - 1] == "RB")
+    return tree.words[last] == "," or tree.tags[last] in ("MD", "TO")
 
 
-def ends_open(passage: Passage) -> bool:
-    """An opening line needs no colon if it ends in "must" or "shall not, without consent,"."""
-    is_closed = passage.words[passage.size - 1] in (".", "?", "!")
-    return not is_closed and _modal_end(passage, passage.size) is not None
+def opening_at(
+    tree: Parse, events: dict[int, Event], start: int, stop: int, conditions: list[Phrase]
+) -> Event:
+    """An event with no row, for the tokens from `start` to a colon or a first mark at `stop`."""
+    near = range(max(stop - _REACH, start), stop)
+    stranded = (i for i in near if _is_stranded(tree, i) and _aside_end(tree, i, stop) == stop)
+    last = next(stranded, max(stop - 1 - (tree.words[stop - 1] == ","), 0))
+    opening = _silent(tree, last)
+    word = tree.words[last]
+    before = [e for i in range(near.start, last + 1) if (e := events.get(i))]
+    before = [event for event in before if event.governor.traits or event.form != "noun"]
+    nearest = before[-1] if before else None
+    main = next(
+        (e for e in reversed(before) if e.form != "noun" and not e.parent and not e.supposed), None
+    )
+    condition = next((c for c in conditions if 0 <= last - c.first <= 6), None)
+    if opening.modal:
+        pass
+    elif word in WORDS.infinitive_markers:
+        if tree.is_noun(last - 1) and last - 1 not in events:  # "a licence to:"
+            noun = events[last - 1] = new_event(tree, [], last - 1, last - 1)
+            grants = [event for event in before if event.verb in WORDS.granting]
+            noun.parent, noun.link = (grants[0], "complement") if grants else (None, "")
+            nearest = noun if noun.governor.traits else nearest
+        opening.form, opening.parent, opening.link = "to", nearest, "complement"
+        opening.marker = tree.words[last - 1] if tree.words[last - 1] in WORDS.exceptions else ""
+    elif (
+        word in WORDS.relative_pronouns
+        and tree.is_noun(last - 1)
+        and not (main and main.has("reports", "undertakes"))
+    ):
+        labelled = (p for p in (nearest.arguments if nearest else ()) if p.holds(last - 1))
+        noun_phrase = next(labelled, None) or noun_before(tree, last - 1, last, "")
+        opening.subject, opening.supposed = stretch(tree, noun_phrase.first, last, "ARG0"), True
+    elif condition and (length := tree.match(condition.first, WORDS.conditions)):
+        first = condition.first + length
+        opening.parent, opening.link, opening.supposed = main, "adverbial", True
+        if tree.is_noun(last) and not any(map(tree.is_verb, range(first, last))):
+            opening.subject = stretch(tree, min(first, last), last + 1, "ARG0")  # "if the tenant:"
+    elif (
+        word in WORDS.complementizers
+        or tree.is_verb(last)
+        or tree.tags[last] == "IN"
+        and word not in WORDS.examples
+    ):
+        opening.parent, opening.link = nearest, "complement"
+        opening.form = "finite" if word in WORDS.complementizers else "ing"
+        opening.marker = word if tree.tags[last] == "IN" else ""
+    elif main:  # "shall do the following:", "may not use it for acts such as:"
+        opening.parent, opening.link, opening.form = main, "complement", "ing"
+    if not opening.supposed:
+        opening.conditions = [
+            c for c in conditions if start <= c.first and c.first + 1 < c.stop <= stop + 1
+        ]
+    return opening
 
 
-def _modal_end(passage: Passage, stop: int) -> int | None:
-    """Where a modal or "to" that still lacks its verb ends, with its "not"."""
-    for index in range(stop - 1, max(stop - _LONGEST_ASIDE, 0), -1):
-        if passage.tags[index] == "MD":
-            end = index + 1 + (passage.words[index + 1] in w.NEGATIVE_ADVERBS)
-            has_verb = any(tag[:1] == "V" for tag in passage.tags[end:stop])
-            return end if passage.words[end] == "," or not has_verb else None
-        if passage.words[index : index + 2] == ["to", ","] and passage.words[stop] == ":":
-            return index + 1
-        if passage.tags[index] in ("VB", "VBZ", "VBD", "VBP"):
-            break
-    return None
+def _silent(tree: Parse, index: int) -> Event:
+    """With the subject and the modal, if the token is a modal or an adverb after one."""
+    modal = index
+    while modal > 0 and tree.tags[modal] in ("RB", "CC", "DT"):  # "shall not", "may either"
+        modal -= 1
+    index = modal if tree.tags[modal] == "MD" else index
+    event = new_event(tree, [], index, index)
+    event.form = "finite"
+    if tree.tags[index] == "MD":
+        event.modal = full_modal(tree.words[index])
+        subject = tree.subject(max(tree.heads[index], index))
+        if subject is None or subject > index:
+            before = reversed(range(max(index - _REACH, 0), index))
+            heads = (i for i in before if tree.relations[i] in ("nsubj", "nsubj:pass", "root"))
+            subject = next((i for i in heads if not tree.is_verb(i)), index - 1 if index else None)
+        event.subject = None if subject is None else subtree(tree, subject, "ARG0", index)
+    return event
 
 
-def read_opening(passage: Passage, colon: int, events: Sequence[Event]) -> Opening | None:
-    if ban := _ban(passage, colon, events):
-        return ban
-    words, end = passage.words, colon
-    for aside in _ASIDES:
-        if words[max(end - (length := aside.count(" ") + 1), 0) : end] == aside.split():
-            end -= length
-    end = _modal_end(passage, end) or end
-    group = read_group(passage, end, "bare", ())
-    before = group.start - 1
-    group.opening = passage.read(group.start, end) if group.form == "finite" else ""
-    earlier = [e for e in events if e.index < group.start and e.group.form != "nominal"]
-    negations = negation.in_group(passage, group)
-    if group.form == "finite":
-        subject = _subject(passage, group.start)
-        negations |= negation.in_arguments(passage, [subject.argument] if subject else [])
-        return Opening(group, negations, subject, None, "")
-    if group.form != "to" and words[before] != "from":
-        return _subject_opening(passage, group)
-    nearest = next((e for e in events if e.frame.predicate.index == before), None)
-    governor = nearest or (earlier[-1] if earlier else None)
-    subject = next((e.subject for e in reversed(earlier) if e.subject), None)
-    if governor and (taker := controlled_object(governor, group.start)):
-        subject = taker
-    if earlier and not subject:
-        subject = _subject(passage, earlier[-1].group.start)
-    if governor and governor.lemma == "be":  # "The only remedy is to:"
-        subject = None
-    if is_from := words[before] == "from":
-        group.form = "ing"
-    return Opening(group, negations, subject, governor, words[before], takes_gerunds=is_from)
+def _is_stranded(tree: Parse, index: int) -> bool:
+    """Whether a modal or "to" is followed by an aside or nothing, and not by its verb."""
+    after = min(index + 1 + (tree.words[index + 1] in WORDS.negative_adverbs), tree.size)
+    is_cut = tree.words[after] in (",", "(", ":", "") or tree.tags[after] == "IN"
+    return is_cut and tree.tags[index] in ("MD", "TO")
 
 
-def _ban(passage: Passage, colon: int, events: Sequence[Event]) -> Opening | None:
-    """As in "The rules prohibit:" and "You may not use the site for acts such as:"."""
-    for event in events:
-        if event.index == colon - 1 and "must not" in event.governor.traits:
-            return Opening(Group(colon, "ing"), set(), None, event, "", takes_gerunds=True)
-        is_banned = event.group.modal in w.MODAL_DUTIES and event.negations and event.index < colon
-        has_examples = event.lemma in w.DOING and passage.words[colon - 1] in w.BEFORE_EXAMPLES
-        if is_banned and has_examples and passage.find(w.EXCEPTIONS, event.index, colon) is None:
-            group = replace(event.group, opening=passage.read(event.group.start, event.index))
-            return Opening(group, event.negations, event.subject, None, "", takes_gerunds=True)
-    return None
+def _aside_end(tree: Parse, modal: int, stop: int) -> int:
+    """The next bare verb that is in no brackets and has no "to" or modal of its own."""
+    depth = 0
+    for index in range(modal + 1, stop):
+        depth += (tree.words[index] == "(") - (tree.words[index] == ")")
+        before = index - 1 - (tree.tags[index - 1] == "RB")
+        is_own = before == modal or tree.tags[before] not in ("TO", "MD", "CC")
+        if depth < 0 or (not depth and tree.tags[index] == "VB" and is_own):
+            return index
+    return stop
 
 
-def _subject_opening(passage: Passage, group: Group) -> Opening | None:
-    is_relative = passage.words[group.start - 1] in ("that", "which", "who")
-    stop = group.start - is_relative
-    first = phrase_before(passage, stop)
-    if first == stop or not (is_relative or passage.words[first - 1] in w.CONDITIONS):
-        return None
-    subject = Phrase(passage, make_argument(passage.text, passage.tokens, "ARG0", first, stop))
-    return Opening(group, set(), subject, None, "", gives_subject=True)
-
-
-def _subject(passage: Passage, stop: int) -> Phrase | None:
-    """The words before a verb group, back to the start of their clause."""
-    words = passage.words
-    edge = max(stop - REACH, 0)
-    commas = [index for index in range(edge, stop) if words[index] == ","]
-    if commas[1:] and commas[-1] == stop - 1:  # "The tenant, at its cost, must"
-        stop = commas[-2]
-    if words[stop - 1] == "and":  # "We do not and cannot"
-        stop = passage.find(w.DO | w.MODALS, stop - 3, stop) or stop
-    first = stop
-    while first > edge and words[first - 1] not in (",", ";", ":", "that"):
-        first -= 1
-    while first < stop - 1 and words[first] not in ("a", "i") and MARK.fullmatch(words[first]):
-        first += 1
-    if first == stop:
-        return None
-    return Phrase(passage, make_argument(passage.text, passage.tokens, "ARG0", first, stop))
+def stranded_modals(tree: Parse, events: dict[int, Event]) -> list[tuple[Event, Event]]:
+    """In "may, but need not, pay", the verb after the aside, and an opening for its modal."""
+    found = []
+    for modal in (i for i, tag in enumerate(tree.tags) if tag == "MD" and _is_stranded(tree, i)):
+        verb = events.get(_aside_end(tree, modal, min(modal + _REACH, tree.size)))
+        inner = [e for i in range(modal, verb.index if verb else 0) if (e := events.get(i))]
+        if verb and any(event.form == "finite" for event in inner):
+            found.append((verb, opening := _silent(tree, modal)))
+            for event in inner:
+                opening.conditions += [c for c in event.conditions if c.first < modal]
+                if event.parent is verb or event.first_conjunct is verb:
+                    event.parent, event.link, event.first_conjunct = None, "", None
+    return found

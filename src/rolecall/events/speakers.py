@@ -1,101 +1,132 @@
-"""Who says, reports or claims an event."""
+"""Whose words an event stands in."""
 
-from bisect import bisect_left
-from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from rolecall.events.event import Event
-from rolecall.events.names import Names
-from rolecall.events.passage import REACH, Passage
+from rolecall.events.event import Event, Phrase, stretch
+from rolecall.events.parse import Parse
+from rolecall.lang.en.event_words import WORDS
 
-_BEFORE_SOURCE = ("", ",", "(", "but", "and", "”", '"')
-_AFTER_SOURCE = (",", ";", ":", ".", ")", "–", "—")
-
-
-def speaker_of(event: Event, names: Names) -> str | None:
-    passage, parent = event.passage, event.parent
-    if "according" in passage.vocabulary and (source := _source(event, names)):
-        return source
-    if parent and event.is_complement and (voice := _voice(parent, names)):
-        traits, form = parent.governor.traits, event.group.form
-        if form == "finite" and parent.governor.reports:
-            return voice
-        # "told them to pay" reports nothing, but "claims to have paid" and "denies paying" do.
-        is_claim = form == "ing" or (
-            form == "to" and parent.lemma not in ("tell", "warn", "remind")
-        )
-        if is_claim and "reports" in traits:
-            return voice
-    above = event.leader or event.container
-    return above.speaker if above else None
+_CLOSERS = {"“": "”", '"': '"', "‘": "’", "'": "'", "``": "''", "«": "»", "„": "“"}
+_DASHES = ("-", "--", "–", "—", "―")
+_LONGEST_SIGNATURE = 16
 
 
-def _voice(report: Event, names: Names) -> str | None:
-    if report.negations:
-        return None
-    for argument in report.frame.arguments:
-        if argument.role == "ARG0":
-            return names.bare(report.passage, *argument.tokens)
-    if (subject := report.subject) and not report.group.passive and not report.frame.arguments:
-        return names.bare(subject.passage, *subject.argument.tokens)
-    return None
+def speaker_of(event: Event) -> Phrase | None:
+    """The source that the clause names, or the subject of the verb of saying above it."""
+    tree, parent = event.tree, event.parent
+    for phrase in event.arguments if not event.duty and event.form == "finite" else ():
+        length = phrase.tree is tree and tree.match(phrase.first, WORDS.sources)
+        if length and phrase.first + length < phrase.stop:
+            return stretch(tree, phrase.first + length, phrase.stop)
+    if event.first_conjunct and event.first_conjunct.speaker:
+        return event.first_conjunct.speaker
+    if parent and event.is_complement and not parent.supposed:
+        is_clause = event.form == "finite" and parent.has("reports", "reports clauses")
+        if is_clause or (event.form == "ing" and parent.has("reports")):
+            return _sayer(parent) or parent.speaker
+    return parent.speaker if parent else None
 
 
-def _source(event: Event, names: Names) -> str | None:
-    """The police, in "According to the police, he fled"."""
-    passage, words = event.passage, event.passage.words
-    first = passage.find(("according",), event.index - REACH, event.index + REACH)
-    if first is None or words[first + 1] != "to" or words[first - 1] not in _BEFORE_SOURCE:
-        return None  # "paid according to the contract"
-    stop = passage.find(_AFTER_SOURCE, first, first + REACH) or min(first + REACH, passage.size)
-    is_bracketed = (
-        passage.words[stop] == ")" and passage.find(("(",), event.index, first) is not None
-    )
-    if is_bracketed and words[first - 1] != "(":
-        return None
-    if first <= event.index < stop or stop == first + 2:
-        return None
-    is_own = any(argument.tokens[0] == first for argument in event.frame.arguments)
-    return names.bare(passage, first + 2, stop) if is_own or not event.container else None
+def _sayer(event: Event) -> Phrase | None:
+    doer = event.role("ARG0")
+    return doer if doer or event.passive else event.subject
+
+
+@dataclass(slots=True, eq=False)
+class _Quotation:
+    closer: str
+    is_whole: bool
+    """Whether it began a sentence, unlike a few words that a report quotes."""
+    speaker: Phrase | None = None
+    events: list[Event] = field(default_factory=list)
+    """Those whose speaker may yet change."""
+
+    def sign(self, speaker: Phrase) -> None:
+        """Within it, only what someone else is said to say has another speaker."""
+        for event in self.events:
+            said = event.speaker
+            if not said or said is self.speaker or said.tree.words[said.head] in WORDS.first_person:
+                event.speaker = speaker
+        self.speaker = speaker
 
 
 class Quotations:
-    """Gives a quotation of several sentences the speaker that one of them, or the last, names."""
+    """Follows quotations from one sentence to the next, until they are closed and signed."""
 
-    def __init__(self, names: Names) -> None:
-        self._names = names
-        self._quoted: list[Event] | None = None
-        """The events of the quotation that is open."""
-        self._speaker: str | None = None
-        """Of the paragraph's last report."""
-        self._end = 0
+    def __init__(self) -> None:
+        self._open: _Quotation | None = None
+        self._unsigned: _Quotation | None = None
+        self._last: Phrase | None = None
+        """Who spoke last, for a quotation that names nobody."""
 
-    @property
-    def is_open(self) -> bool:
-        return self._quoted is not None
-
-    def follow(self, passage: Passage, events: Sequence[Event]) -> None:
-        start, is_open = passage.sentence.start, self.is_open
-        if "\n" in passage.text[self._end or start : start]:
-            self._quoted, self._speaker, is_open = None, None, False
-        self._end = passage.sentence.end
-        marks = [i for i, word in enumerate(passage.words) if word in ("“", "”", '"', "``", "''")]
-        if not marks and not is_open:
-            self._speaker = None
-            return
-        inside: list[Event] = self._quoted or []
-        outside: list[Event] = []
+    def follow(self, tree: Parse, events: list[Event]) -> None:
+        if self._unsigned and (signature := _signature(tree, 0)):
+            self._unsigned.sign(signature)
+        self._unsigned = None
+        stretches = self._stretches(tree)
+        quoted = {i: found for found, first, stop in stretches for i in range(first, stop)}
+        outside = [e for e in events if e.index not in quoted and e.form != "noun"]
+        tags = [s for e in outside if quoted and _is_tag(e, quoted) and (s := _sayer(e))]
         for event in events:
-            is_inside = (is_open + bisect_left(marks, event.index)) % 2
-            (inside if is_inside else outside).append(event)
-        for event in outside:
-            if event.governor.reports:
-                self._speaker = _voice(event, self._names) or self._speaker
-                break
-        else:
-            if outside:  # The sentence quotes a name or a term, and no one's speech.
-                inside, self._speaker = [], None
-        if self._speaker:
-            for event in inside:
-                event.speaker = event.speaker or self._speaker
-            inside = []
-        self._quoted = inside if (is_open + len(marks)) % 2 else None
+            if found := quoted.get(event.index):
+                found.events.append(event)
+        for quotation, _, stop in stretches:
+            signature = None if quotation is self._open else _signature(tree, stop + 1)
+            if speaker := signature or quotation.speaker or (tags[0] if tags else None):
+                quotation.sign(speaker)
+                quotation.events = []
+                tags.append(speaker)
+            elif quotation is not self._open and quotation.is_whole and not outside:
+                self._unsigned = quotation
+                if self._last:
+                    quotation.sign(self._last)
+        if tags or (outside and not self._open):
+            said = (s for e in outside if e.has("reports") and (s := _sayer(e)))
+            self._last = tags[0] if tags else next(said, None)
+
+    def _stretches(self, tree: Parse) -> list[tuple[_Quotation, int, int]]:
+        """The quoted ranges of a sentence. A quotation's next paragraph opens with a new mark."""
+        text, start = tree.text, tree.sentence.start
+        found, first = [], 0
+        if self._open and text[max(start - 8, 0) : start].rstrip(" \t").endswith("\n"):
+            first = int(_CLOSERS.get(tree.tokens[0].text) == self._open.closer)
+            self._open = self._open if first else None
+        has_marks = self._open or not tree.vocabulary.isdisjoint(_CLOSERS)
+        for index, token in enumerate(tree.tokens[first:], first) if has_marks else ():
+            before, after = text[token.start - 1 : token.start], text[token.end : token.end + 1]
+            if self._open and token.text == self._open.closer:
+                is_owner = tree.tags[index] == "POS" and before == "s"
+                if token.text not in "’'" or not (after.isalnum() or is_owner):
+                    found.append((self._open, first, index))
+                    self._open = None
+            elif (
+                not self._open and token.text in _CLOSERS and not before.isalnum() and after.strip()
+            ):
+                is_whole = index == 0 or tree.words[index - 1] == ":"
+                self._open, first = _Quotation(_CLOSERS[token.text], is_whole), index + 1
+        return [*found, (self._open, first, tree.size)] if self._open else found
+
+
+def _is_tag(event: Event, quoted: dict[int, _Quotation]) -> bool:
+    """Whether a verb presents a quotation. Any verb can, beside a whole one: "Noor muttered"."""
+    tree = event.tree
+    clauses = tree.dependents(event.node, "ccomp", "parataxis")
+    clauses += [tree.heads[event.node]] if tree.relations[event.node] == "parataxis" else []
+    if event.has("reports", "reports clauses"):
+        clauses += [i for p in event.arguments if p.tree is tree for i in (p.head, p.stop - 2)]
+        return any(index in quoted for index in clauses) or tree.words[event.index + 1] == ":"
+    return any(index in quoted and tree.subject(index) in quoted for index in clauses)
+
+
+def _signature(tree: Parse, dash: int) -> Phrase | None:
+    """A name after a dash, which a reader may have taken for a bullet."""
+    start = tree.sentence.start
+    is_passed = dash == 0 and tree.text[max(start - 3, 0) : start].strip()[-1:] in _DASHES
+    if not is_passed and (dash >= tree.size or tree.words[dash] not in _DASHES):
+        return None
+    first = dash + (not is_passed)
+    if not 0 < tree.size - first <= _LONGEST_SIGNATURE or not tree.tokens[first].text[0].isupper():
+        return None
+    stop = next((i for i in range(first, tree.size) if tree.words[i] in (",", "(")), tree.size)
+    is_clause = not {"VBD", "VBZ", "MD"}.isdisjoint(tree.tags[first:])
+    return None if is_clause else stretch(tree, first, stop)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from rolecall.events.new.parse import Parse
+from rolecall.events.parse import Parse
 from rolecall.lang.en.event_words import WORDS
 
 Genre = Literal["contract", "narrative", "other"]

@@ -32,6 +32,9 @@ class Parse(Tree):
     def is_noun(self, index: int) -> bool:
         return self.tags[index].startswith(("NN", "PRP"))
 
+    def is_name(self, index: int) -> bool:
+        return self.tags[index].startswith("NNP")
+
     def is_verb(self, index: int) -> bool:
         return self.tags[index].startswith("VB")
 

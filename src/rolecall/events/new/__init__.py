@@ -1,1 +1,0 @@
-"""The rules on trees, until the old ones are gone."""

@@ -1,0 +1,186 @@
+"""An event's subject, and the participants that its frame lacks but the tree has.
+
+Nothing is supplied in a frame that a person corrected.
+"""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from rolecall.events.clauses import antecedent, noun_before
+from rolecall.events.event import Event, Phrase, subtree
+from rolecall.events.parse import Parse
+from rolecall.lang.en.event_words import WORDS
+from rolecall.lexicon.links import links_of
+
+SUPPLIED = 0.7
+"""The confidence of a participant that the tree supplies."""
+
+_ROLES = {"obj": "ARG1", "ccomp": "ARG1", "xcomp": "ARG1", "iobj": "ARG2", "obl:agent": "ARG0"}
+_ROLES |= {"obl": "ARGM-ADV", "obl:unmarked": "ARGM-ADV"}
+_FUNCTION_TAGS = ("DT", "PRP$", "IN", "TO", "CC", "RB", "JJ")
+_FUNCTION_RELATIONS = ("det", "nmod:poss", "case", "mark", "cc", "advmod", "amod")
+
+
+def find_participants(event: Event) -> None:
+    """Set the subject apart from the arguments, and supply what the frame lacks."""
+    if event.form == "noun" or event.subject:
+        return
+    if not event.is_checked:
+        event.arguments = [p for p in event.arguments if not _is_fragment(event, p)]
+    expected = _tree_subject(event)
+    labelled = _labelled_subject(event, expected)
+    if labelled:
+        event.subject = replace(labelled, rest=())  # The rest is that of "Lee began to pay".
+        event.arguments.remove(labelled)
+        event.arguments += [replace(piece, role="ARG2") for piece in labelled.rest]
+    if event.is_checked:
+        return
+    is_overruled = event.is_item and event.own_subject is None
+    if expected and (is_overruled or not labelled):
+        role = labelled.role if labelled else _subject_role(event)
+        if labelled or not event.role(role):
+            event.subject = Phrase(
+                expected.tree, role, expected.first, expected.stop, expected.head
+            )
+            event.subject.confidence = SUPPLIED
+    _supply_dependents(event)
+    event.arguments.sort(key=lambda phrase: phrase.first)
+
+
+def _is_fragment(event: Event, phrase: Phrase) -> bool:
+    """An argument that was cut off before its noun, as "its" is in "sold its old mill"."""
+    tree, last = phrase.tree, phrase.stop - 1
+    is_bound = tree.tags[last] in _FUNCTION_TAGS and tree.relations[last] in _FUNCTION_RELATIONS
+    is_cut = is_bound and tree.heads[last] > last and tree.heads[last] != event.node
+    return phrase.is_core and is_cut and phrase.stop - phrase.first <= 2 and not phrase.rest
+
+
+def _labelled_subject(event: Event, expected: Phrase | None) -> Phrase | None:
+    """The argument that holds the tree's subject, or else the first that stands before the verb."""
+    core = [phrase for phrase in event.arguments if phrase.is_core]
+    before = [phrase for phrase in core if phrase.stop <= event.index]
+    if expected and expected.tree is event.tree:
+        doer = event.own_subject is None and not event.passive and event.role("ARG0")
+        if found := next((p for p in core if p.holds(expected.head)), None):
+            return doer if doer and doer in before else found
+    if event.passive:
+        before = [phrase for phrase in before if phrase.role != "ARG0"]
+    elif "ARG0" in _roles(event) and (event.form != "finite" or expected):
+        before = [phrase for phrase in before if phrase.role == "ARG0"]  # "a mill to sell"
+    return min(before, key=lambda phrase: phrase.role, default=None)
+
+
+def _roles(event: Event) -> list[str]:
+    return list(links_of(event.frame.predicate.roleset).roles) or ["ARG0", "ARG1"]
+
+
+def _subject_role(event: Event) -> str:
+    if event.passive:
+        return "ARG2" if event.role("ARG1") else "ARG1"
+    has_object = event.role("ARG1") or event.tree.child(event.node, "obj", "ccomp") is not None
+    return "ARG0" if not event.is_copula and (has_object or "ARG0" in _roles(event)) else "ARG1"
+
+
+def _tree_subject(event: Event) -> Phrase | None:
+    tree, parent = event.tree, event.parent
+    if event.own_subject is not None:
+        return antecedent(subtree(tree, event.own_subject, "", event.index), event.index)
+    if event.first_conjunct:
+        return event.first_conjunct.subject
+    if event.link == "relative" and event.form in ("ing", "participle") and not event.marker:
+        noun = tree.heads[event.node]
+        return noun_before(tree, noun, event.verbs[0], "") if 0 <= noun < event.node else None
+    if event.form == "finite" or not parent or event.link not in ("complement", "adverbial"):
+        return None
+    if event.is_complement:
+        return _controller(event, parent)
+    return parent.role("ARG0") if parent.passive and not event.passive else parent.subject
+
+
+def _controller(event: Event, parent: Event) -> Phrase | None:
+    """Who does an infinitive: "asked Lee to pay", "wants to pay", "has the right to pay"."""
+    tree, holder = parent.tree, parent.parent
+    if parent.form == "noun" and not tree.is_noun(parent.node):  # "became unable to pay"
+        return holder and holder.subject
+    if parent.form == "noun" and event.passive:  # "a fee to be paid"
+        return noun_before(tree, parent.node, event.verbs[0] if event.tree is tree else 0, "")
+    if parent.form == "noun":
+        if (owner := tree.child(parent.node, "nmod:poss")) is not None:
+            return subtree(tree, owner, "", parent.node)
+        if holder and parent.is_complement and holder.verb in WORDS.granting:
+            return holder.role("ARG2") or holder.role("ARGM-GOL")
+        return holder.subject if holder and parent.is_complement else None
+    is_means = parent.lemma in WORDS.using
+    if len(parent.frames) == 1 and not (parent.passive or is_means or event.form == "ing"):
+        for found in tree.dependents(parent.node, "obj", "iobj"):
+            return subtree(tree, found, "", event.index if event.tree is tree else tree.size)
+    is_empty = tree.child(parent.node, "expl") is not None
+    return None if is_empty or (parent.passive and is_means) else parent.subject
+
+
+def _supply_dependents(event: Event) -> None:
+    tree = event.tree
+    own = [p for p in (event.subject, *event.arguments) if p and p.tree is tree]
+    own += [piece for phrase in own for piece in phrase.rest]
+    for child in tree.children[event.node]:
+        role = _ROLES.get(tree.relations[child])
+        if not role or any(p.holds(child) for p in own):
+            continue
+        phrase = antecedent(subtree(tree, child, role, event.index), event.index)
+        if tree.tags[phrase.head][:1] == "W" or any(phrase.holds(p.head) for p in own):
+            continue
+        if role == "ARGM-ADV":
+            phrase.role = "ARGM-TMP" if _is_time(tree, child) else role
+        else:
+            phrase.role, phrase.confidence = "ARG2" if event.role(role) else role, SUPPLIED
+        event.arguments.append(phrase)
+
+
+def _is_time(tree: Parse, head: int) -> bool:
+    word = tree.words[head]
+    is_year = len(word) == 4 and word.isdecimal() and "1000" < word < "2200"
+    is_day = not WORDS.months.isdisjoint(tree.words[max(head - 1, 0) : head + 2])
+    return is_year or is_day or tree.lemmas[head] in WORDS.times
+
+
+def share_objects(events: list[Event]) -> None:
+    """In "may copy, sell or rent it freely", what follows the last verb belongs to them all."""
+    verbs = [event for event in events if event.form != "noun" and not event.is_copula]
+    for following, event in pairwise(reversed(verbs)):
+        tags = event.tree.tags[event.verbs[-1] + 1 : following.index]
+        is_next = {",", "CC", "RB", "IN", "RP"}.issuperset(tags) and {",", "CC"}.intersection(tags)
+        is_alike = following.first_conjunct and following.passive == event.passive
+        if is_next and is_alike and not event.is_checked:
+            for phrase in following.arguments:
+                is_taken = any(p.holds(phrase.head) for p in event.arguments) or event.role(
+                    phrase.role
+                )
+                fits = phrase.role != "ARG1" or "ARG1" in _roles(event)
+                if phrase.first > following.index and fits and not is_taken:
+                    event.arguments.append(phrase)
+
+
+def inherit_time(event: Event) -> None:
+    """A time that opens a clause is also that of its conjuncts, and of what it brings about."""
+    source = event.first_conjunct
+    is_entailed = event.is_complement and event.form not in ("finite", "noun")
+    is_entailed &= event.happened in ("yes", "no") or event.duty is not None
+    if not source and (is_entailed or (event.link == "adverbial" and event.marker in WORDS.during)):
+        source = event.parent
+    times = [p for p in event.arguments if p.role == "ARGM-TMP"]
+    if not source or event.is_checked or any("RB" not in p.tree.tags[p.head] for p in times):
+        return
+    for phrase in source.arguments:
+        is_fronted = phrase.tree is not source.tree or phrase.stop <= source.index
+        if (
+            phrase.role != "ARGM-TMP"
+            or "RB" in phrase.tree.tags[phrase.head]
+            and phrase.stop - phrase.first == 1
+        ):
+            continue
+        if phrase.tree is event.tree and phrase.holds(event.node):  # "In 2005, when it opened,"
+            stop = event.tree.span(event.node)[0]
+            phrase = replace(phrase, stop=event.tree.trimmed(phrase.first, stop)[1])
+        is_own = phrase.tree is event.tree and any(p.holds(phrase.head) for p in event.arguments)
+        if (is_fronted or is_entailed) and phrase.head < phrase.stop and not is_own:
+            event.arguments.insert(0, phrase)
