@@ -59,5 +59,5 @@ $(CORE)/installed: pyproject.toml
 # The pin is for development alone. The package itself gives lower bounds only.
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(DEV)/python -m pip install --quiet torch==2.13.0 --editable ".[train,documents,serve,spacy,ray,dev]"
+	$(DEV)/python -m pip install --quiet torch==2.13.0 --editable ".[train,documents,ocr,serve,spacy,ray,dev]"
 	touch $@
