@@ -1,10 +1,11 @@
 import json
 
 import pytest
-from helpers import annotated, run, toy_corpus
+from helpers import annotated, call, toy_corpus
 
 import rolecall
 from rolecall.cli.analyze import analyze
+from rolecall.document import ROOT, Constituent
 from rolecall.evaluation.analysis.comparison import analyse
 from rolecall.evaluation.analysis.errors import violations
 from rolecall.evaluation.analysis.report import render
@@ -58,6 +59,41 @@ def test_an_example_marks_only_the_error_of_its_class():
     }
 
 
+def bought(*spans, tree=None):
+    document = annotated("Mia bought a bike with gears last week", (1, "buy.01", *spans))
+    (sentence,) = document.sentences
+    if tree == "constituents":
+        phrases = [("S", 0, 8), ("VP", 1, 8), ("NP", 2, 6), ("PP", 4, 6), ("NP-TMP", 6, 8)]
+        sentence.constituents = [Constituent(label, span) for label, *span in phrases]
+    elif tree == "dependencies":
+        heads, relations = [1, ROOT, 3, 1, 5, 3, 7, 1], "nsubj root det obj case nmod amod obl"
+        for token, *arc in zip(sentence.tokens, heads, relations.split(), strict=True):
+            token.head, token.relation = arc
+    return [document]
+
+
+@pytest.mark.parametrize("tree", ["constituents", "dependencies"])
+@pytest.mark.parametrize(
+    ("predicted", "phrases"),
+    [
+        ([("ARG1", 2, 4), ("ARGM-MNR", 4, 6), ("ARGM-TMP", 6, 8)], ["PP", "PP"]),
+        ([("ARG1", 2, 8)], ["NP", "Other phrase"]),
+        ([("ARG1", 2, 3), ("ARG2", 3, 6), ("ARGM-TMP", 6, 8)], ["No phrase", "No phrase"]),
+        ([("ARG1", 2, 6), ("ARG2", 6, 7), ("ARGM-TMP", 7, 8)], ["One word", "One word"]),
+    ],
+)
+def test_a_merge_or_split_is_classified_by_its_second_span(tree, predicted, phrases):
+    gold = bought(("ARG1", 2, 6), ("ARGM-TMP", 6, 8), tree=tree)
+    phrase, result = phrases[tree == "dependencies"], analysis_of(gold, bought(*predicted))
+    assert result["attachment"] == {"prepositional": 100 * (phrase == "PP"), "phrases": {phrase: 1}}
+    assert result["examples"][f"Misattached: {phrase}"]["frames"] == 1
+
+
+def test_attachment_needs_gold_trees():
+    gold, predicted = ("ARG1", 2, 6), [("ARG1", 2, 4), ("ARG2", 4, 6)]
+    assert analysis_of(bought(gold), bought(*predicted, tree="constituents"))["attachment"] is None
+
+
 def report_of(gold, *systems):
     sides = [Side(documents, None, "a/long/path/" * 5, "utf-8") for documents in (gold, *systems)]
     return render(analyse(sides[0], sides[1:]))
@@ -70,6 +106,15 @@ def test_the_better_system_has_the_shorter_bar(page):
     bars = page.locator("#oracle summary").first.locator("i").all()
     widths = [bar.bounding_box()["width"] for bar in bars]
     assert widths[1] / widths[0] == pytest.approx(50 / 20, rel=0.02)  # In points of F1.
+    assert page.locator("#oracle .total .bar").all_inner_texts() == ["1\n20.0", "2\n75.0"]
+
+
+def test_the_report_shows_what_is_misattached(page):
+    gold = bought(("ARG1", 2, 6), tree="constituents")
+    page.set_content(report_of(gold, bought(("ARG1", 2, 4), ("ARG2", 4, 6)), gold))
+    page.get_by_text("Misattached: PP").click()
+    assert "1 (100%)" in page.inner_text("#attachment summary")
+    assert "with gears" in page.inner_text("#attachment .example")
 
 
 @pytest.mark.parametrize(("media", "width"), [("screen", 320), ("screen", 700), ("print", 680)])
@@ -126,7 +171,7 @@ def test_the_report_in_a_browser(tmp_path, page):
     text = "<script>document.title='x'</script> ran <b>far</b>"
     jsonl.save([annotated(text, (1, "run.02", ("ARG0", 0, 1)))], tmp_path / "gold.jsonl")
     jsonl.save([annotated(text, (1, "run.02", ("<i>", 0, 1)))], tmp_path / "pred.jsonl")
-    done = run("analyze", "gold.jsonl", "pred.jsonl", "gold.jsonl", "-o", "r.html", cwd=tmp_path)
+    done = call("analyze", "gold.jsonl", "pred.jsonl", "gold.jsonl", "-o", "r.html", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     figures = json.loads((tmp_path / "r.json").read_text())
     assert [system["scores"]["f1"] for system in figures["systems"]] == [0, 100]

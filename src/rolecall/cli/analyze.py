@@ -33,7 +33,7 @@ def analyze(
     predicted_format: options.PredictedFormat = None,
     unit: options.UnitOption = None,
     as_json: options.Json = False,
-    encoding: options.Encoding = "utf-8",
+    encoding: options.Encoding = None,
 ) -> None:
     """Show where systems go wrong, with charts and real sentences."""
     from rolecall.evaluation.analysis.comparison import analyse

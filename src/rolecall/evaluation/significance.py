@@ -23,17 +23,27 @@ def _rounds(samples: int, sentences: int) -> Iterator[int]:
     return (min(step, samples - done) for done in range(0, samples, step))
 
 
-def bootstrap_interval(
+def bootstrap(
     counts: Sequence[int], samples: int, seed: int, minus: Sequence[int] | None = None
-) -> list[float]:
-    """The middle 95% of F1 over resampled sentences, or of its lead over the system `minus`."""
+) -> NDArray[np.float64]:
+    """F1 on each resample of the sentences, or its lead there over the system `minus`."""
     systems = [_by_sentence(system) for system in (counts, minus) if system is not None]
     random, size, scores = np.random.default_rng(seed), len(systems[0]), []
     for _ in range(samples):
         weights = np.bincount(random.integers(size, size=size), minlength=size).astype(np.float64)
         first, *others = (float(_f1(weights @ system)) for system in systems)
         scores.append(first - sum(others))
+    return np.array(scores)
+
+
+def middle_95(scores: NDArray[np.float64]) -> list[float]:
     return [round(float(bound), 2) for bound in np.percentile(scores, [2.5, 97.5])]
+
+
+def bootstrap_interval(
+    counts: Sequence[int], samples: int, seed: int, minus: Sequence[int] | None = None
+) -> list[float]:
+    return middle_95(bootstrap(counts, samples, seed, minus))
 
 
 def paired_test(first: Sequence[int], second: Sequence[int], samples: int, seed: int) -> float:

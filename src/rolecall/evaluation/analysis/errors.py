@@ -6,7 +6,8 @@ from random import Random
 from typing import Any, NamedTuple
 
 from rolecall.document import Frame, Sentence
-from rolecall.evaluation.analysis.oracle import CORRECTIONS, Pieces
+from rolecall.evaluation.analysis.attachment import PREPOSITIONAL, attachment_errors, has_gold_tree
+from rolecall.evaluation.analysis.oracle import CORRECTIONS, Pieces, corrections, in_order, without
 from rolecall.evaluation.scoring.matching import Key, Piece, Unit, argument_keys, by_tokens
 from rolecall.evaluation.scoring.official import Scorer
 from rolecall.evaluation.scoring.tallies import Accuracy, Tally
@@ -78,11 +79,7 @@ def phrases_of(gold: Sentence, unit: Unit) -> set[tuple[int, ...]]:
 
 
 def ordered_pieces(frame: Frame | None) -> Pieces:
-    return _in_order(by_tokens(frame))
-
-
-def _in_order(pieces: Pieces) -> Pieces:
-    return sorted(pieces, key=lambda piece: piece[1:])
+    return in_order(by_tokens(frame))
 
 
 class Analysis:
@@ -93,6 +90,7 @@ class Analysis:
         self._scorer = Scorer(unit, strict=True)
         self._structure = Structure()
         self._corrected = {name: Tally() for name in CORRECTIONS}
+        self._has_trees, self._attachments = False, Counter[str]()
         self._confusion: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._by_distance = {name: Tally() for name in DISTANCES.values()}
         self._by_length = {name: Tally() for name in LENGTHS.values()}
@@ -107,11 +105,13 @@ class Analysis:
         wanted = {frame.predicate.index: frame for frame in gold.frames}
         found = {frame.predicate.index: frame for frame in predicted.frames}
         phrases = phrases_of(gold, self._unit)
+        self._has_trees = self._has_trees or (self._unit == "spans" and has_gold_tree(gold))
         for index in sorted(wanted.keys() | found.keys()):
             truth, guess = ordered_pieces(wanted.get(index)), ordered_pieces(found.get(index))
             self._count_buckets(index, len(gold.tokens), truth, guess, found.get(index))
             faults = [
                 *self._correct(truth, guess),
+                *self._count_attachments(gold, truth, guess),
                 *self._count_confusions(truth, guess),
                 *self._structure.add(guess, phrases),
             ]
@@ -141,12 +141,18 @@ class Analysis:
     def _correct(self, truth: Pieces, guess: Pieces) -> list[Fault]:
         truths, applied = argument_keys(truth, self._unit), []
         guesses = argument_keys(guess, self._unit)
-        for name, (correction, _) in CORRECTIONS.items():
-            if guess != truth and (better := _in_order(correction(truth, guess))) != guess:
-                applied.append(_change(name, guess, better))
-                guess, guesses = better, argument_keys(better, self._unit)
+        for name, removed, added, spans in corrections(truth, guess):
+            if removed or added:
+                applied.append(Fault(name, removed, added))
+                guesses = argument_keys(spans, self._unit)
             self._corrected[name].add((truths & guesses).total(), truths.total(), guesses.total())
-        return applied if truths == guesses else [*applied, _change(OTHER_ERRORS, guess, truth)]
+        left = Fault(OTHER_ERRORS, without(spans, truth), without(truth, spans))
+        return applied if truths == guesses else [*applied, left]
+
+    def _count_attachments(self, gold: Sentence, truth: Pieces, guess: Pieces) -> list[Fault]:
+        found = list(attachment_errors(gold, truth, guess)) if self._has_trees else []
+        self._attachments.update(error.phrase for error in found)
+        return [Fault(attachment_name(phrase), wrong, wanted) for phrase, wrong, wanted in found]
 
     def _count_confusions(self, truth: Pieces, guess: Pieces) -> list[Fault]:
         roles, confused = {piece[1:]: piece[0] for piece in truth}, []
@@ -179,6 +185,7 @@ class Analysis:
         return {
             "scores": scores,
             "oracle": oracle,
+            "attachment": self._attachment() if self._has_trees else None,
             "confusion": {gold: dict(row) for gold, row in sorted(self._confusion.items())},
             "by_distance": {name: tally.to_dict() for name, tally in self._by_distance.items()},
             "by_length": {name: tally.to_dict() for name, tally in self._by_length.items()},
@@ -189,6 +196,10 @@ class Analysis:
                 for name, count in self._frames_with.most_common()
             },
         }
+
+    def _attachment(self) -> dict[str, Any]:
+        share = Accuracy(self._attachments[PREPOSITIONAL], self._attachments.total())
+        return {"prepositional": share.rounded, "phrases": dict(self._attachments.most_common())}
 
     def _calibration(self) -> dict[str, Any] | None:
         filled = [(b, s) for b, s in zip(self._bins, self._confidence_sums, strict=True) if b.total]
@@ -206,8 +217,8 @@ def confusion_name(gold: str, predicted: str) -> str:
     return f"{gold} labelled {predicted}"
 
 
-def _change(name: str, before: Pieces, after: Pieces) -> Fault:
-    return Fault(name, [p for p in before if p not in after], [p for p in after if p not in before])
+def attachment_name(phrase: str) -> str:
+    return f"Misattached: {phrase}"
 
 
 def distance_of(predicate: int, key: Key) -> str:

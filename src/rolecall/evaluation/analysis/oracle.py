@@ -1,7 +1,8 @@
 """Seven corrections that use the gold spans. What each one gains shows what its errors cost."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 from rolecall.evaluation.scoring.matching import Piece
 from rolecall.roles import is_core
@@ -9,6 +10,24 @@ from rolecall.roles import is_core
 Pieces = list[Piece]
 Correction = Callable[[Pieces, Pieces], Pieces]
 """From a predicate's gold and predicted spans, both in text order, to new predicted ones."""
+
+MERGE, SPLIT = "Merge", "Split"
+
+
+class Step(NamedTuple):
+    name: str
+    removed: Pieces
+    added: Pieces
+    spans: Pieces
+    """All the predicted ones, after this correction."""
+
+
+def in_order(pieces: Pieces) -> Pieces:
+    return sorted(pieces, key=lambda piece: piece[1:])
+
+
+def without(pieces: Pieces, others: Pieces) -> Pieces:
+    return [piece for piece in pieces if piece not in others]
 
 
 def _overlap(one: Piece, other: Piece) -> bool:
@@ -39,15 +58,15 @@ def move_core_argument(gold: Pieces, predicted: Pieces) -> Pieces:
 
 
 def merge_spans(gold: Pieces, predicted: Pieces) -> Pieces:
-    halves = _joined([piece for piece in predicted if piece not in gold])
+    halves = _joined(without(predicted, gold))
     for target in gold:
         if pair := halves.get(target[1:]):
-            predicted = [*(piece for piece in predicted if piece not in pair), target]
+            predicted = [*without(predicted, list(pair)), target]
     return predicted
 
 
 def split_spans(gold: Pieces, predicted: Pieces) -> Pieces:
-    halves = _joined([piece for piece in gold if piece not in predicted])
+    halves = _joined(without(gold, predicted))
     return [part for piece in predicted for part in halves.get(piece[1:], [piece])]
 
 
@@ -70,10 +89,19 @@ def add_arguments(gold: Pieces, predicted: Pieces) -> Pieces:
 CORRECTIONS: dict[str, tuple[Correction, str]] = {
     "Fix labels": (fix_labels, "Relabel a span whose boundaries are right."),
     "Move argument": (move_core_argument, "Move a unique core argument to its gold position."),
-    "Merge": (merge_spans, "Join two spans, at most a token apart, that form one gold span."),
-    "Split": (split_spans, "Divide a span into two gold spans at most a token apart."),
+    MERGE: (merge_spans, "Join two spans, at most a token apart, that form one gold span."),
+    SPLIT: (split_spans, "Divide a span into two gold spans at most a token apart."),
     "Fix boundary": (fix_boundaries, "Snap a span to an overlapping gold span of its label."),
     "Drop": (drop_arguments, "Drop a span that overlaps no gold span."),
     "Add": (add_arguments, "Add a gold span that no predicted span overlaps."),
 }
 """In the order in which they are applied, each on top of those before."""
+
+
+def corrections(gold: Pieces, predicted: Pieces) -> Iterator[Step]:
+    for name, (correction, _) in CORRECTIONS.items():
+        if predicted == gold:
+            yield Step(name, [], [], predicted)
+        else:
+            before, predicted = predicted, in_order(correction(gold, predicted))
+            yield Step(name, without(before, predicted), without(predicted, before), predicted)

@@ -10,6 +10,7 @@ from rolecall.roles import PREDICATE
 from rolecall.views.pages import template
 
 _ROLES_IN_MATRIX = 10
+_PHRASES_SHOWN = 8
 _CONTEXT_WORDS = 8
 _OTHER = (
     "What the seven corrections leave: a span that overlaps a gold span and cannot be made into "
@@ -25,10 +26,20 @@ def render(analysis: dict[str, Any]) -> str:
         corrections=corrections | {errors.OTHER_ERRORS: _OTHER},
         violations=errors.VIOLATIONS,
         not_a_constituent=errors.NOT_A_CONSTITUENT,
+        misattached=_misattached(analysis["systems"]),
         confused_roles=_confused_roles,
         confusions=_confusions,
         runs=_runs,
     )
+
+
+def _misattached(systems: Sequence[dict[str, Any]]) -> dict[str, str]:
+    """The commonest phrases of all systems' merges and splits, each with its class of error."""
+    counts = [
+        Counter(system["attachment"]["phrases"]) for system in systems if system["attachment"]
+    ]
+    commonest = sum(counts, Counter[str]()).most_common(_PHRASES_SHOWN)
+    return {phrase: errors.attachment_name(phrase) for phrase, _ in commonest}
 
 
 def _confusions(system: dict[str, Any]) -> list[tuple[int, str]]:
