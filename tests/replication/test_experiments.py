@@ -4,7 +4,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from helpers import annotated, assert_refused, run, toy_corpus
+from helpers import annotated, assert_refused, call, roles, toy_corpus
 from tiny import SIZES, save
 
 import rolecall
@@ -19,6 +19,7 @@ from rolecall.replication.planning import Planner
 from rolecall.replication.recipes import Recipes
 from rolecall.replication.results import Result
 from rolecall.replication.running import LISTING, listed_in
+from rolecall.replication.trees import as_own_heads
 
 PROJECT = Path(__file__).parents[2]
 TINY = ["training.epochs=2", *(f"{n}:{change}" for n in SIZES for change in SIZES[n].split())]
@@ -32,7 +33,7 @@ def finished(toy_data, toy_encoder, tmp_path_factory):
         jsonl.save(toy_corpus(20, seed=len(name)), folder / name / "test.jsonl")
     encoders = [f"{name}-contextual:model.encoder={toy_encoder}" for name in ("lisa", "sa")]
     changes = [f"--set={change}" for change in (*TINY, *encoders)]
-    done = run("experiment", "--data", folder, "--seeds", 1, *changes, cwd=folder)
+    done = call("experiment", "--data", folder, "--seeds", 1, *changes, cwd=folder)
     assert done.returncode == 0, done.stderr
     return folder, done.stdout
 
@@ -94,7 +95,7 @@ def test_the_systems_are_plotted_and_analysed_together(finished):
 def test_tables_are_rebuilt_from_the_results_alone(finished, tmp_path):
     folder, printed = finished
     kept = ["--results", folder / "runs/results", "--seeds", 1]
-    again = run("experiment", "--data", folder, *kept, cwd=tmp_path)
+    again = call("experiment", "--data", folder, *kept, cwd=tmp_path)
     assert again.stdout == printed
     assert not list(tmp_path.rglob("*.safetensors"))
 
@@ -103,7 +104,7 @@ def test_results_for_other_sentences_are_refused(finished, tmp_path):
     (tmp_path / "ewt").mkdir()
     jsonl.save(toy_corpus(20, seed=99), tmp_path / "ewt/test.jsonl")
     kept = finished[0] / "runs/results"
-    done = run(
+    done = call(
         "experiment", "highway-ensemble", "--data", tmp_path, "--results", kept, cwd=tmp_path
     )
     assert done.returncode == 1
@@ -111,8 +112,8 @@ def test_results_for_other_sentences_are_refused(finished, tmp_path):
 
 
 def test_a_missing_corpus_is_named_before_any_training(tmp_path):
-    assert_refused(run("experiment", "--data", tmp_path, cwd=tmp_path), "data prepare ewt")
-    assert_refused(run("experiment", "highways", cwd=tmp_path), "choose from")
+    assert_refused(call("experiment", "--data", tmp_path, cwd=tmp_path), "data prepare ewt")
+    assert_refused(call("experiment", "highways", cwd=tmp_path), "choose from")
 
 
 @pytest.mark.parametrize(
@@ -203,12 +204,33 @@ def test_one_head_inside_a_gold_span_is_right():
     assert heads_inside_spans(gold.sentences[0], heads.sentences[0]) == Tally(1, 2, 2)
 
 
+def test_spans_become_heads_through_the_systems_own_tree_and_never_the_gold_one():
+    (document,) = toy_corpus(1, seed=0)
+    (sentence,) = document.sentences
+    sentence.frames[0].arguments[1].head = None
+    determiner, noun = sentence.tokens[2:4]
+    determiner.head, noun.head = 1, 2
+    for by_dependencies, head in ((True, determiner), (False, noun)):
+        (cut,) = as_own_heads([document], by_dependencies=by_dependencies)
+        assert roles(cut.frames[0])["ARG1"] == head.text
+
+
+def test_a_change_out_of_domain_is_set_against_the_same_change_in_domain(finished):
+    lines = (finished[0] / "runs/dependency-syntax.md").read_text("utf-8").splitlines()
+    rows = [line.replace("−", "-").split("|") for line in lines]
+    at_home, away = (
+        next(r for r in rows if f"{place}, inside: `lisa`" in r[1]) for place in ("test", "MASC")
+    )
+    first, second, difference = (float(cell.split()[0]) for cell in (at_home[5], *away[5:7]))
+    assert difference == pytest.approx(second - first, abs=0.16)
+
+
 def test_the_findings_page_is_what_the_kept_predictions_give(prepared, tmp_path):
     kept = shutil.copytree(PROJECT / "experiments/results", tmp_path / "results")
     listed = planned(prepared, listed_in(kept))
     names = {f"{one.name}.json.xz" for table in listed.values() for one in table.labellings}
     assert {path.name for path in kept.iterdir()} == {*names, LISTING}
-    done = run("experiment", "--data", prepared, "--results", kept, cwd=tmp_path)
+    done = call("experiment", "--data", prepared, "--results", kept, cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     page = (PROJECT / "docs/findings.md").read_text("utf-8")
     for name in listed:

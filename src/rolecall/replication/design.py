@@ -12,7 +12,17 @@ DEV, TEST, OUT_OF_DOMAIN = "ewt/dev", "ewt/test", "masc/test"
 DEFAULT_CORPUS = "ewt"
 
 Trees = Literal["own", "gold", "bundled", "chart"]
-Column = Literal["change", "curve", "schedule", "structure", "breakdown", "errors"]
+Column = Literal[
+    "change",
+    "domains",
+    "curve",
+    "schedule",
+    "structure",
+    "breakdown",
+    "distance",
+    "attachment",
+    "errors",
+]
 
 
 class Variant(Struct, frozen=True):
@@ -64,6 +74,8 @@ class Labelling(Struct, frozen=True):
     ilp: bool = True
     """Whether `features` solves its ILP."""
     timed: bool = False
+    heads: bool = False
+    """Whether its spans are cut down to their heads in the trees that it used."""
 
     @property
     def runs(self) -> list[Run]:
@@ -92,7 +104,8 @@ class Labelling(Struct, frozen=True):
         parts = ["+".join(models), self.corpus.replace("/", "-"), self.predicates]
         parts += [f"{name}={value:g}" for name, value in self.constraints]
         parts += [f"{self.trees}-trees"] if self.trees else []
-        return ".".join(parts + ["no-program"] * (not self.ilp) + ["timed"] * self.timed)
+        parts += ["heads"] * self.heads + ["no-program"] * (not self.ilp)
+        return ".".join(parts + ["timed"] * self.timed)
 
 
 class Row(Struct, frozen=True):
@@ -112,7 +125,7 @@ class Row(Struct, frozen=True):
 class Experiment(Struct, frozen=True):
     rows: tuple[Row, ...]
     columns: tuple[Column, ...] = ()
-    """What it shows besides scores. A change is against the first row on the same sentences."""
+    """What it shows besides scores. A change is against the first row that is scored alike."""
     seeds: int = 1
 
     @property

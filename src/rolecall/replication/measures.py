@@ -7,6 +7,7 @@ from functools import cached_property
 
 from rolecall.corpora.corpus import sentences_of
 from rolecall.document import KINDS, Document, Predicate, Sentence
+from rolecall.evaluation.analysis.attachment import attachment_errors
 from rolecall.evaluation.analysis.errors import (
     DISTANCES,
     Structure,
@@ -23,8 +24,9 @@ from rolecall.syntax.conversion import as_heads
 GroupOf = Callable[[Predicate, Key], str]
 """The group of an argument of a predicate."""
 
+BY_DISTANCE = "F1 by tokens between"
 BREAKDOWNS: dict[str, tuple[Iterable[str], GroupOf]] = {
-    "F1 by tokens between": (DISTANCES.values(), lambda one, key: distance_of(one.index, key)),
+    BY_DISTANCE: (DISTANCES.values(), lambda one, key: distance_of(one.index, key)),
     "F1 by predicate": ((*KINDS, "unknown"), lambda one, _: one.kind or "unknown"),
 }
 
@@ -77,6 +79,15 @@ class Outcome:
 
     def f1(self, *, inside: bool = False) -> float:
         return sum(self.tallies(inside=inside), Tally()).f1
+
+    def misattached(self) -> list[list[str]]:
+        """For each sentence, the phrase that each of its merges and splits misattaches."""
+        phrases = []
+        for gold, predicted in self._pairs():
+            found = {frame.predicate.index: frame for frame in predicted.frames}
+            pairs = (map(ordered_pieces, (f, found.get(f.predicate.index))) for f in gold.frames)
+            phrases.append([e.phrase for pair in pairs for e in attachment_errors(gold, *pair)])
+        return phrases
 
     def conll09_f1(self) -> float:
         """The shared task's, in which each predicate's sense is one more dependency."""

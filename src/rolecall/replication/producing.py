@@ -66,8 +66,14 @@ class Producer:
             minutes = 0 if run.is_bundled else costs.training_on_one_core(self._trainer(run))
             result.cost = Cost(speed, size, minutes)
             return result
-        result = Result.of(trainings, list(labeler.engine.stream(documents)), None)
-        if labelling.trees and labeler.engine.annotator.gives_trees:
+        labelled = list(labeler.engine.stream(documents))
+        has_dependencies = labeler.engine.annotator.gives_trees
+        if labelling.heads:
+            labelled = trees.as_own_heads(labelled, by_dependencies=has_dependencies)
+        result = Result.of(trainings, labelled, None)
+        if labelling.heads:
+            return result
+        if labelling.trees and has_dependencies:
             result.trees = trees.attachment(gold, documents)
             if is_converted:  # Its relations are phrase labels, which no other parser has.
                 result.trees.pop("LAS", None)

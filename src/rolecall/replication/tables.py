@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean, stdev
 from typing import NamedTuple
 
+from rolecall.evaluation.analysis.attachment import PREPOSITIONAL
 from rolecall.evaluation.scoring.tallies import Tally
-from rolecall.evaluation.significance import bootstrap_interval
+from rolecall.evaluation.significance import bootstrap, bootstrap_interval, middle_95
 from rolecall.replication import measures
-from rolecall.replication.design import Experiment, Labelling, Row
+from rolecall.replication.design import Experiment, Labelling, Row, Run
 from rolecall.replication.measures import Outcome
 
 _SAMPLES, _SEED = 1000, 0
@@ -24,17 +25,26 @@ class Figure(NamedTuple):
 
 
 Figures = dict[str, Figure]
+Pair = tuple[Sequence[Tally], Sequence[Tally]]
+"""Two counts for each of the same sentences."""
 
 
 def tables(experiment: Experiment, outcomes: Outcomes, other: str) -> str:
     """`other` is the title of the out-of-domain test set."""
-    rows, firsts = [], dict[str, Row]()
+    rows, firsts = [], dict[tuple[str, bool], Row]()
+    in_domain: dict[tuple[Run, bool], tuple[Row, Row]] = {}
     for row in experiment.rows:
-        first, seeds = firsts.setdefault(row.labelling.corpus, row), outcomes[row.labelling]
+        first = firsts.setdefault((row.labelling.corpus, row.inside), row)
+        seeds = outcomes[row.labelling]
         cells = {"": row.title} | _cells([_scores(one, inside=row.inside) for one in seeds])
         if "change" in experiment.columns:
-            pairs = zip(seeds, outcomes[first.labelling], strict=True)
-            cells |= {"Change": ""} if row is first else _cells([_change(*p) for p in pairs])
+            changes = [{"Change": _change(pair)} for pair in _paired(outcomes, row, first)]
+            cells |= {"Change": ""} if row is first else _cells(changes)
+        if "domains" in experiment.columns and row is not first:
+            at_home = in_domain.setdefault((row.labelling.run, row.inside), (row, first))
+            both = zip(_paired(outcomes, row, first), _paired(outcomes, *at_home), strict=True)
+            if row is not at_home[0]:
+                cells |= _cells([{"Less the change in domain": _change(*two)} for two in both])
         if row.beside:
             scores = (one.f1(inside=one.result.heads_only) for one in outcomes[row.beside])
             cells |= _cells([{f"{other} F1": Figure(f1)} for f1 in scores])
@@ -43,6 +53,8 @@ def tables(experiment: Experiment, outcomes: Outcomes, other: str) -> str:
     if "structure" in experiment.columns:
         rows.append({"": "Gold"} | _cells([_structure(measures.structure(seeds[0].gold))]))
     texts = [markdown(rows)]
+    if "distance" in experiment.columns:
+        texts.append(_breakdown(experiment, outcomes, measures.BY_DISTANCE))
     if "breakdown" in experiment.columns:
         texts += [_breakdown(experiment, outcomes, title) for title in measures.BREAKDOWNS]
     return "\n".join(texts)
@@ -86,19 +98,42 @@ def _scores(outcome: Outcome, *, inside: bool) -> Figures:
     return figures
 
 
-def _change(outcome: Outcome, first: Outcome) -> Figures:
-    def interval() -> list[float]:
-        ours, theirs = _counts(outcome.tallies()), _counts(first.tallies())
-        return bootstrap_interval(ours, _SAMPLES, _SEED, minus=theirs)
+def _paired(outcomes: Outcomes, row: Row, first: Row) -> list[Pair]:
+    seeds = zip(outcomes[row.labelling], outcomes[first.labelling], strict=True)
+    return [(a.tallies(inside=row.inside), b.tallies(inside=row.inside)) for a, b in seeds]
 
-    return {"Change": Figure(outcome.f1() - first.f1(), "{:+.1f}", interval)}
+
+def _change(*pairs: Pair) -> Figure:
+    """The first pair's difference in F1, less that of any second, which has other sentences."""
+
+    def interval() -> list[float]:
+        first, *others = (
+            bootstrap(_counts(ours), _SAMPLES, _SEED + number, minus=_counts(theirs))
+            for number, (ours, theirs) in enumerate(pairs)
+        )
+        return middle_95(first - sum(others))
+
+    first, *others = (sum(ours, Tally()).f1 - sum(theirs, Tally()).f1 for ours, theirs in pairs)
+    return Figure(first - sum(others), "{:+.1f}", interval)
+
+
+def _attachment(outcome: Outcome) -> Figures:
+    shares = []
+    for phrases in outcome.misattached():
+        others = len(phrases) - (prepositional := phrases.count(PREPOSITIONAL))
+        shares.append(Tally(prepositional, others, others))  # Whose F1 is the share.
+    count = sum(share.correct + share.missed for share in shares)
+    return {"Merges and splits": Figure(count, "{:.0f}"), "Of a PP, %": _f1(shares)}
 
 
 def _further(experiment: Experiment, outcome: Outcome) -> Figures:
     result = outcome.result
     figures = {name: Figure(score) for name, score in result.trees.items()}
+    if "attachment" in experiment.columns:
+        figures = _attachment(outcome)
     if "schedule" in experiment.columns:
-        figures["Epochs"] = Figure(len(result.trainings[0].dev_f1), "{:.0f}")
+        training = result.trainings[0]
+        figures["Epochs"] = Figure(training.epochs or len(training.dev_f1), "{:.0f}")
     if "structure" in experiment.columns:
         if result.decoding:
             figures["BIO"] = Figure(result.decoding.stray_inside_tags, "{:.0f}")
@@ -119,6 +154,7 @@ def _structure(found: tuple[list[int], float]) -> Figures:
 def _of_training(experiment: Experiment, row: Row, seeds: Sequence[Outcome]) -> dict[str, str]:
     trainings, cells = [one.result.trainings[0] for one in seeds], {}
     if "schedule" in experiment.columns:
+        cells["Of"] = f"{trainings[0].recipe['training']['epochs']:,}"
         cells["Rate"] = f"{trainings[0].recipe['model']['rate']:g}"
     if "curve" in experiment.columns:
         # A seed that stopped early ends the curve.
@@ -138,6 +174,10 @@ def _breakdown(experiment: Experiment, outcomes: Outcomes, title: str) -> str:
     for row in experiment.rows:
         seeds = [one.by_group(*measures.BREAKDOWNS[title]) for one in outcomes[row.labelling]]
         figures = [{name: _f1(tallies) for name, tallies in one.items()} for one in seeds]
+        if "distance" in experiment.columns:
+            for one, groups in zip(figures, seeds, strict=True):
+                bands = list(groups.values())
+                one["Furthest less nearest"] = _change((bands[-1], bands[0]))
         rows.append({title: row.title} | _cells(figures))
     counts = {name: f"{sum(t.gold for t in tallies):,}" for name, tallies in seeds[0].items()}
     return markdown([*rows, {title: "Gold arguments"} | counts])

@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from rolecall.corpora.corpus import sentences_of
 from rolecall.document import Document, Sentence
 from rolecall.evaluation.labelling import Evaluation, hide_answers
 from rolecall.evaluation.scoring.tallies import Accuracy, Tally
 from rolecall.labeler import Labeler, load
+from rolecall.syntax.conversion import as_heads
 from rolecall.syntax.dependencies import has_tree
 from rolecall.syntax.phrases import leaves_of
 from rolecall.systems.published.features.candidates import prune
@@ -39,6 +42,18 @@ def give_dependencies(documents: Sequence[Document], model: str, threads: int | 
 def give_constituents(documents: Sequence[Document], model: Path, threads: int | None) -> None:
     for sentence, own in _with_parses(documents, load(model, syntax="own", threads=threads)):
         sentence.constituents = own.constituents
+
+
+def as_own_heads(documents: Sequence[Document], *, by_dependencies: bool) -> list[Document]:
+    """Otherwise by constituents, whatever dependencies the input had."""
+
+    def cut(text: str, sentence: Sentence) -> Sentence:
+        if not by_dependencies:
+            tokens = [replace(token, head=None, relation=None) for token in sentence.tokens]
+            sentence = replace(sentence, tokens=tokens)
+        return as_heads(text, sentence)
+
+    return [replace(d, sentences=[cut(d.text, s) for s in d.sentences]) for d in documents]
 
 
 def attachment(gold: Sequence[Document], used: Sequence[Document]) -> dict[str, float]:
