@@ -104,8 +104,12 @@ def _answer_first(event: Event, placed: dict[str, list[Phrase]]) -> None:
             others[others.index(patients[0])], placed["what"] = what, patients[:1]
             return
     elif what and what is subject and event.verb not in WORDS.linking_verbs:
-        is_object = ("obj", "xcomp", "ccomp") if not event.passive else ()
-        objects = [p for p in objects if tree.relations[p.head] in is_object]
+        objects = [p for p in objects if not event.passive and p.tree.tags[p.first] != "IN"]
+        objects = [
+            p for p in objects if p.tree.relations[p.first] != "case" and p.head > event.index
+        ]
+        if not event.passive and (doer := placed.get("who")) and doer[0].head > event.index:
+            placed["who"], placed["what"] = [subject], doer
     if subject and subject in others and not (event.passive and what):
         others.remove(subject)
         placed.setdefault("who" if what or objects and not event.passive else "what", [subject])
@@ -113,7 +117,16 @@ def _answer_first(event: Event, placed: dict[str, list[Phrase]]) -> None:
         placed["who"] = placed.pop("what")
     if objects and "what" not in placed:
         placed["what"] = objects[:1]
-        others[:] = [phrase for phrase in others if phrase is not objects[0]]
+        said = (objects[0].first, _adjective(event))
+        others[:] = [p for p in others if p.first not in said or p.tree is not tree]
+    is_alone = placed.get("what") == [subject] and "who" not in placed and not event.passive
+    if subject and is_alone and _is_person(subject):
+        placed["who"] = placed.pop("what")
+
+
+def _is_person(phrase: Phrase) -> bool:
+    is_typed = phrase.entity is not None and phrase.entity.type == "person"
+    return is_typed or phrase.tree.words[phrase.head] in WORDS.personal_pronouns
 
 
 def _adjective(event: Event) -> int | None:
@@ -179,7 +192,7 @@ def _goal_column(event: Event, phrase: Phrase, function: str) -> str | None:
     is_to = word in WORDS.recipient_markers
     is_site = kind == "place" or tree.lemmas[head] in WORDS.places
     is_named = tree.tags[head].startswith("NNP")
-    if is_to and is_named and event.lemma in WORDS.freighted:
+    if is_place and (kind == "place" or (is_to and is_named and event.lemma in WORDS.freighted)):
         return "where"
     if function == "to_whom":
         if is_to or tree.tags[phrase.first] != "IN":
@@ -219,7 +232,7 @@ def cells_of(event: Event) -> dict[str, Any]:
     for column, phrases in event.phrases.items():
         if column in ("who", "what"):
             longest = _LONGEST_NAME if column == "who" else None
-            names = (_name(phrase, longest) for phrase in phrases)
+            names = (_name(event, phrase, longest) for phrase in phrases)
             cells[f"{column}_name"] = "; ".join(names)
             cells[f"{column}_type"] = phrases[0].entity and phrases[0].entity.type
         elif column not in ("when", "where", "others"):
@@ -239,8 +252,12 @@ def cells_of(event: Event) -> dict[str, Any]:
     return cells
 
 
-def _name(phrase: Phrase, longest: int | None) -> str:
-    name = phrase.name
+def _name(event: Event, phrase: Phrase, longest: int | None) -> str:
+    name, tree = phrase.name, phrase.tree
+    is_moved = phrase.role not in AS_LABELLED and phrase is not event.subject
+    if is_moved and tree.relations[phrase.first] == "case":  # "Fled to Spain" is not "fled Spain".
+        word = tree.tokens[phrase.first].text
+        return name if name.startswith(f"{word} ") else f"{word} {name}"
     if longest and name.count(" ") >= longest:
         name = name_of(phrase.tree, phrase.first, phrase.stop, phrase.head, longest)
     return name

@@ -8,6 +8,7 @@ from rolecall.roles import continued_role, referred_role
 
 _FORMS: dict[str, Form] = {"VB": "bare", "VBG": "ing", "VBN": "participle"}
 _OF_THE_VERB = ("ARGM-LVB", "ARGM-PRR", "ARGM-MOD", "ARGM-NEG")
+_OF_THE_NOUN = ("ARG0", "ARG1", "ARGM-ADJ", "ARGM-MNR")
 _BEFORE_A_NOUN = ("det", "amod", "compound", "nummod", "nmod:poss", "nmod:desc")
 
 
@@ -84,7 +85,7 @@ def _light_verb(tree: Parse, verb: Frame, noun: Frame) -> Event:
     outer = [p for p in arguments_of(tree, verb) if not whole.holds(p.head)]
     for phrase in arguments_of(tree, noun):
         clashes = any(p.holds(phrase.head) or p.role == phrase.role for p in outer)
-        is_inner = whole.holds(phrase.head) and phrase.role in ("ARG1", "ARGM-ADJ", "ARGM-MNR")
+        is_inner = whole.holds(phrase.head) and phrase.role in _OF_THE_NOUN
         if not (clashes or is_inner or phrase.holds(index) or phrase.holds(whole.head)):
             outer.append(phrase)
     for phrase in outer:  # The verb's subject does it, whatever the noun's roleset calls that.
@@ -136,6 +137,7 @@ def _read_verb_group(event: Event) -> None:
     tags, words = tree.tags, tree.words
     marks = [i for i in tree.dependents(node, "mark", "case") if i < index]
     fixed = [j for i in marks for j in (i, *tree.dependents(i, "fixed")) if tags[j] != "TO"]
+    fixed = fixed or [i for i in tree.dependents(node, "advmod") if tags[i] == "WRB"]
     event.marker = " ".join(words[i] for i in fixed)
     if event.frame.predicate.kind in ("noun", "adjective") and len(event.frames) == 1:
         return

@@ -18,16 +18,18 @@ def attach_conditions(tree: Parse, events: dict[int, Event], in_contract: bool) 
         return []
     verbs = [event for event in events.values() if event.form != "noun"]
     labelled = {p.first: (p, e) for e in reversed(verbs) for p in e.arguments if not p.is_core}
-    main = [event for event in verbs if not event.parent and event.form == "finite"]
+    main = [e for e in verbs if not e.parent and e.form == "finite" and not e.has("reports")]
     found: list[Phrase] = []
+    opened = 0
     for index, word in enumerate(tree.words):
-        if word not in starts or (found and index < found[-1].first + 3):
+        if word not in starts or index < opened:
             continue
         if not (length := _opener(tree, index, in_contract)):
             continue
         phrase, owner = labelled.get(index, (None, None))
         condition = _extent(tree, index, length, phrase)
         found.append(condition)
+        opened = index + length + 1
         for event in filter(None, map(events.get, range(index, condition.stop))):
             is_term = word in WORDS.provisos and event.modal  # "provided that it shall pay"
             event.supposed |= not (is_term or (word in WORDS.exceptions and event.past))
@@ -87,7 +89,8 @@ def _opener(tree: Parse, index: int, in_contract: bool) -> int:
     if (length := tree.match(index, WORDS.conditions)) or not in_contract:
         return length
     is_governed = tree.is_verb(index - 1) or tree.child(index, "cop", "aux:pass") is not None
-    is_relative = head > index and tree.relations[head] == "acl:relcl"
+    is_relative = head > index and tree.relations[head] in ("acl:relcl", "nmod")
+    is_relative &= not tree.match(index, WORDS.contract_conditions) > 1
     is_verb = word in WORDS.provisos and tree.words[index - 1] not in (",", ";")
     return (
         0 if is_governed or is_relative or is_verb else tree.match(index, WORDS.contract_conditions)
@@ -101,7 +104,9 @@ def _extent(tree: Parse, first: int, length: int, labelled: Phrase | None) -> Ph
     if head == opener[-1] and head + 1 < tree.size:
         head = max(head + 1, tree.heads[head + 1])
     stop = max(tree.span(i)[1] for i in (*opener, head))
-    if labelled and labelled.stop > head:
+    if tree.words[first] in WORDS.provisos:
+        stop = tree.size
+    elif labelled and labelled.stop > head:
         stop = labelled.stop + (tree.relations[labelled.stop] == "obj")
     is_fronted = first == 0 or tree.tags[first - 1] in ("-RRB-", ".", "LS", "CC", ",")
     depth, comma = 0, 0
@@ -109,7 +114,7 @@ def _extent(tree: Parse, first: int, length: int, labelled: Phrase | None) -> Ph
         word = tree.words[index]
         depth += (word == "(") - (word == ")")
         comma = index if word == "," else comma
-        is_main = comma and is_fronted and word in WORDS.future_modals and not depth
+        is_main = comma and is_fronted and tree.tags[index] == "MD" and not depth
         if is_main and tree.words[first] not in WORDS.provisos and index - comma > 1:
             is_main = tree.relations[tree.heads[index]] != "acl:relcl"
             stop = comma if is_main else stop

@@ -21,7 +21,10 @@ def _by_modal(event: Event, genre: Genre) -> str | None:
     if event.past or any(tree.lemmas[i] in WORDS.perfect for i in event.verbs[1:-1]):
         return None  # "must have left"
     if event.link == "relative" and tree.words[tree.span(event.node)[0] - 1] != ",":
-        return "must" if modal in WORDS.binding_modals - WORDS.future_modals else None
+        is_firm = modal in WORDS.binding_modals and (
+            event.negated or modal not in WORDS.future_modals
+        )
+        return "must" if is_firm else None
     if event.has(*DUTIES) and (event.passive or event.is_copula):  # "is responsible for the rent"
         is_term = in_contract and not event.negated and tree.child(event.node, "xcomp") is None
         duty = (
@@ -68,8 +71,8 @@ def _by_governor(event: Event, genre: Genre) -> str | None:
         return None
     if not holder:  # The parser lost the verb of "grants a licence to:".
         return "may" if event.is_item and parent.has("may") and not parent.negated else None
-    if event.is_item and holder.duty == "must not":  # "You may not use the site to:"
-        return None if event.marker in WORDS.exceptions else "must not"
+    if event.is_item and holder.duty and not parent.has(*DUTIES):  # "may not use the site to:"
+        return None if event.marker in WORDS.exceptions else holder.duty
     if holder.duty and parent.has("passes duty"):
         return holder.duty if event.subject else None
     if holder.duty == "must" and parent.has("reverses duty"):
@@ -84,11 +87,7 @@ def _by_governor(event: Event, genre: Genre) -> str | None:
     if holder.modal and holder.modal not in WORDS.future_modals:
         return None
     is_lifted = holder.negated or parent.negated
-    is_act = (
-        parent.form == "finite"
-        and not (parent.passive or parent.is_copula or parent.is_silent)
-        and len(parent.frames) == 1
-    )
+    is_act = parent.is_act
     if parent.has("undertakes"):
         binds = genre == "contract" or (genre == "other" and not parent.past)
         return "must" if binds and not is_lifted else None

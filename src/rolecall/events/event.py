@@ -141,6 +141,12 @@ class Event:
         return self.node != self.index
 
     @property
+    def is_act(self) -> bool:
+        """Whether it is a plain verb in the active voice."""
+        is_other = self.passive or self.is_copula or self.is_silent or self.form == "noun"
+        return len(self.frames) == 1 and not is_other
+
+    @property
     def is_silent(self) -> bool:
         """Whether it only serves others, as "has to" and a list's opening line do."""
         return not self.frames or (self.frame.predicate.kind == "auxiliary" and not self.is_copula)

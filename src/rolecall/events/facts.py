@@ -15,7 +15,7 @@ def facts_among(events: list[Event], genre: Genre) -> list[Event]:
     for event in facts:
         holder = holder_of(event) if event.is_complement and event.form == "to" else None
         if holder and not holder.is_checked and not holder.negated:
-            is_act = holder is event.parent and len(holder.frames) == 1 and not holder.passive
+            is_act = holder is event.parent and holder.is_act
             is_agentless = not holder.passive or not holder.role("ARG0")
             gives_duty = (
                 event.duty and not is_act and not holder.duty and holder.verb not in WORDS.granting
@@ -41,6 +41,8 @@ def _is_fact(event: Event, genre: Genre) -> bool:
         and (is_modifier or is_preposition and not event.is_complement)
     ):
         return False
+    if tree.words[event.verbs[0] - 1] in WORDS.naming:
+        return False
     if event.duty:
         return not (event.form == "participle" or event.marker in WORDS.manner_markers)
     if not any(event.phrases.get(column) for column in ("who", "what")) or _is_unfinished(event):
@@ -50,7 +52,8 @@ def _is_fact(event: Event, genre: Genre) -> bool:
     if event.is_command:
         named = (token for token in tree.tokens if token.pos not in ("IN", "TO", "DT", "CC"))
         return any(token.text.islower() for token in named)  # Not a heading, as "Contact Us" is.
-    if genre == "contract" and parent and not (event.is_complement or event.is_item):
+    is_governed = event.is_complement and event.form != "participle"
+    if genre == "contract" and parent and not (is_governed or event.is_item):
         # There a relative or a participle only says which thing is meant, unless it is set off.
         is_set_off = tree.words[tree.span((event.first_conjunct or event).node)[0] - 1] == ","
         if event.form == "finite":
@@ -58,7 +61,7 @@ def _is_fact(event: Event, genre: Genre) -> bool:
         return event.form == "ing" and is_set_off and event.role("ARGM-TMP") is not None
     if event.form == "finite" or event.happened != "unsure":
         return True
-    is_governed = parent and event.is_complement and (parent.form != "noun" or holder_of(event))
+    is_governed &= holder_of(event) is not None
     return bool(event.subject and (is_governed or event.is_item))
 
 

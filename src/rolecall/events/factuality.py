@@ -44,6 +44,9 @@ def _implied(event: Event, parent: Event) -> Happened | None:
     is_against = parent.lemma in WORDS.deciding and event.marker in WORDS.opposing
     if is_against or (form == "to" and not _adverbs(parent).isdisjoint(WORDS.in_vain)):
         return "no" if parent.happened == "yes" else "unsure"
+    modifiers = (parent.tree.words[i] for i in parent.tree.dependents(parent.node, "amod"))
+    if form == "to" and not WORDS.ordinals.isdisjoint(modifiers):  # "the first woman to win"
+        return "yes" if parent.happened == "yes" else "unsure"
     implication = parent.governor.implications.get(form)
     if implication is None:
         if form in ("noun", "ing", "from"):
@@ -55,6 +58,8 @@ def _implied(event: Event, parent: Event) -> Happened | None:
         return None if is_tag or is_told or parent.verb in WORDS.linking_verbs else "unsure"
     if implication == ("yes", "yes"):
         return None if form == "that" else "yes"
+    if form == "that" and event.modal in WORDS.future_modals and parent.happened == "yes":
+        return None if implication.if_so != "no" else "unsure"
     if parent.happened in ("future", "unsure"):
         is_coming = parent.happened == "future" and implication.if_so in ("yes", "future")
         return "future" if is_coming else "unsure"

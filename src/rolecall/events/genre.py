@@ -30,4 +30,5 @@ def _is_legal(tree: Parse) -> bool:
     if not WORDS.legal_phrases.isdisjoint(map(" ".join, zip(words, words[1:], strict=False))):
         return True
     named = (i for i, word in enumerate(words) if word in WORDS.contract_parties)
-    return any(tree.tokens[i].text[0].isupper() and (i or "MD" in tree.tags) for i in named)
+    capitals = (i for i in named if tree.tokens[i].text[0].isupper() and (i or "MD" in tree.tags))
+    return any(not tree.tags[i - 1].startswith("NNP") for i in capitals)  # Not "Chief Executive".

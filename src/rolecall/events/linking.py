@@ -24,7 +24,7 @@ def link_events(tree: Parse, events: dict[int, Event]) -> None:
     for event in events.values():
         for phrase in (p for whole in event.arguments for p in (whole, *whole.rest) if p.is_core):
             inner = by_token.get(phrase.head)
-            if not inner or inner is event or not _governs(event, inner):
+            if not inner or not phrase.holds(inner.index) or not _governs(event, inner):
                 continue
             if inner.first_conjunct and phrase.holds(inner.first_conjunct.node):
                 continue
@@ -52,13 +52,16 @@ def _link_by_tree(event: Event, parent: Event | None, events: dict[int, Event]) 
         event.link = "complement" if relation in ("obj", "xcomp") else "nominal"
     elif relation == "acl" and head in events and (event.form == "to" or event.marker):
         event.link = "complement"  # "the right to sell", "evidence that it leaked"
-    elif relation == "advcl" and event.form == "to" and tree.tags[head] == "JJ":
-        event.link = "complement"
+    elif relation == "advcl" and event.form == "to" and not event.marker and head < node:
+        is_awaited = parent.has("undertakes") and tree.child(head, "xcomp") is None
+        event.link = "complement" if is_awaited or tree.tags[head] == "JJ" else event.link
     elif event.marker in WORDS.hindrance_markers and "from" in parent.governor.implications:
         event.link = "complement"
 
 
 def _governs(event: Event, inner: Event) -> bool:
+    if inner is event:
+        return False
     if inner.form == "noun" or event.form == "noun":
         return inner.index > event.index and inner.form != event.form
     return not (event.link == "relative" and inner.node < event.node)
@@ -106,6 +109,7 @@ def join(event: Event) -> bool:
     else:
         return False
     event.form, event.modal, event.past = first.form, first.modal, first.past
+    event.is_item |= first.is_item
     if first.tree is tree:
         event.verbs = sorted({*shared, *event.verbs})
     return WORDS.contrasts.isdisjoint(tree.words[i] for i in tree.dependents(event.node, "cc"))

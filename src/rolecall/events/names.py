@@ -7,7 +7,7 @@ from rolecall.lang.en.event_words import WORDS
 
 _ASIDES = ("appos", "acl:relcl", "parataxis", "advcl", "advcl:relcl", "discourse")
 _LOOSE = ("nmod", "acl", "obl", "appos", "advcl", "conj", "xcomp", "ccomp")
-_PARTINGS = (",", "(", "[", "–", "—", "--")
+_CLOSERS = {",": ",", "(": ")", "[": "]", "–": "–", "—": "—", "--": "--"}
 _QUOTES = "\"“”‘’'` "
 
 
@@ -66,15 +66,16 @@ def _asides(tree: Parse, head: int, is_joined: bool) -> list[int]:
         (first, stop), relation = tree.span(child), tree.relations[child]
         if first <= head or relation in ("conj", "punct", "flat", "case", "nummod"):
             continue
-        is_parted = tree.words[first - 1] in _PARTINGS or tree.words[first] in _PARTINGS
+        is_parted = tree.words[first - 1] in _CLOSERS or tree.words[first] in _CLOSERS
         is_aside = relation in _ASIDES and (relation != "appos" or not tree.is_name(child))
         if tree.lemmas[head] in WORDS.vague:
             is_aside = False
         elif tree.is_name(head):
             is_aside |= relation == "acl"
         if is_aside or (is_parted and tree.tags[child] != "CD") or (is_parted and is_joined):
-            first -= tree.words[first - 1] in _PARTINGS
-            found += range(first, stop + (tree.words[stop] in (",", ")", "–", "—")))
+            first -= tree.words[first - 1] in _CLOSERS
+            closer = _CLOSERS.get(tree.words[first])
+            found += range(first, stop + (tree.words[stop] == closer))
     return found
 
 

@@ -32,7 +32,7 @@ def find_participants(event: Event) -> None:
     if labelled:
         event.subject = replace(labelled, rest=())  # The rest is that of "Lee began to pay".
         event.arguments.remove(labelled)
-        event.arguments += [replace(piece, role="ARG2") for piece in labelled.rest]
+        event.arguments += [replace(p, role="ARG2", description=None) for p in labelled.rest]
     if event.is_checked:
         return
     is_overruled = event.is_item and event.own_subject is None
@@ -52,7 +52,8 @@ def _is_fragment(event: Event, phrase: Phrase) -> bool:
     tree, last = phrase.tree, phrase.stop - 1
     is_bound = tree.tags[last] in _FUNCTION_TAGS and tree.relations[last] in _FUNCTION_RELATIONS
     is_cut = is_bound and tree.heads[last] > last and tree.heads[last] != event.node
-    return phrase.is_core and is_cut and phrase.stop - phrase.first <= 2 and not phrase.rest
+    is_short = phrase.stop - phrase.first <= 2 and not phrase.rest
+    return is_cut and is_short and (phrase.is_core or tree.tags[last] == "DT")
 
 
 def _labelled_subject(event: Event, expected: Phrase | None) -> Phrase | None:
@@ -94,7 +95,8 @@ def _tree_subject(event: Event) -> Phrase | None:
         return None
     if event.is_complement:
         return _controller(event, parent)
-    return parent.role("ARG0") if parent.passive and not event.passive else parent.subject
+    is_purpose = parent.passive and event.form == "to" and not event.passive
+    return parent.role("ARG0") if is_purpose else parent.subject
 
 
 def _controller(event: Event, parent: Event) -> Phrase | None:
@@ -105,7 +107,9 @@ def _controller(event: Event, parent: Event) -> Phrase | None:
     if parent.form == "noun" and event.passive:  # "a fee to be paid"
         return noun_before(tree, parent.node, event.verbs[0] if event.tree is tree else 0, "")
     if parent.form == "noun":
-        if (owner := tree.child(parent.node, "nmod:poss")) is not None:
+        if (owner := tree.child(parent.node, "nmod:poss")) is not None and tree.tags[
+            owner
+        ] != "PRP$":
             return subtree(tree, owner, "", parent.node)
         if holder and parent.is_complement and holder.verb in WORDS.granting:
             return holder.role("ARG2") or holder.role("ARGM-GOL")
@@ -114,8 +118,10 @@ def _controller(event: Event, parent: Event) -> Phrase | None:
     if len(parent.frames) == 1 and not (parent.passive or is_means or event.form == "ing"):
         for found in tree.dependents(parent.node, "obj", "iobj"):
             return subtree(tree, found, "", event.index if event.tree is tree else tree.size)
-    is_empty = tree.child(parent.node, "expl") is not None
-    return None if is_empty or (parent.passive and is_means) else parent.subject
+    if tree.child(parent.node, "expl") is not None:  # "It is the duty of the tenant to pay"
+        owner = tree.child(parent.node, "nmod", "nmod:poss") if parent.has("must") else None
+        return None if owner is None else subtree(tree, owner, "", parent.node)
+    return None if parent.passive and is_means else parent.subject
 
 
 def _supply_dependents(event: Event) -> None:
@@ -165,9 +171,15 @@ def inherit_time(event: Event) -> None:
     source = event.first_conjunct
     is_entailed = event.is_complement and event.form not in ("finite", "noun")
     is_entailed &= event.happened in ("yes", "no") or event.duty is not None
-    if not source and (is_entailed or (event.link == "adverbial" and event.marker in WORDS.during)):
+    is_during = event.link == "adverbial" and event.marker in WORDS.during
+    is_result = event.parent and event.parent.is_copula and event.form == "finite" and event.past
+    if not source and (is_entailed or is_during or (is_result and event.link != "relative")):
         source = event.parent
     times = [p for p in event.arguments if p.role == "ARGM-TMP"]
+    if source and is_entailed and not source.is_checked and not source.role("ARGM-TMP"):
+        source.arguments += [
+            replace(time, confidence=None) for time in times
+        ]  # "began to sell in May"
     if not source or event.is_checked or any("RB" not in p.tree.tags[p.head] for p in times):
         return
     for phrase in source.arguments:

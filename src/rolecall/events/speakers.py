@@ -38,16 +38,12 @@ class _Quotation:
     is_whole: bool
     """Whether it began a sentence, unlike a few words that a report quotes."""
     speaker: Phrase | None = None
-    events: list[Event] = field(default_factory=list)
-    """Those whose speaker may yet change."""
+    unsigned: list[Event] = field(default_factory=list)
 
     def sign(self, speaker: Phrase) -> None:
-        """Within it, only what someone else is said to say has another speaker."""
-        for event in self.events:
-            said = event.speaker
-            if not said or said is self.speaker or said.tree.words[said.head] in WORDS.first_person:
-                event.speaker = speaker
-        self.speaker = speaker
+        for event in self.unsigned:
+            event.speaker = speaker
+        self.speaker, self.unsigned = speaker, []
 
 
 class Quotations:
@@ -67,19 +63,18 @@ class Quotations:
         quoted = {i: found for found, first, stop in stretches for i in range(first, stop)}
         outside = [e for e in events if e.index not in quoted and e.form != "noun"]
         tags = [s for e in outside if quoted and _is_tag(e, quoted) and (s := _sayer(e))]
-        for event in events:
-            if found := quoted.get(event.index):
-                found.events.append(event)
+        for event in events:  # Within one, only what another is said to say has another speaker.
+            found, said = quoted.get(event.index), event.speaker
+            if found and (not said or said.tree.words[said.head] in WORDS.first_person):
+                found.unsigned.append(event)
+                event.speaker = self._last if found.is_whole and not outside else said
         for quotation, _, stop in stretches:
             signature = None if quotation is self._open else _signature(tree, stop + 1)
             if speaker := signature or quotation.speaker or (tags[0] if tags else None):
                 quotation.sign(speaker)
-                quotation.events = []
                 tags.append(speaker)
-            elif quotation is not self._open and quotation.is_whole and not outside:
+            elif quotation is not self._open:
                 self._unsigned = quotation
-                if self._last:
-                    quotation.sign(self._last)
         if tags or (outside and not self._open):
             said = (s for e in outside if e.has("reports") and (s := _sayer(e)))
             self._last = tags[0] if tags else next(said, None)
