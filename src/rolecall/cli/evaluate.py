@@ -9,10 +9,11 @@ import typer
 
 from rolecall.cli import options
 from rolecall.cli.console import Progress
-from rolecall.cli.figures import percentage_lines, tally_lines
+from rolecall.cli.figures import coreference_lines, percentage_lines, tally_lines
 from rolecall.corpora.corpus import first_sentences
 from rolecall.document import Document
-from rolecall.errors import InputError
+from rolecall.entities.gold import marked_entities
+from rolecall.errors import InputError, ModelError
 from rolecall.evaluation import labelling
 from rolecall.evaluation.parses import Parses
 from rolecall.formats.inputs import Inputs
@@ -68,12 +69,14 @@ def evaluate(
     inputs = Inputs([file], form, "jsonl", encoding=encoding, needs_words=True)
 
     def gold() -> Iterator[Document]:
-        has_frames = False
+        has_labels = False
         for document in first_sentences(inputs, limit):
-            has_frames = has_frames or bool(document.frames)
+            if limit and document.sentences:
+                _drop_mentions_after(document, document.sentences[-1].end)
+            has_labels = has_labels or bool(document.frames or marked_entities(document))
             yield document
-        if not has_frames:
-            raise InputError.at(file, None, "there are no gold frames to score against")
+        if not has_labels:
+            raise InputError.at(file, None, "there are no gold frames or chains to score against")
 
     labeler = load(
         models or DEFAULT_MODEL,
@@ -96,21 +99,44 @@ def evaluate(
         )
     if parses and not limit:
         parses.check_used_up()
+    if not (
+        result.scores.predicates.gold
+        or result.coreference.documents
+        or result.labelled_attachment.total
+    ):
+        raise ModelError(f"{labeler.model.name} gives no entities, and {file} has no frames")
     figures = {"model": {"name": labeler.model.name, "version": labeler.model.version}}
     figures |= result.to_dict()
     print(json.dumps(figures, indent=2) if as_json else "\n".join(_table(figures)))
 
 
+def _drop_mentions_after(document: Document, end: int) -> None:
+    document.entities, document.clusters = marked_entities(document), None
+    for entity in document.entities or ():
+        entity.mentions = [mention for mention in entity.mentions if mention[1] <= end]
+
+
 def _table(figures: dict[str, Any]) -> Iterator[str]:
     yield printable("Model {name}, version {version}".format_map(figures["model"]))
+    if figures["sentences"]:
+        yield from _sentence_lines(figures)
+    yield from coreference_lines(figures["coreference"])
+    yield figures["signature"]
+
+
+def _sentence_lines(figures: dict[str, Any]) -> Iterator[str]:
     yield (
         f"{figures['sentences']:,} sentences, from {_INPUTS[figures['input']]}, "
         f"predicates {figures['predicates']}\n"
     )
     found = figures["predicate_detection"] if figures["predicates"] == "predicted" else None
-    rows = {"Arguments": figures, "Predicates": found}
+    has_frames = (
+        figures["predicate_detection"]["correct"] + figures["predicate_detection"]["missed"]
+    )
+    rows = {"Arguments": figures, "Predicates": found} if has_frames else {}
     rows |= {"Tokens": figures["tokenising"], "Sentences": figures["sentence_splitting"]}
-    yield from tally_lines("", rows)
+    if any(rows.values()):
+        yield from tally_lines("", rows)
     yield from percentage_lines(
         {
             "Roleset accuracy": figures["roleset_accuracy"],
@@ -120,4 +146,3 @@ def _table(figures: dict[str, Any]) -> Iterator[str]:
             "Perfect frames": figures["perfect"],
         }
     )
-    yield figures["signature"]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from rolecall.evaluation.scoring.coreference import TITLES
 from rolecall.views.terminal import printable
 
 _NAME_WIDTH = 22
@@ -23,3 +24,9 @@ def tally_lines(title: str, rows: Mapping[str, Mapping[str, Any] | None]) -> Ite
 def percentage_lines(rows: Mapping[str, float | None]) -> Iterator[str]:
     yield from (f"{n:{_NAME_WIDTH}}{value:8.2f}" for n, value in rows.items() if value is not None)
     yield ""
+
+
+def coreference_lines(figures: Mapping[str, Any] | None) -> Iterator[str]:
+    if figures:
+        yield f"Coreference, in {figures['documents']:,} documents"
+        yield from percentage_lines({title: figures[key] for key, title in TITLES.items()})

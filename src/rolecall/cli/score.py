@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from rolecall.cli import options
-from rolecall.cli.figures import percentage_lines, tally_lines
+from rolecall.cli.figures import coreference_lines, percentage_lines, tally_lines
 from rolecall.evaluation.scoring import report
 
 
@@ -49,6 +49,13 @@ def score(
 
 
 def _lines(figures: dict[str, Any]) -> Iterator[str]:
+    if "f1" in figures:
+        yield from _frame_lines(figures)
+    yield from coreference_lines(figures.get("coreference"))
+    yield figures["signature"]
+
+
+def _frame_lines(figures: dict[str, Any]) -> Iterator[str]:
     rows = {"Overall": figures}
     if "exact_match" in figures:
         for name, prefix in (("Unlabelled", "unlabeled"), ("Propositions", "proposition")):
@@ -75,4 +82,3 @@ def _lines(figures: dict[str, Any]) -> Iterator[str]:
             "Against the other system's {f1:.2f}: {difference:+.2f} "
             "(95% interval {interval[0]:+.2f} to {interval[1]:+.2f}), p = {p_value:.4f}"
         ).format_map(other)
-    yield figures["signature"]

@@ -61,7 +61,7 @@ def _read(conllu: str, document: Document) -> None:
             notes.append((tokens[-1], misc))
             spacing = last_notes if int(number) == joined_until else misc
             space = "" if int(number) < joined_until or "SpaceAfter=No" in spacing else " "
-        document.sentences.append(Sentence(tokens[0].start, tokens[-1].end, tokens))
+        document.sentences.append(Sentence(tokens[0].start, tokens[-1].end, tokens, partial=True))
     document.entities = _entities(notes)
 
 

@@ -24,6 +24,8 @@ def build(folder: Path | None) -> Corpus:
             corpus.losses["documents with no words"].append(name)
             continue
         document = document_of_words(line.split(" ") for line in text.splitlines() if line)
+        for sentence in document.sentences:
+            sentence.partial = True
         document.id = name
         document.extra[PARTIAL] = True
         try:

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from rolecall.entities.mentions import Mention
 from rolecall.lang.en import referring
-from rolecall.syntax.tree import Tree
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float32]
@@ -54,15 +53,13 @@ class LinkInput(NamedTuple):
         return cls(states, np.array(traits, np.int64).reshape(-1, TRAITS), columns, antecedents)
 
 
-def mention_states(tree: Tree, mentions: dict[int, Mention], states: Floats) -> Floats:
-    """For each mention, its head's state beside the mean of its tokens' states."""
-    starts = np.array([token.start for token in tree.tokens])
-    edges = np.array([(mention.start, mention.end) for mention in mentions.values()])
-    sums = np.zeros((len(edges), states.shape[1]), np.float32)
-    ranges = starts.searchsorted(edges)
-    for row, (first, stop) in zip(sums, ranges.tolist(), strict=True):
-        row[:] = states[first] if stop - first < 2 else states[first:stop].sum(0) / (stop - first)
-    return np.concatenate([states[list(mentions)], sums], axis=1)
+def mention_states(mentions: dict[int, Mention], states: Floats) -> Floats:
+    """For each of a sentence's mentions, its head's state beside the mean of its tokens'."""
+    means = states[[mention.core.start for mention in mentions.values()]]
+    for row, mention in enumerate(mentions.values()):
+        if (size := len(core := mention.core)) > 1:
+            means[row] = np.add.reduce(states[core.start : core.stop]) / size
+    return np.concatenate([states[list(mentions)], means], axis=1)
 
 
 def trait_vocabulary(mentions: Iterable[Mention], fewest: int) -> list[str]:
@@ -72,7 +69,7 @@ def trait_vocabulary(mentions: Iterable[Mention], fewest: int) -> list[str]:
 
 
 def _traits(mention: Mention) -> tuple[str, ...]:
-    word = "" if mention.form == "name" else mention.words[-1]
+    word = "" if mention.form == "name" else mention.key
     return (
         f"{mention.form} {mention.tag} {min(len(mention.words), 3)}",
         f"relation {mention.relation}",
@@ -84,7 +81,7 @@ def _traits(mention: Mention) -> tuple[str, ...]:
 
 def _keys(mention: Mention) -> tuple[str, ...]:
     words = mention.words
-    return " ".join(words), words[0], words[-1], initials(words) or f"#{mention.token}"
+    return " ".join(words), words[0], mention.key, initials(words) or f"#{mention.token}"
 
 
 def initials(words: Sequence[str]) -> str:

@@ -33,7 +33,12 @@ class TokenFinder:
         """The first sentence that the stretch touches, and the range of its tokens there."""
         if (number := bisect_right(self._ends, start)) == len(self._ends):
             return None
-        tokens = self._sentences[number].tokens
-        first = bisect_right(tokens, start, key=lambda token: token.end)
-        stop = bisect_left(tokens, end, key=lambda token: token.start)
-        return (number, first, stop) if first < stop else None
+        tokens = token_range(self._sentences[number], start, end)
+        return tokens and (number, *tokens)
+
+
+def token_range(sentence: Sentence, start: int, end: int) -> tuple[int, int] | None:
+    """The sentence's tokens that a stretch of text touches, if any."""
+    first = bisect_right(sentence.tokens, start, key=lambda token: token.end)
+    stop = bisect_left(sentence.tokens, end, key=lambda token: token.start)
+    return (first, stop) if first < stop else None

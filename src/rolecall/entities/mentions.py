@@ -4,7 +4,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rolecall.document import ROOT, Sentence
-from rolecall.entities.phrases import PROPER, name_range, noun_phrase
+from rolecall.entities.phrases import (
+    PROPER,
+    name_range,
+    noun_phrase,
+    with_complements,
+    with_name_complement,
+)
 from rolecall.lang.en import referring
 from rolecall.syntax.tree import Tree
 
@@ -26,6 +32,10 @@ class Mention:
     """The phrase as it would name an entity."""
     words: tuple[str, ...]
     """What strings are matched by: a name's own words, or a noun's modifiers and lemma."""
+    key: str
+    """The word that tells most: a surname, a noun's lemma, or a pronoun's subject form."""
+    core: range
+    """Its tokens in the sentence, less any prepositional phrase."""
     opener: str
     """The determiner or title, or a pronoun itself."""
     tag: str
@@ -60,31 +70,35 @@ class MentionFinder:
         found, named_until = {}, 0
         for index in range(tree.size):
             if (form := _form(tree, index)) and (index >= named_until or form != "name"):
-                found[index], stop = self._mention(tree, index, form, quotations[index])
-                named_until = stop if form == "name" else named_until
+                found[index] = self._mention(tree, index, form, quotations[index])
+                named_until = found[index].core.stop if form == "name" else named_until
         self._sentences += 1
         self._tokens += tree.size
         self._end = sentence.end
         return found
 
-    def _mention(self, tree: Tree, index: int, form: Form, quotation: int) -> tuple[Mention, int]:
-        """With the token at which its name stops."""
+    def _mention(self, tree: Tree, index: int, form: Form, quotation: int) -> Mention:
         head = tree.heads[tree.heads[index]] if form == "group" else index
         first, stop = (index, index + 1) if form == "pronoun" else noun_phrase(tree, head)
         opener = tree.words[first] if tree.tags[first] in ("DT", "PRP", "PRP$") else ""
         if form == "group":
             stop = max(stop, noun_phrase(tree, tree.heads[index])[1])
-        name_first, name_stop = first, stop
+        name_first, core = first, range(first, stop)
         if form == "name":
-            name_first, name_stop = name_range(tree, head)
-            first, stop = min(first, name_first), max(stop, name_stop)
+            name_first, own_stop = name_range(tree, head)
+            core = range(min(first, name_first), own_stop)
             before = tree.words[name_first - 1].rstrip(".")
-            opener = before if before in referring.TITLES else opener
-            words = _name_words(tree.words[name_first:name_stop])
+            if before in referring.TITLES:
+                opener, stop = before, own_stop
+            else:
+                stop = with_name_complement(tree, head, own_stop)
+            words = name_words(tree.words[name_first:stop])
+            key = (words if stop == own_stop else name_words(tree.words[name_first:own_stop]))[-1]
         elif form == "pronoun":
-            words = (referring.PRONOUNS.get(opener, opener),)
+            words = (key := referring.PRONOUNS.get(opener, opener),)
         else:
-            words = (*tree.words[first + bool(opener) : head], tree.lemmas[index])
+            words = (*tree.words[first + bool(opener) : head], key := tree.lemmas[index])
+            stop = with_complements(tree, head, stop)
         governors, above = [], head
         for _ in range(3):
             above = ROOT if above == ROOT else tree.heads[above]
@@ -92,10 +106,12 @@ class MentionFinder:
         tokens, relation = tree.tokens, tree.relations[head]
         mention = Mention(
             form,
-            tokens[first].start,
+            tokens[core.start].start,
             tokens[stop - 1].end,
-            self._text[tokens[name_first].start : tokens[name_stop - 1].end],
+            " ".join(self._text[tokens[name_first].start : tokens[stop - 1].end].split()),
             words,
+            key,
+            core,
             opener,
             tree.tags[index],
             relation,
@@ -107,7 +123,7 @@ class MentionFinder:
             relation == "nsubj" and tree.lemmas[tree.heads[head]] in referring.SPEECH_VERBS,
             form != "pronoun" and tree.child(head, "cop") is not None,
         )
-        return mention, name_stop
+        return mention
 
     def _quotations_of(self, tree: Tree) -> list[int]:
         """For each token, the number of its outermost quotation. One may span sentences."""
@@ -142,7 +158,7 @@ def _form(tree: Tree, index: int) -> Form | None:
     return "other" if relation in _ARGUMENTS and tag in ("DT", "CD", "JJ") else None
 
 
-def _name_words(words: list[str]) -> tuple[str, ...]:
+def name_words(words: list[str]) -> tuple[str, ...]:
     kept = [word.rstrip(".") for word in words if word[:1].isalnum()] or words
     while len(kept) > 1 and (kept[-1] in referring.LEGAL_FORMS or kept[-1] in referring.SUFFIXES):
         kept.pop()

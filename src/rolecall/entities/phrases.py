@@ -31,6 +31,36 @@ def noun_phrase(tree: Tree, head: int) -> tuple[int, int]:
     return first, stop
 
 
+def with_complements(tree: Tree, head: int, stop: int) -> int:
+    """Where a noun phrase stops once it has its prepositional phrases: "the head of sales"."""
+    limit = head + _LONGEST
+    while tree.relations[stop] == "case" and tree.tags[stop] == "IN":
+        noun = tree.heads[stop]
+        if noun < stop or tree.relations[noun] != "nmod" or not head <= tree.heads[noun] < stop:
+            break
+        if (further := noun_phrase(tree, noun)[1]) > limit:
+            break
+        stop = further
+    return stop
+
+
+def with_name_complement(tree: Tree, head: int, stop: int) -> int:
+    """Where a name stops once it has a part such as "of England". A person's has none."""
+    if tree.words[stop] not in referring.NAME_PREPOSITIONS or tree.child(head, "flat") is not None:
+        return stop
+    noun = tree.heads[stop]
+    if noun < stop or tree.heads[noun] != head or not _is_capital(tree, noun):
+        return stop
+    if _is_legal_form(tree, stop - 1) or tree.child(noun, "nmod:poss") is not None:
+        return stop
+    further = name_range(tree, noun)[1]
+    if tree.words[further] == referring.CONJUNCTION and _is_capital(tree, further + 1):
+        joined = tree.heads[further]
+        if further < joined <= further + 2 and tree.heads[joined] == noun:
+            further = name_range(tree, joined)[1]
+    return further if further <= head + _LONGEST else stop
+
+
 def name_range(tree: Tree, head: int) -> tuple[int, int]:
     """The tokens of the proper name that has this head, without article or title."""
     first = head

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from rolecall.document import Document, Sentence, Token
 from rolecall.entities.gold import marked_entities
 from rolecall.evaluation.parses import Parses
+from rolecall.evaluation.scoring.coreference import CoreferenceScores
 from rolecall.evaluation.scoring.offsets import TextScores
 from rolecall.evaluation.scoring.signature import signature
 from rolecall.evaluation.scoring.tallies import Accuracy, Tally
@@ -30,6 +31,7 @@ class Evaluation:
     unlabelled_attachment: Accuracy = field(default_factory=Accuracy)
     labelled_attachment: Accuracy = field(default_factory=Accuracy)
     """Of every token, punctuation included, where both sides have trees over the same tokens."""
+    coreference: CoreferenceScores = field(default_factory=CoreferenceScores)
     trees: set[str] = field(default_factory=set)
     tags: set[str] = field(default_factory=set)
     """Where the system got them. It can differ from sentence to sentence."""
@@ -40,6 +42,10 @@ class Evaluation:
         self.tags.add("gold" if sources.tags == "input" else sources.tags)
 
     def add(self, gold: Document, predicted: Document) -> None:
+        if predicted.entities is not None:
+            self.coreference.add(gold, predicted)
+        if not gold.sentences:
+            return
         self.sentence_count += len(gold.sentences)
         self.scores.add_sentences(gold.text, gold.sentences, predicted.sentences)
         _add_offsets(self.sentences, gold.sentences, predicted.sentences)
@@ -69,6 +75,7 @@ class Evaluation:
             "predicate_detection": scores.predicates.to_dict(),
             "tokenising": self.tokens.to_dict() if self.start != "tokens" else None,
             "sentence_splitting": self.sentences.to_dict() if self.start == "documents" else None,
+            "coreference": self.coreference.to_dict() if self.coreference.documents else None,
             "signature": signature(
                 scores.unit,
                 senses=False,

@@ -1,4 +1,4 @@
-"""Keeping frames in a spaCy `Doc`, through every way of saving, joining and cutting it.
+"""Keeping results in a spaCy `Doc`, through every way of saving, joining and cutting it.
 
 No one place does. `DocBin` keeps span groups with their `attrs`, but by default no extension data.
 `Doc.from_docs`, `Span.as_doc` and `to_json` can keep a token's extension data, but no `attrs`. So
@@ -18,7 +18,8 @@ from rolecall import document as ours
 KEY = "rolecall"
 
 Note = dict[str, Any]
-"""A token's fields, with `opens` at the start of a sentence, and `frame` on a predicate."""
+"""A token's fields. A sentence's first has `opens`, `size` and whether `entities` were sought, a
+predicate has its `frame` or `context`, and a token has the `mentions` that begin with it."""
 
 if not Token.has_extension(KEY):
     Token.set_extension(KEY, default=None)
@@ -34,16 +35,23 @@ def write(doc: Doc, labelled: ours.Document) -> Doc:
     spans: list[Span] = []
     for sentence in labelled.sentences:
         own = msgspec.to_builtins(sentence.tokens)
-        own[0]["opens"] = True
+        own[0] |= {"opens": True, "size": len(own), "entities": labelled.entities is not None}
+        for key, kept in (("frame", sentence.frames), ("context", sentence.context)):
+            for frame in kept:
+                data = own[frame.predicate.index][key] = msgspec.to_builtins(frame)
+                for argument in data["arguments"]:
+                    if "head" in argument:
+                        argument["head"] = sentence.tokens[argument["head"]].start
         for frame in sentence.frames:
             found = frame.predicate
-            data = own[found.index]["frame"] = msgspec.to_builtins(frame)
-            for argument in data["arguments"]:
-                if "head" in argument:
-                    argument["head"] = sentence.tokens[argument["head"]].start
             spans.append(span_at(doc, found.start, found.end, "V", found.roleset))
             spans += [span_at(doc, a.start, a.end, a.role) for a in frame.arguments]
         notes += own
+    by_start = {note["start"]: note for note in notes}
+    for number, entity in enumerate(labelled.entities or ()):
+        for start, end in entity.mentions:
+            mention = [number, end - start, entity.name, entity.type]
+            by_start[start].setdefault("mentions", []).append(mention)
     for key in [key for key in doc.user_data if isinstance(key, tuple) and key[:2] == ("._.", KEY)]:
         del doc.user_data[key]
     doc.user_data.update({_key(note["start"]): note for note in notes})
@@ -55,13 +63,14 @@ def _key(start: int) -> Any:
     return "._.", KEY, start, None
 
 
-def frames(part: Span) -> Iterator[ours.Frame]:
+def frames(part: Span, key: str = "frame") -> Iterator[ours.Frame]:
     """The frames within `part`. Offsets count from its start, and `head` is an offset too."""
     text = part.text
     notes = dict(_notes(part))
-    found = {start: note["frame"] for start, note in notes.items() if "frame" in note}
+    found = {start: note[key] for start, note in notes.items() if key in note}
     # A joined `Doc` may have notes on some of its sentences only.
-    for data in _bare_frames(part.doc) if not notes or len(part) == len(part.doc) else ():
+    may_be_bare = key == "frame" and (not notes or len(part) == len(part.doc))
+    for data in _bare_frames(part.doc) if may_be_bare else ():
         found.setdefault(data["predicate"]["start"] - part.start_char, data)
     for start, data in sorted(found.items()):
         frame = msgspec.convert(data, ours.Frame)
@@ -82,20 +91,44 @@ def frames(part: Span) -> Iterator[ours.Frame]:
 
 def sentences(part: Span) -> list[ours.Sentence]:
     """The tokens within `part`, with their frames. Offsets count from its start."""
-    groups: list[list[ours.Token]] = []
+    groups: list[list[tuple[int, Note]]] = []
     for start, note in _notes(part):
         if note.get("opens") or not groups:
             groups.append([])
-        word = note["text"]
-        groups[-1].append(
-            ours.Token(word, start, start + len(word), note.get("lemma"), note.get("pos"))
-        )
-    found = [ours.Sentence(tokens[0].start, tokens[-1].end, tokens) for tokens in groups]
-    for frame in frames(part) if found else ():
-        sentence = found[bisect_right(found, frame.predicate.start, key=_start) - 1]
-        _count_tokens(frame, sentence.tokens)
-        sentence.frames.append(frame)
+        groups[-1].append((start, note))
+    found = list(map(_sentence, groups))
+    for key in ("frame", "context") if found else ():
+        for frame in frames(part, key):
+            sentence = found[bisect_right(found, frame.predicate.start, key=_start) - 1]
+            _count_tokens(frame, sentence.tokens)
+            (sentence.frames if key == "frame" else sentence.context).append(frame)
     return found
+
+
+def _sentence(notes: list[tuple[int, Note]]) -> ours.Sentence:
+    """Only a whole sentence keeps its tree."""
+    is_whole = notes[0][1].get("size") == len(notes)
+    keys = ("lemma", "pos", "head", "relation") if is_whole else ("lemma", "pos")
+    tokens = [
+        ours.Token(note["text"], start, start + len(note["text"]), *map(note.get, keys))
+        for start, note in notes
+    ]
+    return ours.Sentence(tokens[0].start, tokens[-1].end, tokens)
+
+
+def entities(part: Span) -> list[ours.Entity] | None:
+    """The entities with a mention within `part`, or None if they were not sought."""
+    found: dict[tuple[int, int], ours.Entity] = {}
+    were_sought, length = False, len(part.text)
+    for start, note in _notes(part):
+        were_sought = were_sought or note.get("entities", False)
+        for number, size, name, kind in note.get("mentions", ()):
+            if start + size <= length:
+                # Joined documents number their entities alike, but have moved differently.
+                key = number, start - note["start"]
+                entity = found.setdefault(key, ours.Entity(name, kind, []))
+                entity.mentions.append([start, start + size])
+    return list(found.values()) if found or were_sought else None
 
 
 def _start(item: ours.Token | ours.Sentence) -> int:

@@ -81,7 +81,10 @@ def load_archive(archive_file: str | PathLike[str], cuda_device: int = -1, **_: 
             f"published SRL models; use {DEFAULT_MODEL!r}, or a folder from `rolecall train`"
         )
     device: Device = "cuda" if cuda_device >= 0 else "cpu"
-    return Archive(load(model, kinds=("verb", "auxiliary"), device=device), predictor_name)
+    return Archive(
+        load(model, kinds=("verb", "auxiliary"), trees=False, entities=False, device=device),
+        predictor_name,
+    )
 
 
 def load_predictor(

@@ -17,9 +17,9 @@ try:
 except ModuleNotFoundError as error:
     raise missing_extra("ray", error) from None
 
-__all__ = ["FRAMES_TYPE", "label"]
+__all__ = ["ENTITIES_TYPE", "FRAMES_TYPE", "label"]
 
-_FRAMES, _ERROR = "frames", "frames_error"
+_FRAMES, _ERROR, _ENTITIES = "frames", "frames_error", "entities"
 _PLACE = [("text", pa.string()), ("start", pa.int32()), ("end", pa.int32())]
 _PREDICATE = pa.struct(
     [
@@ -50,6 +50,11 @@ FRAMES_TYPE = pa.list_(
     )
 )
 """The type of the `frames` column, whatever a block's rows hold."""
+ENTITIES_TYPE = pa.list_(
+    pa.struct(
+        [("name", pa.string()), ("type", pa.string()), ("mentions", pa.list_(pa.list_(pa.int32())))]
+    )
+)
 
 
 def label(
@@ -58,6 +63,7 @@ def label(
     *,
     model: str | PathLike[str] = DEFAULT_MODEL,
     kinds: Iterable[str] | None = None,
+    entities: bool = True,
     actors: int | None = None,
     batch_size: int = 1024,
 ) -> Dataset:
@@ -68,10 +74,12 @@ def label(
         column: Of text. A null gets null frames, and an empty text none.
         model: As for `rolecall.load`. A folder must have the same path on every node.
         kinds: The kinds of predicate to find.
+        entities: Add an `entities` column, or `rolecall_entities` if the dataset has its own.
         actors: How many, of one core each. By default as many as the cluster has room for.
         batch_size: The rows that an actor takes at once, and labels again if it dies.
     """
-    labeler = load(model, kinds=kinds, threads=1)  # Here, so that a bad model fails at once.
+    # Here, so that a bad model fails at once.
+    labeler = load(model, kinds=kinds, trees=False, entities=entities, threads=1)
     return dataset.map_batches(
         _Actor,
         fn_constructor_args=(labeler, column),
@@ -94,6 +102,7 @@ class _Actor:
         if self._column not in names:
             raise InputError(f"there is no column {self._column!r} among {names}")
         frames: list[Any] = [None] * len(batch)
+        entities: list[Any] = [None] * len(batch)
         errors: list[str | None] = [None] * len(batch)
         texts = {}
         for row, cell in enumerate(batch[self._column]):
@@ -104,6 +113,10 @@ class _Actor:
                 errors[row] = str(error)
         for row, document in zip(texts, self._labeler.pipe(texts.values()), strict=True):
             frames[row] = _frames(document)
+            entities[row] = msgspec.to_builtins(document.entities)
+        if self._labeler.engine.finds_entities:
+            name = f"rolecall_{_ENTITIES}" if _ENTITIES in names else _ENTITIES
+            batch = batch.append_column(name, pa.array(entities, ENTITIES_TYPE))
         batch = batch.append_column(_FRAMES, pa.array(frames, FRAMES_TYPE))
         return batch.append_column(_ERROR, pa.array(errors, pa.string()))
 

@@ -1,4 +1,4 @@
-"""The spaCy component `rolecall`, which puts frames in `doc._.frames`. It needs no import."""
+"""The spaCy component `rolecall`, which fills `doc._.frames` and `doc._.entities`."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,7 @@ try:
 except ModuleNotFoundError as error:
     raise missing_extra("spacy", error) from None
 
-__all__ = ["Argument", "Frame", "Predicate", "as_document"]
+__all__ = ["Argument", "Entity", "Frame", "Predicate", "as_document"]
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,13 @@ class Frame:
     arguments: list[Argument]
 
 
+@dataclass(frozen=True)
+class Entity:
+    name: str | None
+    type: str | None
+    mentions: list[Span]
+
+
 class Component:
     def __init__(self, labeler: Labeler) -> None:
         self._labeler = labeler
@@ -88,7 +95,13 @@ class Component:
 
 @Language.factory(
     store.KEY,
-    default_config={"model": DEFAULT_MODEL, "kinds": None, "threads": None, "newlines": "auto"},
+    default_config={
+        "model": DEFAULT_MODEL,
+        "kinds": None,
+        "threads": None,
+        "newlines": "auto",
+        "entities": True,
+    },
 )
 def make_component(
     nlp: Language,
@@ -97,8 +110,11 @@ def make_component(
     kinds: list[str] | None,
     threads: int | None,
     newlines: Newlines = "auto",
+    entities: bool = True,
 ) -> Component:
-    return Component(load(model, kinds=kinds, threads=threads, newlines=newlines))
+    return Component(
+        load(model, kinds=kinds, threads=threads, newlines=newlines, entities=entities)
+    )
 
 
 def as_document(doc: Doc | Span) -> ours.Document:
@@ -112,6 +128,7 @@ def as_document(doc: Doc | Span) -> ours.Document:
             "this spaCy document has not been through the rolecall component, or was copied "
             "without its user data; run the component on it"
         )
+    document.entities = store.entities(part) if len(doc) else None
     ours.link_sentences(document)
     return document
 
@@ -119,6 +136,16 @@ def as_document(doc: Doc | Span) -> ours.Document:
 def _frames(doc: Doc | Span) -> list[Frame]:
     part = doc[:]
     return [_frame(part, frame) for frame in store.frames(part)] if len(doc) else []
+
+
+def _entities(doc: Doc | Span) -> list[Entity]:
+    part = doc[:]
+
+    def span(start: int, end: int) -> Span:
+        return store.span_at(part.doc, part.start_char + start, part.start_char + end)
+
+    found = store.entities(part) if len(doc) else None
+    return [Entity(e.name, e.type, [span(*m) for m in e.mentions]) for e in found or ()]
 
 
 def _frame(part: Span, frame: ours.Frame) -> Frame:
@@ -152,7 +179,7 @@ def _frame(part: Span, frame: ours.Frame) -> Frame:
 
 
 # spaCy imports this module into every program, so another package's extension must stay.
-if not Doc.has_extension("frames"):
-    Doc.set_extension("frames", getter=_frames)
-if not Span.has_extension("frames"):
-    Span.set_extension("frames", getter=_frames)
+for _holder in (Doc, Span):
+    for _name, _getter in (("frames", _frames), ("entities", _entities)):
+        if not _holder.has_extension(_name):
+            _holder.set_extension(_name, getter=_getter)

@@ -5,8 +5,10 @@ from msgspec import Struct
 
 from rolecall.document import Document, Entity, Sentence
 from rolecall.entities.chains import Links, Thresholds, likely_antecedents, resolve
+from rolecall.entities.clusters import Clusters
 from rolecall.entities.features import BLOCK, OVERLAP, Floats, LinkInput, mention_states
 from rolecall.entities.mentions import Mention, MentionFinder
+from rolecall.entities.naming import Types
 from rolecall.runtime.folder import ModelFolder
 from rolecall.runtime.sessions import open_session
 from rolecall.syntax.tree import Tree
@@ -33,6 +35,7 @@ class EntityReader:
     def __init__(self, head: CoreferenceHead | None, document: Document) -> None:
         self._head, self._document = head, document
         self._finder = MentionFinder(document.text)
+        self._clusters = None if document.clusters is None else Clusters(document)
         self._mentions: list[Mention] = []
         self._states: list[Floats] = []
         self._first = 0  # The first mention whose state is held.
@@ -41,28 +44,34 @@ class EntityReader:
 
     def read(self, sentence: Sentence, states: Floats) -> None:
         """Take the next sentence, with its tags and tree."""
-        if not self._head:
-            return
         tree = Tree(sentence.tokens)
-        if found := self._finder.find(sentence, tree):
-            self._mentions += found.values()
-            self._states.append(mention_states(tree, found, states))
+        found = self._finder.find(sentence, tree)
+        if self._clusters:
+            self._clusters.read(sentence, tree, found, len(self._mentions))
+        self._mentions += found.values()
+        if found and self._head:
+            self._states.append(mention_states(found, states))
             while len(self._mentions) - self._first >= BLOCK:
-                self._link_block()
+                self._link_block(self._head)
 
     def entities(self) -> list[Entity]:
-        if len(self._antecedents) < len(self._mentions):
-            self._link_block()
-        if not self._mentions:
+        head, mentions = self._head, self._mentions
+        if head and len(self._antecedents) < len(mentions):
+            self._link_block(head)
+        names = head.description.types if head else []
+        types = Types(names, np.concatenate(self._types or [np.ones((len(mentions), 1), "f")]))
+        if self._clusters:
+            return self._clusters.entities(mentions, types)
+        if head is None:
             return []
-        links, head = Links(self._antecedents, np.concatenate(self._types)), self._head.description
-        return resolve(self._mentions, links, head.types, head.thresholds)
+        links = Links(self._antecedents, types)
+        return resolve(self._document, mentions, links, head.description.thresholds)
 
-    def _link_block(self) -> None:
+    def _link_block(self, head: CoreferenceHead) -> None:
         first, states = self._first, np.concatenate(self._states)
         mentions = self._mentions[first : first + BLOCK]
-        block = LinkInput.of(mentions, states[:BLOCK], self._head.vocabulary)
-        types, links = self._head.session.run(None, block._asdict())
+        block = LinkInput.of(mentions, states[:BLOCK], head.vocabulary)
+        types, links = head.session.run(None, block._asdict())
         new = slice(len(self._antecedents) - first, None)
         self._antecedents += likely_antecedents(block.antecedents[new], links[new], first)
         self._types.append(np.exp(types[new]))

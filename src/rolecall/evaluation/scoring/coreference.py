@@ -15,6 +15,17 @@ from rolecall.lang.en import referring
 from rolecall.syntax.dependencies import has_tree
 
 Chains = Sequence[set[Any]]
+TITLES = {
+    "conll_f1": "CoNLL F1",
+    "pronouns_named": "Pronouns named",
+    "pronouns_right": "Of those, right",
+    "name_types": "Types of names",
+    "gap_f1": "GAP F1",
+    "gap_masculine_f1": "GAP F1, masculine",
+    "gap_feminine_f1": "GAP F1, feminine",
+}
+"""Of the main figures."""
+SIGNATURE = "mentions:heads|singletons:ignored"
 _THIRD_PERSON = (referring.HE, referring.SHE, referring.IT, referring.THEY)
 
 

@@ -3,11 +3,12 @@
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from os import PathLike
 from pathlib import Path
 
 from rolecall.document import Document, Sentence
+from rolecall.entities.gold import marked_entities
 from rolecall.errors import InputError
 from rolecall.evaluation.scoring.matching import Unit
 from rolecall.formats import registry
@@ -34,7 +35,7 @@ class Side:
             corpus = self._inputs = Inputs(
                 [Path(corpus)], form, readers=_READERS, encoding=encoding
             )
-        self._documents = corpus
+        self._documents = iter(corpus)
         self.sources = self._inputs.sources if self._inputs else []
 
     @property
@@ -44,6 +45,17 @@ class Side:
     @property
     def place(self) -> str:
         return self._inputs.place if self._inputs else f"{self.name}, sentence {self._count}"
+
+    def has_only_chains(self) -> bool:
+        """Whether the first document has chains, and either no sentences or none with frames."""
+        if (first := next(self._documents, None)) is None:
+            return False
+        self._documents = chain([first], self._documents)
+        has_roles = any(sentence.frames or not sentence.partial for sentence in first.sentences)
+        return marked_entities(first) is not None and not has_roles
+
+    def documents(self) -> Iterator[Document]:
+        return self._documents
 
     def __iter__(self) -> Iterator[tuple[Document, Sentence]]:
         for document in self._documents:
@@ -65,6 +77,8 @@ class Pair:
     """One for each system."""
     unit: Unit
     genre: str | None
+    documents: tuple[Document, Document]
+    """Those that hold the gold sentence and the first system's."""
 
 
 def pairs(gold: Side, systems: Sequence[Side], unit: Unit | None) -> Iterator[Pair]:
@@ -95,9 +109,23 @@ def pairs(gold: Side, systems: Sequence[Side], unit: Unit | None) -> Iterator[Pa
             except InputError as error:
                 raise InputError(f"{side.place}: {error}") from None
         genre = document.extra.get("genre")
-        yield Pair(sentences[0], sentences[1:], unit, genre if isinstance(genre, str) else None)
+        genre = genre if isinstance(genre, str) else None
+        yield Pair(sentences[0], sentences[1:], unit, genre, (document, entries[1][0]))
     if count == 0:
         raise InputError(f"{gold.name}: there are no sentences to score")
+
+
+def document_pairs(gold: Side, system: Side) -> Iterator[tuple[Document, Document]]:
+    """For chains alone, which need the same texts but not the same sentences."""
+    for truth, guess in zip_longest(gold.documents(), system.documents()):
+        if truth is None or guess is None:
+            longer, ended = (system, gold) if truth is None else (gold, system)
+            raise InputError(f"{longer.place}: this document has no counterpart in {ended.name}")
+        if truth.text != guess.text:
+            raise InputError(f"{system.place}: the text is not that of {gold.place}")
+        if marked_entities(guess) is None:
+            raise InputError(f'{system.place}: this record has no "entities" or "clusters"')
+        yield truth, guess
 
 
 def mismatch(gold: Sentence, predicted: Sentence) -> str | None:

@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from rolecall.entities.gold import marked_entities
 from rolecall.errors import InputError
+from rolecall.evaluation.scoring.coreference import SIGNATURE, CoreferenceScores
 from rolecall.evaluation.scoring.matching import Unit
 from rolecall.evaluation.scoring.official import Scorer
-from rolecall.evaluation.scoring.pairing import Corpus, Side, pairs
+from rolecall.evaluation.scoring.pairing import Corpus, Side, document_pairs, pairs
 from rolecall.evaluation.significance import bootstrap_interval, paired_test
 
 _COMPARISON_SAMPLES = 10_000
@@ -25,6 +27,8 @@ def score(
     encoding: str | None = None,
 ) -> dict[str, Any]:
     """Score predicted frames as the official CoNLL scripts do. The result is plain JSON data.
+
+    Where both sides have chains of mentions, it scores those too.
 
     Args:
         gold: A file, a folder or documents.
@@ -52,14 +56,28 @@ def score(
         for role, corpus in outputs.items()
         if corpus is not None
     ]
+    chains = CoreferenceScores()
+    if truth.has_only_chains():
+        if compare is not None or samples:
+            raise InputError(f"{truth.name} has only chains, and resampling is for frames")
+        for documents in document_pairs(truth, systems[0]):
+            chains.add(*documents)
+        return {"coreference": chains.to_dict(), "signature": SIGNATURE}
     has_props = [all(str(s.format).startswith("conll05") for s in (truth, o)) for o in systems]
     scorers: list[Scorer] = []
+    last = None
     for pair in pairs(truth, systems, unit):
+        wanted, found = pair.documents
+        if wanted is not last and wanted.text == found.text and marked_entities(found) is not None:
+            chains.add(wanted, found)
+        last = wanted
         scorers = scorers or [Scorer(pair.unit, match_lemmas=m, strict=strict) for m in has_props]
         for scorer, sentence in zip(scorers, pair.predicted, strict=True):
             scorer.add(pair.gold, sentence, pair.genre)
 
     result, counts = scorers[0].to_dict(), scorers[0].sentence_counts
+    if chains.documents:
+        result["coreference"] = chains.to_dict()
     if compare is not None:
         samples, other = samples or _COMPARISON_SAMPLES, scorers[1].sentence_counts
         other_f1 = scorers[1].to_dict()["f1"]

@@ -11,8 +11,16 @@ def _listed(key: str) -> frozenset[str]:
 
 
 TITLES, SUFFIXES, JOINERS = _listed("titles"), _listed("suffixes"), _listed("joiners")
-LEGAL_FORMS, INDEFINITE = _listed("legal_forms"), _listed("indefinite")
-SPEECH_VERBS = _listed("speech_verbs")
+INDEFINITE, SPEECH_VERBS = _listed("indefinite"), _listed("speech_verbs")
+PARTIES, PARTY_OPENERS = _listed("parties"), _listed("party_openers")
+NAME_PREPOSITIONS = _listed("name_prepositions")
+LEGAL_FORMS: dict[str, str] = {
+    form: forms for forms in _WORDS["legal_forms"] for form in forms.split()
+}
+"""Two spellings of one form have the same value."""
+PRONOUN_OF_TITLE: dict[str, str] = {
+    title: pronoun for pronoun, own in _WORDS["titles_by_pronoun"].items() for title in own.split()
+}
 CONJUNCTION: str = _WORDS["conjunction"]
 PRONOUNS: dict[str, str] = {
     form: subject for subject, forms in _WORDS["pronouns"].items() for form in forms.split()

@@ -100,7 +100,7 @@ def _example(gold: Document, labelled: Document, states: list[Floats]) -> Exampl
     mentions = [mention for own in found for mention in own.values()]
     if not mentions:
         return None
-    rows = [mention_states(tokens.tree(n), own, states[n]) for n, own in enumerate(found) if own]
+    rows = [mention_states(own, states[n]) for n, own in enumerate(found) if own]
     entities = marked_entities(gold) or []
     claims: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
     for chain, entity in enumerate(entities):

@@ -12,7 +12,8 @@ import torch
 
 from rolecall.entities.chains import Links, Thresholds, likely_antecedents, resolve
 from rolecall.entities.features import OVERLAP, trait_vocabulary
-from rolecall.evaluation.scoring.coreference import CoreferenceScores
+from rolecall.entities.naming import Types
+from rolecall.evaluation.scoring.coreference import TITLES, CoreferenceScores
 from rolecall.runtime.coreference import HeadDescription
 from rolecall.systems.coreference.network import CoreferenceNetwork, CoreferenceSettings
 from rolecall.training.coreference.batches import Block, blocks_of, epoch_batches, loss, run
@@ -78,10 +79,10 @@ class HeadTrainer:
         raise AssertionError("the last batch ends the run")
 
     def score(self) -> CoreferenceScores:
-        scores, head = CoreferenceScores(), self.description
+        scores, thresholds = CoreferenceScores(), self.description.thresholds
         for example, links in zip(self.dev, self._links(self._dev), strict=True):
             labelled = example.labelled
-            labelled.entities = resolve(example.mentions, links, head.types, head.thresholds)
+            labelled.entities = resolve(labelled, example.mentions, links, thresholds)
             scores.add(example.gold, labelled)
         return scores
 
@@ -95,15 +96,13 @@ class HeadTrainer:
             for block, types, links in zip(batch, *outputs, strict=True):
                 new = slice(OVERLAP if block.first else 0, None)
                 candidates = block.antecedents[new].cpu().numpy()
-                own = Links(
-                    likely_antecedents(candidates, links[new].numpy(), block.first),
-                    types[new].exp().numpy(),
-                )
+                antecedents = likely_antecedents(candidates, links[new].numpy(), block.first)
+                chances = types[new].exp().numpy()
                 if block.first:
                     before = found.pop()
-                    types = np.concatenate([before.types, own.types])
-                    own = Links(before.antecedents + own.antecedents, types)
-                found.append(own)
+                    antecedents = before.antecedents + antecedents
+                    chances = np.concatenate([before.types.probabilities, chances])
+                found.append(Links(antecedents, Types(self.description.types, chances)))
         return found
 
 
@@ -114,14 +113,5 @@ def _merit(scores: CoreferenceScores) -> float:
 
 def summary(scores: CoreferenceScores) -> str:
     figures = scores.to_dict()
-    names = {
-        "conll_f1": "CoNLL F1",
-        "gap_f1": "GAP F1",
-        "pronouns_named": "pronouns named",
-        "pronouns_right": "of those right",
-        "name_types": "types of names",
-    }
-    known = [
-        f"{name} {figures[key]:.1f}" for key, name in names.items() if figures[key] is not None
-    ]
-    return ", ".join(known) or "no chains to score"
+    known = [f"{title}: {figures[k]:.1f}" for k, title in TITLES.items() if figures[k] is not None]
+    return "; ".join(known) or "no chains to score"

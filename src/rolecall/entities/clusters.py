@@ -1,0 +1,55 @@
+"""Entities from a record's own `clusters`, which take the place of the model's links."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rolecall.document import Document, Entity, Sentence
+from rolecall.entities.gold import token_range
+from rolecall.entities.mentions import Mention, head_among
+from rolecall.entities.naming import Types, name_of
+from rolecall.entities.phrases import PROPER
+from rolecall.syntax.tree import Tree
+
+
+class Clusters:
+    """The chains and their mentions stay as they were given. They gain a name and a type."""
+
+    def __init__(self, document: Document) -> None:
+        self._text = document.text
+        self._chains = [sorted({(a, b) for a, b in own}) for own in document.clusters or () if own]
+        spans = ((*span, chain) for chain, own in enumerate(self._chains) for span in own)
+        self._waiting = sorted(spans, reverse=True)
+        self._members: list[list[int]] = [[] for _ in self._chains]
+        self._phrases: list[list[Mention]] = [[] for _ in self._chains]
+
+    def read(self, sentence: Sentence, tree: Tree, found: dict[int, Mention], count: int) -> None:
+        """Take the next sentence with its mentions, which `count` others come before."""
+        numbers = {head: count + place for place, head in enumerate(found)}
+        while self._waiting and self._waiting[-1][0] < sentence.end:
+            start, end, chain = self._waiting.pop()
+            if not (tokens := token_range(sentence, start, end)):
+                continue
+            head, words = head_among(tree, found, *tokens), " ".join(self._text[start:end].split())
+            if head is None:  # A verb, or a part of a longer name or compound.
+                inner = tree.head_of(*tokens)
+                if (
+                    not tree.tags[inner].startswith("NN")
+                    or (head := tree.heads[inner]) not in found
+                ):
+                    continue
+                form = "name" if tree.tags[inner] in PROPER else "noun"
+                phrase = replace(found[head], form=form, name=words, words=tuple(words.split()))
+            else:
+                self._members[chain].append(numbers[head])
+                phrase = (
+                    found[head] if found[head].name in words else replace(found[head], name=words)
+                )
+            self._phrases[chain].append(phrase)
+
+    def entities(self, mentions: Sequence[Mention], types: Types) -> list[Entity]:
+        return [
+            Entity(name_of(phrases), types.of(members, mentions), [list(span) for span in spans])
+            for spans, members, phrases in zip(
+                self._chains, self._members, self._phrases, strict=True
+            )
+        ]
