@@ -110,7 +110,7 @@ def foreign_sentences(archives: Path | None) -> Iterator[tuple[str, str]]:
     for path, content in UP.read(archives, r".*-dev\.conllu").items():
         blocks = content.strip().split("\n\n")
         texts = [" ".join(re.findall(r"(?m)^\d+\t([^\t]+)", block)) for block in blocks]
-        count = sum(ENGLISH.is_foreign(ENGLISH.segment(text)) for text in texts)
+        count = sum(not ENGLISH.prepare(Document(text)).sentences for text in texts)
         yield path.partition("/")[0], f"{count:,} of {len(texts):,}"
 
 

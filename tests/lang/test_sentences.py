@@ -1,13 +1,11 @@
 """Sentence ends, broken words and other languages. In the examples, ¦ marks a sentence's start."""
 
 import textwrap
-import warnings
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import rolecall
 from rolecall.document import Document, check_document
 from rolecall.lang.languages import ENGLISH, language_named
 from rolecall.layout import NEWLINES, Block, Layout
@@ -120,6 +118,30 @@ LINES = [
     "> 5 mg is too much.",
 ]
 
+LISTS = [
+    "1. Drain the tank ¦2. Close the valve",
+    "1.) Drain the tank ¦2.) Close the valve ¦3.) Wait",
+    "1.) Drain the tank. ¦2.) Close the valve.",
+    "1) Drain the tank ¦2) Close the valve",
+    "a. Drain the tank ¦b. Close the valve ¦c. Wait",
+    "a. drain the tank ¦b. close the valve",
+    "(a) Drain the tank ¦(b) Close the valve",
+    "i. Drain it ¦ii. Close it ¦iii. Wait",
+    "A. Drain it ¦B. Close it ¦C. Wait",
+    "• 9. Drain the tank ¦• 10. Close the valve",
+    "⁃9. Drain the tank ¦⁃10. Close the valve",
+    "Do this: ¦1. Drain the tank. ¦It is full ¦2. Close the valve",
+    "1. Add 2. ¦Rest. ¦2. Go on.",
+    "1.) Drain the tank\n¦2.) Close the valve",
+    "Lee must: a. pay the rent, b. keep it clean and c. leave in May.",
+    "Lee must: (a) pay the rent (b) keep it clean.",
+    "1. Set the dial to 2. ¦Wait a minute.",
+    "1. See Table 2. ¦It has the sizes.",
+    "1. Mix parts 1 and 2. ¦Wait.",
+    "He scored 1. ¦She scored 2. ¦They left.",
+    "A. Brown met B. Green there.",
+]
+
 
 def sentences(text, **options):
     return [text[sentence.start : sentence.end] for sentence in ENGLISH.segment(text, **options)]
@@ -134,7 +156,7 @@ def check(marked):
     assert sentences(marked.replace("¦", "")) == list(filter(None, parts))
 
 
-@pytest.mark.parametrize("marked", STOPS + LINES)
+@pytest.mark.parametrize("marked", STOPS + LINES + LISTS)
 def test_sentences(marked):
     for line_end in ("\n", "\r\n", "\r", " \n"):
         check(marked.replace("\n", line_end))
@@ -192,6 +214,20 @@ def test_broken_words(text, read):
     assert " ".join(map(whole_word, found)) == read
 
 
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("paid² $250¹ or $5³ in 1999¹˒²", "paid ² $ 250 ¹ or $ 5 ³ in 1999 ¹˒²"),
+        ("10⁶ t, 5 km² and 2×10⁻³ of CO₂", "10⁶ t , 5 km² and 2 × 10⁻³ of CO₂"),
+        ("$250<sup>1</sup> for 10<SUP>-12</SUP> t", "$ 250 ¹ for 10⁻¹² t"),
+    ],
+)
+def test_a_power_is_one_token_and_a_footnotes_mark_is_its_own(text, read):
+    (found,) = words(text)
+    assert " ".join(map(whole_word, found)) == read
+    assert len(words(f"{text}.¹˒² The fee rose.<sup>3</sup> It fell.")) == 3
+
+
 def test_text_as_it_reads():
     text = "> A well-\n> known firm ap-\n> proved R&amp;D."
     (sentence,) = ENGLISH.segment(text)
@@ -211,12 +247,13 @@ def test_the_model_reads_whole_words(labeler, text, predicate, lemma, roles):
 
 
 PARTS = [*"aZ1 .'’-@/:\n\r\">*([])é\u0301\u00ad🎉", "ap-\n", "proved", "&amp;", "- ", "Id.", "n't"]
+PARTS += ["1. ", " 2. ", "²", "<sup>12</sup>", "猫", "。", "»", "\ud83d"]
 TEXTS = st.lists(st.sampled_from(PARTS), max_size=40).map("".join) | st.text()
 
 
-@given(TEXTS, st.sampled_from(NEWLINES))
-def test_tokens_slice_the_text_and_lose_no_visible_character(text, newlines):
-    found = ENGLISH.segment(text, newlines=newlines)
+@given(TEXTS, st.sampled_from(NEWLINES), st.sampled_from(["en", "de", "fr", "zh"]))
+def test_tokens_slice_the_text_and_lose_no_visible_character(text, newlines, code):
+    found = language_named(code).segment(text, newlines=newlines)
     check_document(Document(text, found))
     rest = list(text)
     for token in (token for sentence in found for token in sentence.tokens):
@@ -234,31 +271,3 @@ def test_no_token_starts_in_a_skip(text, edges):
     check_document(Document(text, found))
     starts = [token.start for sentence in found for token in sentence.tokens]
     assert not any(first <= start < stop for start in starts for first, stop in skips)
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("Der Vorstand genehmigte den Haushalt.", True),
-        ("Marie a vendu son vélo hier.", True),
-        ("El gato come pescado.", True),
-        ("Kissa söi kalan eilen illalla.", True),
-        ("Кошка съела рыбу.", True),
-        ("猫が魚を食べた。", True),
-        ("", False),
-        ("Juan de la Cruz met Ludwig von Mises.", False),
-        ('She said "je ne sais quoi" and then she left the room.', False),
-        ("Phosphorylated kinases upregulate the transcription of α and β.", False),
-        ("lol ok thx", False),
-    ],
-)
-def test_other_languages(text, expected):
-    found = ENGLISH.segment(text)
-    assert language_named("en-GB").is_foreign(found) == expected
-    assert not language_named("de").is_foreign(found)
-
-
-def test_another_language_gets_one_warning():
-    with warnings.catch_warnings(record=True, action="always") as caught:
-        list(rolecall.load().pipe(["Dogs bark.", "Der Hund beißt den Mann.", "Кошка съела рыбу."]))
-    assert [str(warning.message) for warning in caught] == [ENGLISH.foreign_warning]

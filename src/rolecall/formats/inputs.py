@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from rolecall.document import Document, ReadFrom
 from rolecall.errors import InputError
 from rolecall.formats import folders, registry
+from rolecall.formats.documents import mail
 from rolecall.formats.records import DEFAULT_COLUMN
 from rolecall.source import ErrorHandler, NoText, Source, stop, text_encoding
 
@@ -69,6 +70,8 @@ class InputFile:
     encoding: str | None
     in_folder: bool
     names_file: bool
+    quotes: mail.Quotes | None = None
+    """For mail, the quoted messages that no other file of the run gives."""
 
     def open(self, on_error: ErrorHandler) -> Source:
         """`on_error` hears of bad records. The source's `place` follows the reading."""
@@ -83,7 +86,9 @@ class InputFile:
     def read(self, source: Source) -> Iterator[Document]:
         """The documents of the source that `open` gave. Raises `InputError` if the file fails."""
         name = os.fsencode(source.name).decode(errors="replace")
-        for document in _with_words(registry.readers(self.column)[self.format](source), source):
+        reader = registry.readers(self.column)[self.format]
+        documents = reader(source) if self.quotes is None else mail.read(source, self.quotes)
+        for document in _with_words(documents, source):
             if self.names_file and self.format in registry.WHOLE_READERS:
                 document.id = name
             yield _naming(document, name) if self.names_file else document
@@ -189,9 +194,13 @@ class DocumentInputs(Inputs):
         if column and registry.RECORD_READERS.keys().isdisjoint(self.formats):
             raise InputError("--column goes with CSV, XLSX, Parquet or JSON input")
         named = names_files or self.is_many
+        formats = list(zip(self.sources, self.formats, strict=True))
+        mails = [s for s, form in formats if form == "email" and s.path and s.path.is_file()]
+        shares = mail.quotes_to_read(mails) if len(mails) > 1 else []
+        quotes = {source.path: share for source, share in zip(mails, shares, strict=False)}
         self.files = [
-            InputFile(source.path, form, key, encoding, source.path in self._in_folders, named)
-            for source, form in zip(self.sources, self.formats, strict=True)
+            InputFile(path, form, key, encoding, path in self._in_folders, named, quotes.get(path))
+            for path, form in ((source.path, form) for source, form in formats)
         ]
 
     @property

@@ -1,4 +1,4 @@
-"""Reading words that a line's end or an HTML entity breaks. Tokens keep the input's characters."""
+"""Reading words that a line's end or HTML breaks. Tokens keep the input's characters."""
 
 import html
 import re
@@ -9,13 +9,16 @@ from rolecall.document import Token
 BREAK = r"[-‐\u00ad][ \t]{0,8}+(?:\r\n|[\n\r\f\x85\u2028])[ \t>\f]{0,40}+"
 """A pattern for what stands between the halves of a broken word, a reply's `>` included."""
 _BREAK = re.compile(BREAK)
-ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,30}+|#[0-9]{1,7}+|#[xX][0-9a-fA-F]{1,6}+);")
+_ENTITY = r"&(?:[A-Za-z][A-Za-z0-9]{1,30}+|#[0-9]{1,7}+|#[xX][0-9a-fA-F]{1,6}+);"
+ESCAPE = re.compile(rf"{_ENTITY}|<(?i:sup)>([-+−]?[0-9][0-9,]{{0,20}}+)</(?i:sup)>")
+"""An HTML entity, or a raised number as Markdown has it."""
+_RAISE = str.maketrans("0123456789+-−,", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻˒")
 
 
 def whole_word(word: str) -> str:
     """The word as it reads: "disapproved" for "dis-\\napproved", and "R&D" for "R&amp;D"."""
-    if "&" in word:
-        word = ENTITY.sub(lambda entity: html.unescape(entity[0]), word)
+    if "&" in word or "<" in word:
+        word = ESCAPE.sub(lambda e: e[1].translate(_RAISE) if e[1] else html.unescape(e[0]), word)
     return word if word.isprintable() else _BREAK.sub("", word)
 
 

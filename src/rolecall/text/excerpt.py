@@ -13,7 +13,7 @@ class Edit(NamedTuple):
     start: int
     end: int
     reading: str = ""
-    """Nothing, one character, or as many characters as it stands for."""
+    """As many characters as it stands for, or any number that no token will divide."""
 
 
 class Excerpt:

@@ -56,6 +56,12 @@ _LETTERED = frozenset(
 )
 """A letter after these is a label, not an initial."""
 
+_LABELLED = _LETTERED | frozenset(
+    """about act after before chapter clause day is item level line number on page paragraph rule
+    stage step than until version was week january february march april may june july august
+    september october november december""".split()
+)
+
 _NAMES = frozenset("ann del dom ed pat stan tex".split())
 _SUBJECTS = frozenset(
     "i im ive it its we you he she they there this that the my so but if what thanks please".split()
@@ -119,6 +125,11 @@ def takes_stop(word: str, text: str, stop: int) -> bool:
     if is_word(word) or lower in _NAMES:
         return is_cited and following.rstrip(",s") in ("Code", "Rule", "Law", "Penal", "App'x")
     return is_cited and not is_opener(re.sub(r"^\W+|\W.*", "", following))
+
+
+def takes_label(word: str) -> bool:
+    """Whether a number or a letter after this word is likely to be its label, or its value."""
+    return word.lower() in _LABELLED or (word[-1:] == "." and word[:-1].lower() in _BEFORE_NUMBERS)
 
 
 def _is_short(word: str, following: str) -> bool:

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from rolecall.lang.en.evidence import UNSPACED
 from rolecall.lang.en.words import JOINERS, is_opener, is_word
 from rolecall.layout import Newlines
 
-_BULLETS = "•◦▪▫■□●○‣⁃∙·►▸▶➢➤✓✔☐☑☒\uf0a7\uf0b7"  # The last two are Word's, in a symbol font.
+BULLETS = "•◦▪▫■□●○‣⁃∙·►▸▶➢➤✓✔☐☑☒\uf0a7\uf0b7"  # The last two are Word's, in a symbol font.
 _COUNTER = r"(?:\d{1,3}|[A-Za-z]|[ivx]{2,5}|[IVX]{2,5})"
 LIST_MARK = re.compile(
-    rf"[{_BULLETS}][ \t]{{0,40}}"
-    rf"|(?:[-*+–—]|\({_COUNTER}\)|{_COUNTER}[.)]|\[\d{{1,3}}\]|\d{{1,2}}(?:\.\d{{1,2}}){{1,4}}\.?)"
+    rf"[{BULLETS}][ \t]{{0,40}}"
+    rf"|(?:[-*+–—]|\({_COUNTER}\)|{_COUNTER}(?:\.\)|[.)])|\[\d{{1,3}}\]|\d{{1,2}}(?:\.\d{{1,2}}){{1,4}}\.?)"
     r"(?:[^\S\n\r]{1,40}|$)"
 )
 """A bullet, number or letter that may begin an item, with the space after it."""
@@ -29,8 +30,8 @@ _LABEL = re.compile(
     r"(?:<[\w.-]{1,20}>|@?[^\W\d_][\w.'’-]{0,20}+(?: [A-Z\d][\w.'’-]{0,20}+){0,3}:)(?:\s|$)"
 )
 """A speaker's name, or that of a field."""
-_CLOSED = re.compile(r"[.!?…:][\"'”’)\]*]{0,3}\Z")
-_PROSE = re.compile(r"[.!?\"”,]$|[.!?] ")
+_CLOSED = re.compile(r"[.!?…:。！？：؟।][\"'”’)\]*」』]{0,3}\Z")
+_PROSE = re.compile(r"[.!?\"”,]$|[.!?] |[。，]")
 _NOT_IN_TITLES = re.compile(r"(?<!\S)[a-z]{5}|[a-z][.!?] |\|")
 _ITEM_END = re.compile(r"(?:[.!?:;][\"'”’)]?|[;,] (?:and|or|and/or))\Z")
 
@@ -55,6 +56,8 @@ class _Line(NamedTuple):
 
     @property
     def first_word(self) -> str:
+        if UNSPACED.match(self.words):
+            return self.words[0]
         return self.words[:_WIDEST].split(maxsplit=1)[0].rstrip(",")
 
     @property
@@ -194,7 +197,7 @@ class _Page:
     def _begins_item(self, index: int, opening: _Line, mark: str, is_full: bool) -> bool:
         """Wrapping also puts dashes, numbers and initials at the start of a line."""
         above, line = self._lines[index - 1 : index + 1]
-        if mark in _BULLETS:
+        if mark in BULLETS:
             return True
         for other in (opening, *self._lines[index + 1 : index + 2]):
             if (sibling := LIST_MARK.match(other.words)) and _style(sibling[0]) == _style(mark):
@@ -217,6 +220,8 @@ def _runs_on(above: _Line, line: _Line) -> bool:
     if above.words.isupper() and line.words.isupper():
         return above.words.count(" ") > 5
     first = line.first_word
+    if first[:1].isalpha() and first[0].lower() == first[0].upper():  # A script with no capitals.
+        return above.width >= max(_NARROWEST, _SLACK * line.width)
     return first[:1].islower() and first.islower() and not first.startswith(("http", "www."))
 
 

@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import pairwise
 from operator import attrgetter
 
 from rolecall.document import Token
-from rolecall.lang.en import abbreviations, citations
+from rolecall.lang.en import abbreviations, citations, lists
 from rolecall.lang.en.lines import LIST_MARK
 from rolecall.lang.en.words import is_opener
 
@@ -18,7 +19,7 @@ _NOTES = (
     rf"(?:\s?{_NOTE}(?::\d{{1,4}}(?:[–-]\d{{1,4}})?)?){{1,20}}+"
     # A raised number that has lost its height, but not the end of "E18.5".
     r"|(?<=[^\d.][.!?]|[.!?][\"”’)])\d{1,3}+(?:[,–-]\d{1,3}+){0,8}+"
-    r"|[⁰¹²³⁴-⁹†‡][⁰¹²³⁴-⁹†‡,–⁻]*+"
+    r"|[⁰¹²³⁴-⁹†‡][⁰¹²³⁴-⁹†‡,˒–⁻]*+"
 )
 _TAIL = re.compile(
     r"(?P<stops>(?:\s*+[.!?…]++(?!\w))*+)"
@@ -45,20 +46,32 @@ _NOTE_ON_A_QUOTE = re.compile(
     r"(?i)(?![(\[](?-i:[A-Z])[^()\[\]]{1,80}\.[)\]])"  # With a capital and a stop, it stands alone.
     r"[(\[](?:emphas[ie]s|citations?|internal|footnotes?|alterations?|quoting|citing|sic)\b"
 )
+_START = attrgetter("start")
 _LAST_CHARACTERS = frozenset(".!?…。！？()DPp^")
 
 
 def sentences(text: str, tokens: list[Token]) -> Iterator[list[Token]]:
     """Group the tokens of `text`."""
-    brackets = _BRACKETS.finditer(text)
+    items = list(lists.items(text))
+    marks = {end for item in items for end in (item.end - 1, item.end)}
+    starts = (item.start for item in items if item.is_sentence)
+    edges = [0, *(bisect_left(tokens, start, key=_START) for start in starts), len(tokens)]
+    for first, stop in pairwise(edges):
+        if first < stop:
+            yield from _at_stops(text, tokens[first:stop], marks)
+
+
+def _at_stops(text: str, tokens: list[Token], marks: set[int]) -> Iterator[list[Token]]:
+    """`marks` has the offsets at which the stops of a list's numbers may end."""
+    brackets = _BRACKETS.finditer(text, tokens[0].start, tokens[-1].end)
     bracket, first, after = next(brackets, None), 0, 0
     for index, token in enumerate(tokens):
-        if token.text[-1] not in _LAST_CHARACTERS or index < after:
+        if token.text[-1] not in _LAST_CHARACTERS or index < after or token.end in marks:
             continue
         may_end = _STOP.match(token.text[-1]) or _FACE.fullmatch(token.text)
         if not (tail := may_end and _TAIL.match(text, token.end)):
             continue
-        after = bisect_left(tokens, tail.end(), index + 1, key=attrgetter("start"))
+        after = bisect_left(tokens, tail.end(), index + 1, key=_START)
         if after == len(tokens):
             break
         while bracket and bracket.end() <= tail.end():

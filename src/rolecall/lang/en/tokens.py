@@ -19,7 +19,10 @@ _DOMAINS = "com|org|net|edu|gov|mil|info|biz|io|uk|ca|de|au"
 _FILE_TYPES = "docx?|xlsx?|pptx?|pdf|txt|html?|jpe?g|gif|png|zip|exe|csv|py"
 LITERAL = "\ufffc"
 """A run of these stands in for a stretch that is one token, whatever it holds."""
-_LETTER = r"[\p{L}\p{M}\p{N}\u00ad\u2060]"
+RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻˒"
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}\u00ad\u2060]--[{RAISED}]]"
+# Any other raised number is a footnote's mark, and a token of its own.
+_POWER = rf"(?:10|\d|\p{{L}}|[kcdmnµμ]m|ft|yd|mi|sec)(?<![$£€¥]\d+)[{RAISED}]++"
 
 # Every repeat that could scan ahead and then fail is bounded, so time is linear in length.
 _TOKEN = regex.compile(
@@ -33,6 +36,7 @@ _TOKEN = regex.compile(
     | (?: (?:\d{{1,3}}-)? \d{{3}} [-./] )? \d{{3}} [-.] \d{{4}} \b
     | \d{{1,4}} (?P<mark>[/-]) (?:\d{{1,2}}|[a-z]{{3}}) (?P=mark) \d{{2,4}} \b
     | \b \d - \d{{4}} \b | \d{{5}} - \d{{4}} \b | \d{{1,2}} / \d{{1,2}} \b
+    | {_POWER} (?!{_LETTER}) | [{RAISED}]++
     | (?P<number> \d++ (?:[.,:]\d++)++ | (?<![\w.)\]"”’%]) \.\d++ )
     | (?P<initials> (?:\p{{L}}\.){{1,8}} \p{{L}} | ph\.d ) (?!{_LETTER})
     | \b (?: b/c | w/o | n/a | c/o | a/c | uh-huh | uh-oh | mm-hmm? ) \b | \b w/
@@ -47,7 +51,7 @@ _TOKEN = regex.compile(
     | [\U0001f1e6-\U0001f1ff]{{1,2}}  # \X would count back through all the flags before this one.
     | \X
     """,
-    regex.VERBOSE | regex.IGNORECASE,
+    regex.VERBOSE | regex.IGNORECASE | regex.V1,
 )
 _CLITIC = regex.compile(r"(?i)(?<=.)(?:n['’´`]t|['’´`](?:s|m|d|ll|re|ve))$")
 _UNIT = regex.compile(
@@ -65,14 +69,14 @@ _FUSED = {
 }
 
 # Control characters and zero-width spaces separate tokens, as white space does.
-_CHUNK = regex.compile(r"[^\s\p{Cc}\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]+")
+CHUNK = regex.compile(r"[^\s\p{Cc}\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]+")
 _NOT_A_NOUN_FOLLOWS = regex.compile(r" (?:an?|the|not|just|been|going|like|so|too|my|your)\s")
 _LONGEST_CACHED = 40
 
 
 def tokenise(text: str) -> list[Token]:
     tokens: list[Token] = []
-    for match in _CHUNK.finditer(text):
+    for match in CHUNK.finditer(text):
         chunk, start = match[0], match.start()
         if chunk in ("its", "Its") and _NOT_A_NOUN_FOLLOWS.match(text, match.end()):
             words: Iterable[str] = (chunk[:2], "s")  # "it's", without its apostrophe
