@@ -9,12 +9,13 @@ import threading
 from statistics import fmean
 
 import pytest
-from helpers import roles, run
+from helpers import annotated, roles, run
 
 from rolecall import InputError
 from rolecall.corpora import archives as pinned
-from rolecall.corpora import ewt, frames
+from rolecall.corpora import ewt, frames, unlabelled
 from rolecall.corpora.corpus import fingerprint, sentences_of
+from rolecall.corpora.factuality import Judgement
 from rolecall.corpora.prepare import prepare
 from rolecall.document import document_of_words
 from rolecall.evaluation.labelling import evaluate
@@ -76,6 +77,32 @@ def test_ewt_joins_word_by_word_and_reports_what_does_not(tmp_path):
         "documents with no skeleton": ["email/e"],
         "archives of factuality labels, not found": [pinned.DECOMP.url],
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "spans", "denied"),
+    [
+        ("Lee never signed it", [("ARGM-NEG", 1, 2)], True),
+        ("No one signed it", [("ARG0", 0, 2)], True),
+        ("Then Lee signed no lease", [("ARG1", 3, 5)], True),
+        ("Not only signed it", [("ARGM-NEG", 0, 1)], False),
+        ("Then Lee signed no fewer than six", [("ARG1", 3, 7)], False),
+        ("Then Lee signed with no pen", [("ARGM-MNR", 3, 6)], False),
+    ],
+)
+def test_a_denied_verb_keeps_only_its_judges_confidence(text, spans, denied):
+    (sentence,) = annotated(text, (2, "sign.02", *spans)).sentences
+    for token in sentence.tokens:
+        token.pos = "DT"
+    assert Judgement(0.5, 2).of(sentence.frames[0], sentence) == (-2 if denied else 0.5)
+
+
+def test_a_named_text_that_is_missing_is_noticed(tmp_path):
+    source = next(s for s in unlabelled._OTHERS if s.archive is pinned.CRAFT)
+    *present, missing = source.names
+    write_archive(tmp_path, pinned.CRAFT, {f"articles/txt/{n}.txt": "Mice ran." for n in present})
+    with pytest.raises(InputError, match=f"CRAFT archive lacks {missing}"):
+        source.read(tmp_path)
 
 
 def test_frame_files_keep_what_is_sound(tmp_path):

@@ -16,6 +16,7 @@ def rewritings(document, pos):
     for token, tag in zip(sentence.tokens, pos.split(), strict=True):
         token.pos, token.lemma = tag, "be" if token.text == "was" else token.text
     sentence.frames[0].predicate.kind = "verb"
+    sentence.frames[0].predicate.factuality = 1
     return [recast(sentence, Random(seed)) for seed in range(40)]
 
 
@@ -24,6 +25,7 @@ def test_a_clause_becomes_a_terse_command_or_a_bare_one_or_gets_a_far_subject():
     made = rewritings(annotated("The men emptied the tank .", frame), "DT NNS VBD DT NN .")
     commands = [s for s in made if s.words[:2] == ["Empty", "tank"]]
     assert commands and all(roles(s.frames[0]) == {"ARG1": "tank"} for s in commands)
+    made = [s for s in made if s.frames[0].predicate.factuality in (None, 1)]
     bare = [s for s in made if s.words[1:2] == ["emptied"]]
     assert bare
     for sentence in bare:
@@ -35,6 +37,20 @@ def test_a_clause_becomes_a_terse_command_or_a_bare_one_or_gets_a_far_subject():
         subject, aside, thing = frame.arguments
         assert (subject.text, thing.text, aside.role[:4]) == ("The men", "the tank", "ARGM")
         assert frame.predicate.index > 8
+
+
+def test_a_denied_clause_did_not_happen():
+    frame = (2, "empty.01", ("ARG0", 0, 2), ("ARG1", 3, 5))
+    made = rewritings(annotated("The men emptied the tank .", frame), "DT NNS VBD DT NN .")
+    denials = {"no", "nobody", "none", "neither", "not"}
+    verdicts = {
+        (
+            not denials.isdisjoint(map(str.lower, s.words)),
+            (s.frames[0].predicate.factuality or 0) < 0,
+        )
+        for s in made
+    }
+    assert verdicts == {(True, True), (False, False)}
 
 
 @pytest.mark.parametrize(("verb", "role"), [("send", "ARG2"), ("buy", "ARG4")])

@@ -18,10 +18,10 @@ from rolecall.systems.common.soft_labels import SoftLabels, SoftTags, soft_tags_
 from rolecall.systems.one_pass.train.pruning import keep_layers, keep_neurons
 from rolecall.systems.one_pass.train.targets import RoleTargets
 from rolecall.training.data import DataPlan
-from rolecall.training.doubt import most_doubted
 from rolecall.training.recipe import load_recipe
 from rolecall.training.teaching import Teacher
 from rolecall.training.trainer import Trainer
+from rolecall.training.uncertainty import least_certain
 
 PASSIVE = "The goat was sold by Kim."
 
@@ -62,7 +62,10 @@ def test_a_teacher_and_a_recipe_for_one_need_each_other(toy_recipe, toy_data, tm
     with pytest.raises(rolecall.InputError, match="add --init"):
         start(load_recipe(str(toy_recipe), changes=["model.layers=1"]))
     with pytest.raises(rolecall.InputError, match="needs a student"):
-        start(load_recipe("tutored"), teacher=Teacher(["small"], 1, "cpu"))
+        start(
+            load_recipe("distilled", changes=["teaching.choose=doubted"]),
+            teacher=Teacher(["small"], 1, "cpu"),
+        )
 
 
 def test_an_ensemble_of_one_model_twice_teaches_what_that_model_does(toy_data, tmp_path):
@@ -101,8 +104,8 @@ def test_the_teacher_reads_what_the_student_doubts_and_the_student_is_asked_once
 
 @pytest.mark.parametrize("count", [1, 50, 249, 250, 400])
 def test_a_stretch_of_strange_text_gets_only_its_share_of_the_teacher(count):
-    doubts = [place % 100 + 1000 * (place < 100) for place in range(250)]
-    chosen = most_doubted(doubts, count)
+    uncertainties = [place % 100 + 1000 * (place < 100) for place in range(250)]
+    chosen = least_certain(uncertainties, count)
     assert len(set(chosen)) == len(chosen) == min(count, 250)
     strange = sorted(place for place in chosen if place < 100)
     assert strange == list(range(100 - min(count * 100 // 250, 100), 100))

@@ -8,8 +8,11 @@ from tiny import save
 
 import rolecall
 from rolecall.corpora.corpus import fingerprint, sentences_of
+from rolecall.document import Entity
+from rolecall.formats.documents import jsonl
 from rolecall.runtime.annotator import Options
 from rolecall.runtime.folder import ModelFolder
+from rolecall.systems.one_pass.train.labels import bracket_labels, mention_labels
 from rolecall.systems.one_pass.vocabulary import Decoding
 from rolecall.training.batches import epoch_batches
 from rolecall.training.data import DataPlan
@@ -43,6 +46,20 @@ def test_own_data_mixes_with_a_corpus_and_holds_out_its_own_dev(toy_recipe, toy_
     assert (len(mixed.train), len(mixed.dev)) == (len(alone.train) + 120, len(held_out) + 30)
 
 
+def test_a_treebank_without_frames_teaches_trees_and_mentions_but_no_predicates(toy_data, tmp_path):
+    (document,) = toy_corpus(1, seed=5)
+    (sentence,) = document.sentences
+    sentence.frames = []
+    document.entities = [Entity(None, "person", [[0, sentence.tokens[0].end]])]
+    jsonl.save([document], treebank := tmp_path / "treebank.jsonl")
+    taught = DataPlan([toy_data, treebank]).load(print).train[-1]
+    assert taught.partial
+    assert mention_labels(taught)[:2] == ["@person", ""]
+    assert bracket_labels(taught)[0] == [None] * len(taught.tokens)
+    with pytest.raises(rolecall.InputError, match="no sentence has a labelled frame"):
+        DataPlan([treebank]).load(print)
+
+
 def test_a_folder_with_a_test_file_is_not_trained_on_whole(tmp_path):
     for name in ("de-train.conllu", "de-test.conllu"):
         save(toy_corpus(2, seed=0), tmp_path / name)
@@ -62,7 +79,9 @@ def test_the_bundled_model_turns_back_into_floats(labeler, tmp_path):
     plan = DataPlan([save([expected], tmp_path / "one.jsonl")])
     system = Trainer(load_recipe("small"), plan, tmp_path, init="small").system.eval()
     document = labeler.engine.prepare(text)
-    for job in system.annotator().plan([(text, s) for s in document.sentences], Options()):
+    for job in system.annotator().plan(
+        [(text, s) for s in document.sentences], Options(trees=True)
+    ):
         job()
     assert document.sentences[0].tokens == expected.sentences[0].tokens
     for found, wanted in zip(document.frames, expected.frames, strict=True):

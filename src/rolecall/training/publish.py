@@ -1,5 +1,6 @@
 """Turning a finished run into a model folder: weights, configuration and card."""
 
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import msgspec
 
 from rolecall.evaluation.labelling import Evaluation, evaluate
 from rolecall.labeler import load
+from rolecall.runtime import coreference
 from rolecall.runtime.folder import CARD, CONFIG, FORMAT_VERSION, Config, checksum
 from rolecall.training.card import card_text, known_card
 from rolecall.training.recipe import RECIPE
@@ -39,6 +41,10 @@ def publish(trainer: Trainer, out: Path) -> Evaluation:
     with tempfile.TemporaryDirectory(dir=out, prefix=".export-") as name:
         staged = Path(name)
         settings = msgspec.to_builtins(trainer.system.export(staged, trainer.data))
+        if trainer.start and trainer.data.fine_tuning:
+            # The head for entities reads the encoder's states, which fine-tuning hardly moves.
+            for file in trainer.start.config.sha256.keys() & coreference.FILES:
+                shutil.copyfile(trainer.start.file(file), staged / file)
         checksums = {path.name: checksum(path) for path in sorted(staged.iterdir())}
         config = Config(
             FORMAT_VERSION,

@@ -20,7 +20,7 @@ from rolecall.runtime.folder import ModelFolder
 from rolecall.runtime.pipeline import annotate
 from rolecall.systems.common.soft_labels import SoftLabels, SoftTags, soft_tags_key
 from rolecall.systems.system import TrainingData
-from rolecall.training.doubt import doubts_of, most_doubted
+from rolecall.training.uncertainty import least_certain, uncertainties_of
 
 _SENTENCES_A_PART = 4000
 _TAUGHT_TOKENS = range(3, 111)  # Longer ones are mostly lists, and cost their length squared.
@@ -54,12 +54,12 @@ class Teacher:
         text = data.examples + data.unlabelled
         if most is not None and most < len(text):
             if student:
-                text = self._doubted(student, _teachable(text, data.train), most, cache, say)
+                text = self._uncertain(student, _teachable(text, data.train), most, cache, say)
             else:
                 text = Random(0).sample(text, most)
         return replace(data, soft_labels=self.label(text, data.train, cache, say))
 
-    def _doubted(
+    def _uncertain(
         self,
         student: ModelFolder,
         text: list[Sentence],
@@ -71,12 +71,12 @@ class Teacher:
             say(f"The student is reading {len(text):,} sentences, to find those that it doubts.")
             labeler = load(student.path, threads=self._threads, device=self._device)
             if not labeler.engine.annotator.bio_roles:
-                raise ModelError(f"{student.path} gives no BIO tags, by which doubt is judged")
-            return doubts_of(labeler.engine.annotator, text, self._threads)
+                raise ModelError(f"{student.path} gives no BIO tags, which show how sure it is")
+            return uncertainties_of(labeler.engine.annotator, text, self._threads)
 
         question = [_identity(student), [sentence.words for sentence in text]]
-        doubts = _kept(cache, "doubts", question, read, list[float])
-        return [text[place] for place in most_doubted(doubts, most)]
+        uncertainties = _kept(cache, "doubts", question, read, list[float])
+        return [text[place] for place in least_certain(uncertainties, most)]
 
     def label(
         self, text: list[Sentence], gold: list[Sentence], cache: Path, say: Callable[[str], None]

@@ -1,7 +1,5 @@
 """The one-pass network under ONNX Runtime, loaded from a model folder."""
 
-from tokenizers import Tokenizer
-
 from rolecall.errors import missing_extra
 from rolecall.lang.languages import language_named
 from rolecall.runtime.annotator import Options
@@ -24,10 +22,10 @@ from rolecall.systems.one_pass.vocabulary import (
     FACTUALITY,
     PARSER,
     ROLES,
-    TOKENIZER,
     VOCABULARY,
     Decoding,
     Vocabulary,
+    load_tokenizer,
 )
 
 
@@ -67,10 +65,9 @@ def load_annotator(
     folder: ModelFolder, device: str, options: Options, threads: int | None
 ) -> OnePassAnnotator:
     vocabulary = folder.read_json(VOCABULARY, Vocabulary)
-    tokenizer = Tokenizer.from_file(str(folder.file(TOKENIZER)))
     return OnePassAnnotator(
         OnnxNetwork(folder) if device == "cpu" else _on_gpu(folder),
-        vocabulary.word_encoder(tokenizer),
+        vocabulary.word_encoder(load_tokenizer(folder)),
         vocabulary,
         folder.settings(Decoding),
         language_named(folder.config.language),

@@ -1,5 +1,7 @@
 """The labels that the network's outputs stand for, and the settings of its decoder."""
 
+import gzip
+from pathlib import Path
 from typing import Annotated
 
 import msgspec
@@ -8,6 +10,7 @@ from tokenizers import Tokenizer
 
 from rolecall.lexicon.inventory import Inventory
 from rolecall.lexicon.lemmas import LemmaRule
+from rolecall.runtime.folder import ModelFolder
 from rolecall.text.pieces import SpecialPieces, WordEncoder
 
 SYSTEM = "one-pass"
@@ -15,6 +18,8 @@ VOCABULARY, TOKENIZER = "vocabulary.json", "tokenizer.json"
 ENCODER, ROLES, PARSER = "encoder.onnx", "roles.onnx", "parser.onnx"
 FACTUALITY = "factuality.onnx"
 """Only a model that was trained on factuality has it."""
+_PACKED_TOKENIZER = f"{TOKENIZER}.gz"
+_LARGEST_PLAIN_TOKENIZER = 4_000_000  # Bytes. That of a multilingual encoder is far larger.
 
 
 class Vocabulary(msgspec.Struct):
@@ -48,3 +53,18 @@ class Decoding(msgspec.Struct, forbid_unknown_fields=True):
     """A predicate that no lexicon lists gets no roleset that is less sure than this."""
     temperature: Annotated[float, Meta(gt=0)] = 1.0
     """Divides the role scores. Above 1, it tempers confidences."""
+
+
+def save_tokenizer(tokenizer: Tokenizer, folder: Path) -> None:
+    content = tokenizer.to_str().encode()
+    if len(content) > _LARGEST_PLAIN_TOKENIZER:
+        (folder / _PACKED_TOKENIZER).write_bytes(gzip.compress(content, mtime=0))
+    else:
+        (folder / TOKENIZER).write_bytes(content)
+
+
+def load_tokenizer(folder: ModelFolder) -> Tokenizer:
+    if _PACKED_TOKENIZER in folder.config.sha256:
+        packed = folder.file(_PACKED_TOKENIZER).read_bytes()
+        return Tokenizer.from_str(gzip.decompress(packed).decode())
+    return Tokenizer.from_file(str(folder.file(TOKENIZER)))

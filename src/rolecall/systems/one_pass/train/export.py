@@ -25,7 +25,13 @@ from rolecall.systems.one_pass.train.composed import ComposedRoles
 from rolecall.systems.one_pass.train.export_encoder import write_encoder
 from rolecall.systems.one_pass.train.network import IMPOSSIBLE, FactualityHead, SenseHead
 from rolecall.systems.one_pass.train.onnx_graph import Graph, Ranges, array, recording_ranges
-from rolecall.systems.one_pass.vocabulary import FACTUALITY, PARSER, ROLES, TOKENIZER, VOCABULARY
+from rolecall.systems.one_pass.vocabulary import (
+    FACTUALITY,
+    PARSER,
+    ROLES,
+    VOCABULARY,
+    save_tokenizer,
+)
 
 if TYPE_CHECKING:
     from rolecall.systems.one_pass.train.system import OnePassSystem
@@ -45,7 +51,7 @@ def export(system: "OnePassSystem", folder: Path, sentences: Sequence[Sentence])
     if system.factuality:
         write_factuality(Graph(system, ranges), system.factuality, folder / FACTUALITY)
     (folder / VOCABULARY).write_bytes(msgspec.json.encode(system.vocabulary))
-    system.words.tokenizer.save(str(folder / TOKENIZER), pretty=False)
+    save_tokenizer(system.words.tokenizer, folder)
     (folder / RANGES).write_bytes(save({name: ends.half() for name, ends in ranges.items()}))
 
 

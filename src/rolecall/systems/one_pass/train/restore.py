@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 import torch
 from safetensors.torch import load_file
-from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn.utils import parametrize
 from transformers import BertConfig, BertModel, PreTrainedModel
@@ -57,7 +56,7 @@ class StartingModel:
         ]
         self._stored = StoredWeights(map(folder.file, graphs), missing_constants(folder))
         self.vocabulary = folder.read_json(files.VOCABULARY, Vocabulary)
-        self.tokenizer = Tokenizer.from_file(str(folder.file(files.TOKENIZER)))
+        self.tokenizer = files.load_tokenizer(folder)
         self.ranges = load_file(folder.file(RANGES))
         self.projected_width = None
         if _PROJECTION in self._stored:

@@ -1,4 +1,4 @@
-"""Choosing the sentences that a student most needs a teacher for."""
+"""Uncertainty sampling: choosing the sentences that a student most needs a teacher for."""
 
 import math
 from collections.abc import Sequence
@@ -13,26 +13,26 @@ from rolecall.runtime.pipeline import annotate
 _NEIGHBOURS = 100
 
 
-def most_doubted(doubts: Sequence[float], count: int) -> list[int]:
+def least_certain(uncertainties: Sequence[float], count: int) -> list[int]:
     """The places of `count` sentences, with an equal share from each run of neighbours."""
     chosen: list[int] = []
-    for first in range(0, len(doubts), _NEIGHBOURS):
-        run = range(first, min(first + _NEIGHBOURS, len(doubts)))
-        due = count * run.stop // len(doubts) - len(chosen)
-        chosen += sorted(run, key=lambda place: -doubts[place])[:due]
+    for first in range(0, len(uncertainties), _NEIGHBOURS):
+        run = range(first, min(first + _NEIGHBOURS, len(uncertainties)))
+        due = count * run.stop // len(uncertainties) - len(chosen)
+        chosen += sorted(run, key=lambda place: -uncertainties[place])[:due]
     return chosen
 
 
-def doubts_of(student: Annotator, text: Sequence[Sentence], threads: int) -> list[float]:
-    """The doubt at each frame's least sure token, summed over a sentence.
+def uncertainties_of(student: Annotator, text: Sequence[Sentence], threads: int) -> list[float]:
+    """The uncertainty at each frame's least sure token, summed over a sentence.
 
     It is divided by the sentence's length, which is what the teacher's time goes by.
     """
     heard: dict[int, list[float]] = {}
 
     def hear(sentence: Sentence, _: int, scores: TagScores) -> None:
-        doubt = 1 - float(np.exp(scores.tags.max(axis=1).min()))
-        heard.setdefault(id(sentence), []).append(doubt)
+        uncertainty = 1 - float(np.exp(scores.tags.max(axis=1).min()))
+        heard.setdefault(id(sentence), []).append(uncertainty)
 
     documents = (document_of_words([sentence.words]) for sentence in text)
     options = Options(on_tags=hear)
