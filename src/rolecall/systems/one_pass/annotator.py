@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rolecall.decoding import bio
 from rolecall.decoding.mst import best_tree
 from rolecall.document import ROOT, Frame, Sentence, kind_of, make_predicate
-from rolecall.lang.languages import ENGLISH, Language
+from rolecall.lang.languages import ENGLISH, Language, is_english
 from rolecall.runtime.annotator import (
     FACTUALITY_DIGITS,
     Annotator,
@@ -93,7 +93,7 @@ class OnePassAnnotator(Annotator):
             words = self._words.of_sentence(sentence.words)
             counts = [len(word.pieces) for word in words]
             given = None if sentence.predicates is None else frozenset(sentence.predicates)
-            is_foreign = self._vocabulary.open_senses and sentence.language not in (None, "en")
+            is_foreign = self._vocabulary.open_senses and not is_english(sentence.language)
             for window in windows(counts, self._settings.window):
                 part = slice(window.tokens.start, window.tokens.stop)
                 pieces = sum(counts[part]) + 2
