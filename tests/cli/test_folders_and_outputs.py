@@ -5,36 +5,41 @@ import gzip
 import io
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import openpyxl
 import pyarrow.parquet
 import pytest
-from helpers import COMMAND
+from helpers import COMMAND, assert_refused, call
 from office_files import saved, word
 from pdfs import lines, pdf
-from typer.testing import CliRunner
 
-from rolecall import InputError
 from rolecall.cli import label as label_command
-from rolecall.cli.app import app
 from rolecall.files import replacing
 from rolecall.formats.inputs import read
 from rolecall.formats.tables import xlsx
 
 
 @pytest.fixture
-def label(labeler, monkeypatch, tmp_path):
-    """Runs the command in this process, in an empty folder, and gives its messages."""
+def command(labeler, monkeypatch, tmp_path):
+    """`rolecall label`, in an empty folder and with the model loaded already."""
     monkeypatch.setattr(label_command, "load", lambda *_, **__: labeler)
     monkeypatch.chdir(tmp_path)
+    return partial(call, "label")
+
+
+@pytest.fixture
+def label(command):
+    """Gives the messages of a run that succeeds."""
 
     def run(*arguments):
-        done = CliRunner().invoke(app, ["label", *arguments], catch_exceptions=False)
-        assert done.exit_code == 0, done.stderr
+        done = command(*arguments)
+        assert done.returncode == 0, done.stderr
         return done.stderr
 
     return run
@@ -85,7 +90,7 @@ def test_a_folder_of_mixed_files_becomes_one_spreadsheet(label):
     ]
     assert "read 6 files, skipped 6" in said
     for reason in (
-        *("~$e.docx: hidden", "logo.png: a kind of file that", "menu.js: code", "loop: a broken"),
+        *("~$e.docx: hidden", "logo.png: a picture", "menu.js: a kind of file", "loop: a broken"),
         *("up: a link to a folder", "sums.csv: there is no column 'text' among 'year', 'total'"),
     ):
         assert reason in said
@@ -130,22 +135,61 @@ def test_a_folder_of_labelled_records_alone_is_read_and_keeps_its_files_names(la
     assert [(row["file"], row["page"]) for row in table("again.csv")] == [("in/a.pdf", "1")]
 
 
-def test_a_bad_file_stops_the_run_unless_it_is_to_be_skipped(label):
-    make({"in/a.pdf": "%PDF-1.4", "in/b.txt": b"caf\xe9", "in/c.txt": "Mia left."})
-    with pytest.raises(InputError, match=r"a\.pdf: the PDF is cut short"):
-        label("in", "-o", "out.csv")
+def test_past_a_bad_file_the_rest_is_written_and_the_run_fails(command):
+    make({"in/a.pdf": "%PDF-1.4", "in/b.txt": "Mia left.", "in/c.jsonl": '{"text": "Bo ran."}\n?'})
+    assert_refused(command("in", "-o", "out.csv", "--on-error", "stop"), "a.pdf: the PDF is cut")
     assert not Path("out.csv").exists()
-    said = label("in", "-o", "out.csv", "--on-error", "skip")
-    assert [row["file"] for row in table("out.csv")] == ["in/c.txt"]
-    assert all(part in said for part in ("cut short", "b.txt, line 1", "read 1 file, skipped 2"))
+    for options, status in (([], 1), (["--on-error", "skip"], 0)):
+        done = command("in", "-o", "out.csv", *options)
+        assert done.returncode == status
+        assert [row["file"] for row in table("out.csv")] == ["in/b.txt", "in/c.jsonl"]
+        for part in ("a.pdf: the PDF is cut", "c.jsonl, line 2", "read 2 files, skipped 1"):
+            assert part in done.stderr
+        Path("out.csv").unlink()
 
 
-def test_a_folder_with_nothing_to_read_is_an_error(label):
+def test_a_run_that_reads_nothing_leaves_the_earlier_output(command):
+    make({"in/a.pdf": "%PDF-1.4", "in/b.docx": "?", "out.csv": "precious"})
+    done = command("in", "-o", "out.csv")
+    assert (done.returncode, Path("out.csv").read_text()) == (1, "precious")
+    assert ("a.pdf" in done.stderr, "b.docx" in done.stderr) == (True, True)
+
+
+@pytest.mark.parametrize("name", ["reviews.csv", "notes.txt", "sums.csv"])
+def test_a_users_own_file_in_the_folder_is_never_the_output(command, name):
+    own = {"reviews.csv": "text\nSam left.", "notes.txt": "Bo paid.", "sums.csv": "year\n2031"}
+    make({"in/a.txt": "Mia left.", f"in/{name}": own[name]})
+    assert_refused(command("in", "--to", "events", "-o", f"in/{name}"), name)
+    assert Path("in", name).read_text() == own[name]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["--to", "events", "-o", "in/x.csv"],
+        ["--to", "entities", "-o", "in/x.xlsx"],
+        ["--to", "events", "-o", "in/x.json"],
+        ["--columns", "who_name,did", "-o", "in/x.csv"],
+        ["-o", "in/x.json"],
+        ["-o", "in/x.db"],
+    ],
+)
+def test_the_same_command_can_be_run_twice(label, options):
+    make({"in/a.txt": "Mia Lund sold her bike."})
+    label("in", *options)
+    assert re.search("read 1 file,|1 unchanged", label("in", *options))
+
+
+def test_the_trees_file_is_not_replaced_by_the_output(command):
+    make({"trees.conllu": "precious"})
+    done = command("--text", "Hi", "--parses", "trees.conllu", "-o", "trees.conllu")
+    assert_refused(done, "both the input and the output")
+
+
+def test_a_folder_with_nothing_to_read_is_an_error(command):
     make({"tables/a.csv": "body\nHi", "pictures/a.png": b"\0"})
-    with pytest.raises(InputError, match="no column 'text' among 'body'"):
-        label("tables")
-    with pytest.raises(InputError, match="no files to read"):
-        label("pictures")
+    assert_refused(command("tables"), "no column 'text' among 'body'")
+    assert_refused(command("pictures"), "no files to read")
 
 
 def test_python_reads_a_folder_and_warns_of_what_it_skips(tmp_path):
@@ -169,17 +213,30 @@ def test_a_table_is_written_as_its_name_says(label, name):
     assert table(name) == []
 
 
-@pytest.mark.parametrize("name", ["x.jsonl.gz", "x.json.gz"])
-def test_records_can_be_packed_and_read_again(label, name):
-    label("--text", "Mia sold it.", "-o", name)
-    record = json.loads(gzip.decompress(Path(name).read_bytes()))
-    assert [document.to_dict() for document in read(name)] == [record]
+def test_records_can_be_packed_and_read_again(label):
+    label("--text", "Mia sold it.", "-o", "x.jsonl.gz")
+    record = json.loads(gzip.decompress(Path("x.jsonl.gz").read_bytes()))
+    assert [document.to_dict() for document in read("x.jsonl.gz")] == [record]
 
 
-@pytest.mark.parametrize("arguments", [["x.pdf"], ["x.xls"], ["x.xlsx", "--to", "jsonl"]])
-def test_a_name_that_would_lie_is_refused(label, arguments):
-    with pytest.raises(InputError, match=arguments[0]):
-        label("--text", "Hi", "-o", *arguments)
+@pytest.mark.parametrize("count", [0, 1, 3])
+def test_a_json_file_is_one_array_which_reads_back(label, count):
+    make({"a.txt": "Mia sold it.\n" * count})
+    label("a.txt", "--from", "lines", "-o", "x.json")
+    found = json.loads(Path("x.json").read_text())
+    assert [record["text"] for record in found] == ["Mia sold it."] * count
+    assert [document.to_dict() for document in read("x.json")] == found
+    label("a.txt", "--from", "lines", "--to", "events", "-o", "x.json")
+    assert [row["did"] for row in json.loads(Path("x.json").read_text())] == ["sold"] * count
+    label("a.txt", "--from", "lines", "--columns", "did,who", "-o", "x.jsonl")
+    assert Path("x.jsonl").read_text() == '{"did":"sold","who":"Mia"}\n' * count
+
+
+@pytest.mark.parametrize(
+    "arguments", [["x.pdf"], ["x.xls"], ["x.xlsx", "--to", "jsonl"], ["x.db", "--to", "html"]]
+)
+def test_a_name_that_would_lie_is_refused(command, arguments):
+    assert_refused(command("--text", "Hi", "-o", *arguments), arguments[0])
     assert not Path(arguments[0]).exists()
 
 
@@ -221,12 +278,10 @@ def test_writing_to_a_descriptor_adds_to_a_log(label):
     assert (first, second, json.loads(last)["text"]) == ("Earlier", "Hi", "Last")
 
 
-def test_a_link_that_loops_gets_the_systems_message(label):
+def test_a_link_that_loops_gets_the_systems_message(command):
     Path("loop").symlink_to("loop")
-    with pytest.raises(OSError, match="symbolic links: 'loop'"):
-        label("--text", "Hi", "-o", "loop")
-    with pytest.raises(InputError, match=r"loop: .*symbolic links"):
-        label("loop")
+    assert_refused(command("--text", "Hi", "-o", "loop"), "loop: ", "symbolic links")
+    assert_refused(command("loop"), "loop: ", "symbolic links")
 
 
 def test_a_replaced_file_keeps_its_owner_and_mode(tmp_path):

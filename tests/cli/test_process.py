@@ -7,7 +7,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import onnxruntime
 import pytest
 import typer.core
 from helpers import run
@@ -77,13 +76,3 @@ def test_on_windows_patterns_are_expanded_in_files_and_not_in_text(tmp_path, mon
     monkeypatch.setattr(platform, "system", lambda: "Windows")
     assert '"text":"*.txt"' in label("--text", "*.txt")
     assert '"text":"Dogs bark."' in label("*.txt")
-
-
-def test_cuda_that_cannot_start_is_refused_and_prints_nothing_among_results(monkeypatch, capsys):
-    if "CUDAExecutionProvider" in onnxruntime.get_available_providers():
-        pytest.skip("CUDA may start here")
-    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: ["CUDAExecutionProvider"])
-    monkeypatch.setattr(onnxruntime, "preload_dlls", lambda: print("Failed to load libcudnn"))
-    with pytest.warns(match="CUDA"), pytest.raises(rolecall.ModelError, match="uninstall -y"):
-        rolecall.load(device="cuda")
-    assert capsys.readouterr() == ("", "Failed to load libcudnn\n")

@@ -5,7 +5,6 @@ import time
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
-from rolecall.document import Sentence
 from rolecall.views.terminal import printable
 
 if TYPE_CHECKING:
@@ -42,8 +41,8 @@ class Progress:
         bar.update(bar.task_ids[0], completed=done or 0, description=status, refresh=True)
         self._due = now + 0.2
 
-    def count_sentence(self, _: Sentence) -> None:
-        self._sentences += 1
+    def count_sentences(self, count: int) -> None:
+        self._sentences += count
         if (now := time.monotonic()) >= self._due:
             rate = self._sentences / (now - self._started)
             self.update(None, f"{self._sentences:,} sentences labelled, {rate:,.0f} a second")

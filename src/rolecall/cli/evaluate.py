@@ -94,7 +94,7 @@ def evaluate(
             gold(),
             "given" if given else "predicted",
             start.value,
-            progress.count_sentence,
+            lambda _: progress.count_sentences(1),
             parses,
         )
     if parses and not limit:

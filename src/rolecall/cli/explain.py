@@ -26,7 +26,7 @@ def explain(
 ) -> None:
     """Show which features decided each label of the feature-based system."""
     check_is_text(text, "the text")
-    labeler = load(model)
+    labeler = load(model, entities=False)
     if not isinstance(annotator := labeler.engine.annotator, _Explaining):
         raise ModelError(f"{model} has no features to show; `rolecall train features` makes one")
     for sentence in labeler(text).sentences:

@@ -5,6 +5,7 @@ import math
 import os
 import platform
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +14,7 @@ import typer
 from rolecall.errors import InputError
 from rolecall.formats import registry
 from rolecall.runtime.annotator import Syntax
-from rolecall.source import text_encoding
+from rolecall.source import check_is_text, text_encoding
 from rolecall.tables.selection import Selection
 
 
@@ -35,6 +36,10 @@ class Predicates(StrEnum):
 class SyntaxName(StrEnum):
     own = "own"
     input = "input"
+
+
+class Order(StrEnum):
+    date = "date"
 
 
 class NewlinesName(StrEnum):
@@ -138,32 +143,23 @@ UnitOption = Annotated[
     UnitName | None,
     typer.Option(case_sensitive=False, help="By default spans, where all have them."),
 ]
-_FILTERS = "Finding events"
-Lemmas = Annotated[
-    list[str] | None,
-    typer.Option("--lemma", help="Keep frames of any of these lemmas.", rich_help_panel=_FILTERS),
-]
-Rolesets = Annotated[
-    list[str] | None,
-    typer.Option("--roleset", help="Keep frames of any of these senses.", rich_help_panel=_FILTERS),
-]
-Roles = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--role", help="Keep frames that have all of these roles.", rich_help_panel=_FILTERS
-    ),
-]
+_filter = partial(typer.Option, rich_help_panel="Finding events")
+_Many = list[str] | None
+Lemmas = Annotated[_Many, _filter("--lemma", help="Keep frames of any of these words.")]
+Rolesets = Annotated[_Many, _filter("--roleset", help="Keep frames of any of these senses.")]
+Roles = Annotated[_Many, _filter("--role", help="Keep frames that have all of these roles.")]
+MinConfidence = Annotated[float, _filter(help="Keep predicates at least this sure, from 0 to 1.")]
 Happened = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--happened",
-        help="Keep events that the text presents as yes, no or unsure.",
-        rich_help_panel=_FILTERS,
-    ),
+    _Many, _filter(help="Keep events that the text presents as yes, no, future or unsure.")
 ]
-MinConfidence = Annotated[
-    float,
-    typer.Option(help="Keep predicates at least this sure, from 0 to 1.", rich_help_panel=_FILTERS),
+Who = Annotated[_Many, _filter(metavar="NAME", help="Keep what this entity does, by any name.")]
+About = Annotated[_Many, _filter(metavar="NAME", help="Keep events in which it takes any part.")]
+Duty = Annotated[_Many, _filter(help='Keep these duties, as in must,"must not",may.')]
+Since = Annotated[str | None, _filter(metavar="DATE", help="Keep events dated then or later.")]
+Until = Annotated[str | None, _filter(metavar="DATE", help="Keep events dated then or earlier.")]
+Columns = Annotated[_Many, _filter(help="Write only these columns, in this order.")]
+Sort = Annotated[
+    Order | None, _filter(case_sensitive=False, help="Order the events, with undated ones last.")
 ]
 
 
@@ -194,6 +190,27 @@ def selection(
     rolesets: list[str] | None,
     roles: list[str] | None,
     least: float,
-    happened: list[str] | None = None,
+    happened: list[str] | None,
+    who: list[str] | None,
+    about: list[str] | None,
+    duty: list[str] | None,
+    since: str | None,
+    until: str | None,
+    columns: list[str] | None,
 ) -> Selection:
-    return Selection.of(listed(lemmas), listed(rolesets), listed(roles), least, listed(happened))
+    """Names are not split at commas, since "Orlo Foods, Inc." has one."""
+    for value in (*(who or ()), *(about or ()), *listed(lemmas), *listed(rolesets), *listed(roles)):
+        check_is_text(value, "a filter")
+    return Selection.of(
+        listed(lemmas),
+        listed(rolesets),
+        listed(roles),
+        least,
+        listed(happened),
+        who=who,
+        about=about,
+        duty=listed(duty),
+        since=since,
+        until=until,
+        columns=[name for group in columns or () for name in group.split(",")],
+    )

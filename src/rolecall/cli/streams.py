@@ -6,18 +6,19 @@ import stat
 import sys
 import threading
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, Self, TextIO, cast
+from typing import BinaryIO, Self, TextIO, TypeVar, cast
 
 from rolecall.cli.console import say
-from rolecall.document import Document
 from rolecall.errors import InputError
 from rolecall.files import descriptor_of, replacing
 from rolecall.formats.inputs import STANDARD_STREAM
 from rolecall.runtime.pipeline import Pause
 from rolecall.source import Source, is_gzip
+
+Item = TypeVar("Item")
 
 _GZIP_LEVEL = 6  # The gzip program's own. Python's 9 is much slower and little smaller.
 _SECONDS_TO_PAUSE = 0.05
@@ -27,9 +28,7 @@ _READ_AHEAD_CHARACTERS = 100_000
 @contextmanager
 def open_output(path: Path | None, sources: Sequence[Source]) -> Iterator[BinaryIO]:
     """Standard output, or a file that is replaced only once the block has succeeded."""
-    for source in sources:
-        if is_output(path, source.path or sys.stdin):
-            raise InputError(f"{source.name} is both the input and the output; write elsewhere")
+    check_output(path, sources)
     descriptor = descriptor_of(path) if path else None
     if path is None or path == STANDARD_STREAM or descriptor == 1:
         yield sys.stdout.buffer
@@ -44,6 +43,12 @@ def open_output(path: Path | None, sources: Sequence[Source]) -> Iterator[Binary
                     yield cast(BinaryIO, packed)
             else:
                 yield stream
+
+
+def check_output(path: Path | None, sources: Sequence[Source]) -> None:
+    for source in sources:
+        if is_output(path, source.path or sys.stdin):
+            raise InputError(f"{source.name} is both the input and the output; write elsewhere")
 
 
 def is_output(output: Path | None, file: Path | TextIO) -> bool:
@@ -81,33 +86,30 @@ class Losses:
             say(f"rolecall: writing {self._format_name} loses {loss} ({times})")
 
 
-def flushed(documents: Iterable[Document], stream: BinaryIO) -> Iterator[Document]:
-    """Pass documents to a writer, and flush each one that it has written."""
-    for document in documents:
-        yield document
+def flushed(items: Iterable[Item], stream: BinaryIO) -> Iterator[Item]:
+    """Pass items to a writer, and flush each one that it has written."""
+    for item in items:
+        yield item
         stream.flush()
 
 
-def with_pauses(documents: Iterable[Document]) -> Iterator[Document | Pause]:
+def with_pauses(arriving: Iterable[Item], size: Callable[[Item], int]) -> Iterator[Item | Pause]:
     """Read on another thread, to notice when a pipe or a person has sent all there is for now."""
-    waiting: deque[Document | Exception | None] = deque()
+    waiting: deque[Item | Exception | None] = deque()
     changed, held = threading.Condition(), 0
 
-    def weight(item: Document | Exception | None) -> int:
-        return 100 + len(item.text) if isinstance(item, Document) else 0
-
-    def put(item: Document | Exception | None) -> None:
+    def put(item: Item | Exception | None) -> None:
         nonlocal held
         with changed:
             waiting.append(item)
-            held += weight(item)
+            held += 0 if item is None or isinstance(item, Exception) else size(item)
             changed.notify()
             changed.wait_for(lambda: held < _READ_AHEAD_CHARACTERS)
 
     def read() -> None:
         try:
-            for document in documents:
-                put(document)
+            for item in arriving:
+                put(item)
         except Exception as error:
             put(error)
         put(None)

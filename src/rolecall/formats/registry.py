@@ -6,8 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
+from rolecall.collection import Collection
+from rolecall.collection.schema import SUFFIXES
 from rolecall.document import Document
 from rolecall.errors import InputError
+from rolecall.formats import json_array
 from rolecall.formats.corpora.bio import Bio
 from rolecall.formats.corpora.columns import TableFormat
 from rolecall.formats.corpora.conll05 import Conll05
@@ -39,6 +42,16 @@ Reader = Callable[[Source], Iterator[Document]]
 Writer = Callable[[Iterable[Document], BinaryIO, Note], None]
 RowWriter = Callable[[Sequence[str], Rows, BinaryIO, Note], None]
 
+COLLECTION = "collection"
+"""It is written a file at a time, and not as a stream, so it is not among the `WRITERS`."""
+
+
+def _read_collection(source: Source) -> Iterator[Document]:
+    if source.path is None or source.data is not None:
+        raise source.error(None, "a collection is read from its own file; name that")
+    return iter(Collection(source.path))
+
+
 TABLES = {
     "conll05": TableFormat(Conll05()),
     "conll05-words": TableFormat(Conll05(), "words"),
@@ -52,6 +65,7 @@ TABLES = {
 CORPUS_READERS: dict[str, Reader] = {
     "jsonl": jsonl.read,
     "json": json_values.read,
+    COLLECTION: _read_collection,
     **{name: table.read for name, table in TABLES.items()},
 }
 WHOLE_READERS: dict[str, Reader] = {
@@ -91,11 +105,12 @@ ROW_WRITERS: dict[str, RowWriter] = {
     "tsv": partial(spreadsheet.write_rows, separator="\t"),
     "xlsx": xlsx.write_rows,
     "parquet": parquet.write_rows,
+    "json": json_array.write_rows,
+    "jsonl": json_array.write_row_lines,
 }
 ROW_KINDS: dict[str, str] = {
-    **dict.fromkeys(ROW_WRITERS, "arguments"),
-    "events": "events",
-    "triples": "triples",
+    **dict.fromkeys(("csv", "tsv", "xlsx", "parquet"), "arguments"),
+    **{kind: kind for kind in ("events", "triples", "entities")},
 }
 """What a row is, in each format that is a table."""
 
@@ -108,6 +123,7 @@ def _table_writer(name: str) -> Writer:
 WRITERS: dict[str, Writer] = {
     "pretty": pretty.write,
     "jsonl": jsonl.write,
+    "json": json_array.write,
     **{name: _table_writer(name) for name in ROW_KINDS},
     "html": html_view.write,
     **{name: table.write for name, table in TABLES.items()},
@@ -127,6 +143,7 @@ _EXTENSIONS = {
     "parquet": ".parquet .pq",
     "json": ".json",
     "jsonl": ".jsonl .ndjson",
+    COLLECTION: " ".join(SUFFIXES),
     "conll05": ".conll05 .props",
     "conll09": ".conll09",
     "conll12": ".conll12 .gold_conll .auto_conll",

@@ -23,7 +23,7 @@ _TABLES = {
 }
 COLUMN_TYPES: dict[str, type] = {
     **dict.fromkeys(("document", "page", "start", "end", "predicate_start"), int),
-    **dict.fromkeys(("event", "parent", "mentions", "events"), int),
+    **dict.fromkeys(("event", "parent", "mentions", "events", "documents"), int),
     **dict.fromkeys(("subject_start", "subject_end", "relation_start", "relation_end"), int),
     **dict.fromkeys(("confidence", "predicate_confidence", "amount"), float),
     **dict.fromkeys(("negated", "question"), bool),
@@ -40,7 +40,13 @@ def tabulate(
 
 
 def table_rows(kind: str, documents: Iterable[Document], selection: Selection) -> Iterator[Row]:
-    return _TABLES[kind].columns.rows(_parts(kind, documents, selection), selection.columns)
+    return rows_of(kind, _parts(kind, documents, selection), selection.columns)
+
+
+def rows_of(kind: str, parts: Iterable[Part], columns: tuple[str, ...] = ()) -> Iterator[Row]:
+    yield from _TABLES[kind].columns.rows(
+        entities.merged(parts) if kind == "entities" else parts, columns
+    )
 
 
 def part_of(kind: str, number: int, document: Document, selection: Selection) -> Part:
@@ -54,8 +60,8 @@ def assemble(
     """The second half of `tabulate`, which is cheap."""
     table, parts = _TABLES[kind].columns, iter(parts)
     first = list(islice(parts, 1))
-    header = list(columns or table.blank(first[0].fields if first else {}))
-    return header, table.rows(chain(first, parts), columns)
+    header = list(columns or table.blank(first[0].fields if first and kind != "entities" else {}))
+    return header, rows_of(kind, chain(first, parts), columns)
 
 
 def _parts(kind: str, documents: Iterable[Document], selection: Selection) -> Iterator[Part]:
