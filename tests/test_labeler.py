@@ -212,3 +212,10 @@ def test_the_plain_install_reads_markup_and_code_is_no_predicate(labeler, tmp_pa
     (document,) = labeler.pipe(rolecall.read(tmp_path / name))
     assert [frame.predicate.text for frame in document.sentences[1].frames] == ["sold"]
     assert rolecall.Document.from_dict(document.to_dict()) == document
+
+
+def test_a_document_in_another_language_is_passed_over_with_a_warning(labeler):
+    with pytest.warns(UserWarning, match="--model multilingual"):
+        documents = list(labeler.pipe(["Dogs bark.", "Der Hund beißt den Mann.", "Mia left."]))
+    found = [(document.language, bool(document.frames)) for document in documents]
+    assert found == [(None, True), ("de", False), (None, True)]

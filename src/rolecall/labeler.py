@@ -1,6 +1,7 @@
 """Loading a model, and labelling text with it."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from operator import index as as_index
@@ -9,6 +10,7 @@ from typing import Literal
 from rolecall.decoding.astar import Penalties
 from rolecall.document import KINDS, Document, ModelInfo, kinds_named
 from rolecall.errors import InputError, ModelError
+from rolecall.lang.languages import passed_over
 from rolecall.layout import NEWLINES, Newlines
 from rolecall.runtime.annotator import Options, Syntax
 from rolecall.runtime.coreference import NETWORK, CoreferenceHead
@@ -125,7 +127,7 @@ class Labeler:
 
     def __call__(self, text: Input, *, kinds: Iterable[str] | None = None) -> Document:
         """Label a text, a record or a `Document`. `kinds` overrides those given to `load`."""
-        (document,) = self.engine.stream([self.engine.prepare(text)], kinds)
+        (document,) = self.engine.stream([self._prepare(text)], kinds)
         return document
 
     def pipe(
@@ -144,9 +146,9 @@ class Labeler:
             )
 
         def documents() -> Iterator[Document]:
-            for position, text in enumerate(_with_gaps_filled(texts)):
+            for position, text in enumerate(_with_missing_filled(texts)):
                 try:
-                    yield self.engine.prepare(text)
+                    yield self._prepare(text)
                 except InputError as error:
                     raise InputError(f"item {position}: {error}") from None
 
@@ -169,6 +171,12 @@ class Labeler:
         words = [str(token) if isinstance(token, str) else token for token in tokens]  # Of NumPy.
         return self({"tokens": words, "predicates": given}, kinds=kinds)
 
+    def _prepare(self, item: Input) -> Document:
+        document = self.engine.prepare(item)
+        if reason := passed_over(document):
+            warnings.warn(f"a document is {reason}", stacklevel=3)
+        return document
+
     def __reduce__(self) -> tuple[Callable[[], "Labeler"], tuple[()]]:
         return self._reload, ()
 
@@ -176,10 +184,12 @@ class Labeler:
         return f"<Labeler {self.model.name} {self.model.version}>"
 
 
-def _with_gaps_filled(texts: Iterable[Input]) -> Iterable[Input]:
+def _with_missing_filled(texts: Iterable[Input]) -> Iterable[Input]:
     """A pandas or Polars series with empty texts for its missing values. Others as they are."""
     if find_missing := getattr(texts, "isna", None) or getattr(texts, "is_null", None):
-        return ("" if gap else text for text, gap in zip(texts, find_missing(), strict=True))
+        return (
+            "" if missing else text for text, missing in zip(texts, find_missing(), strict=True)
+        )
     return texts
 
 

@@ -5,7 +5,6 @@ made. They are apart so that a caller can handle one item's error, or change its
 """
 
 import dataclasses
-import warnings
 from bisect import bisect_right
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from operator import itemgetter
@@ -29,12 +28,11 @@ from rolecall.document import (
 )
 from rolecall.entities.features import Floats
 from rolecall.errors import InputError
-from rolecall.lang.languages import language_named
-from rolecall.layout import Layout, Newlines
+from rolecall.lang.languages import is_english, language_named
+from rolecall.layout import Newlines
 from rolecall.lexicon.descriptions import Descriptions
 from rolecall.runtime.annotator import Annotator, Options
 from rolecall.runtime.coreference import CoreferenceHead, EntityReader
-from rolecall.runtime.folder import DEFAULT_LANGUAGE
 from rolecall.runtime.pipeline import Pause, annotate
 from rolecall.syntax.dependencies import has_tree
 
@@ -57,7 +55,7 @@ class Engine:
         entities: bool = False,
         head: CoreferenceHead | None = None,
     ) -> None:
-        self.finds_entities = entities and language == DEFAULT_LANGUAGE
+        self.finds_entities = entities and is_english(language)
         self.head = head
         """Without one, only a document with `clusters` gets entities."""
         self.annotator = annotator
@@ -67,26 +65,22 @@ class Engine:
         self.language = language_named(language)
         self.newlines = newlines
         self._descriptions = Descriptions.from_data_folder()
-        self._has_warned_of_language = False
 
-    def segment(self, text: str, layout: Layout | None = None) -> list[Sentence]:
+    def segment(self, text: str) -> list[Sentence]:
         """Split raw text into sentences and tokens, in the way of the model's language."""
-        sentences = self.language.segment(text, layout, self.newlines)
-        if not self._has_warned_of_language and self.language.is_foreign(sentences):
-            self._has_warned_of_language = True
-            warnings.warn(self.language.foreign_warning, stacklevel=2)
-        return sentences
+        return self.language.segment(text, None, self.newlines)
 
     def prepare(self, item: Input, *, keep_predicates: bool = False) -> Document:
         """A new document with sentences and tokens but no frames. Given tokens are kept.
 
+        Raw text in another language than the model's gets no sentences.
         With `keep_predicates`, the predicates of the item's frames become the ones to label.
         """
         document = _document_of(item)
         check_length(len(document.text))
         sentences = [_without_frames(s, keep_predicates) for s in document.sentences]
-        sentences = sentences or self.segment(document.text, document.layout)
-        return replace(document, sentences=sentences, entities=None, extra={**document.extra})
+        document = replace(document, sentences=sentences, entities=None, extra={**document.extra})
+        return self.language.prepare(document, self.newlines)
 
     def stream(
         self,
@@ -125,7 +119,7 @@ class Engine:
         def begin(item: Document | Pause) -> Document | Pause:
             if isinstance(item, Document):
                 is_read = finds_entities and (self.head or item.clusters is not None)
-                if is_read and item.language in (None, DEFAULT_LANGUAGE):
+                if is_read and is_english(item.language):
                     readers[id(item)] = EntityReader(self.head, item)
                 for sentence in item.sentences:
                     is_kept = has_tree(sentence.tokens) or options.trees != keeps_trees
