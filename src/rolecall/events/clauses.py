@@ -9,7 +9,7 @@ from rolecall.roles import continued_role, referred_role
 _FORMS: dict[str, Form] = {"VB": "bare", "VBG": "ing", "VBN": "participle"}
 _OF_THE_VERB = ("ARGM-LVB", "ARGM-PRR", "ARGM-MOD", "ARGM-NEG")
 _OF_THE_NOUN = ("ARG0", "ARG1", "ARGM-ADJ", "ARGM-MNR")
-_BEFORE_A_NOUN = ("det", "amod", "compound", "nummod", "nmod:poss", "nmod:desc")
+BEFORE_A_NOUN = ("det", "amod", "compound", "nummod", "nmod:poss", "nmod:desc")
 
 
 def clauses_of(tree: Parse) -> dict[int, Event]:
@@ -22,7 +22,10 @@ def clauses_of(tree: Parse) -> dict[int, Event]:
         relation, head = tree.relations[index], tree.heads[index]
         is_helper = relation in ("aux", "aux:pass", "cop") and head != ROOT
         if is_helper and tree.lemmas[index] in WORDS.auxiliaries:
-            if head not in verbs and tree.lemmas[index] in WORDS.linking_verbs:
+            is_verbal = head in verbs or (
+                head in frames and frames[head].predicate.kind == "auxiliary"
+            )
+            if not is_verbal and tree.lemmas[index] in WORDS.linking_verbs:
                 events[head] = _copula(tree, frame, frames.get(head), head)
                 folded.update((index, head))
             elif relation != "cop" or index not in verbs:
@@ -37,9 +40,10 @@ def clauses_of(tree: Parse) -> dict[int, Event]:
     for event in events.values():
         _read_verb_group(event)
     for node, event in list(events.items()):
-        noun, is_content = tree.heads[node], event.form == "to" or event.marker
-        if tree.relations[node] == "acl" and is_content and noun not in {ROOT, *folded, *events}:
-            events[noun] = new_event(tree, [], noun, noun)  # "no evidence that"
+        head = tree.heads[node]
+        is_content = tree.relations[node] == "acl" and (event.form == "to" or event.marker)
+        if is_content and head != ROOT and head not in folded and head not in events:
+            events[head] = new_event(tree, [], head, head)  # "no evidence that"
     return dict(sorted(events.items(), key=lambda item: item[1].index))
 
 
@@ -48,7 +52,9 @@ def new_event(tree: Parse, frames: list[Frame], index: int, node: int, main: int
     predicate = frame.predicate
     lemma = tree.lemmas[node if node != index else predicate.index]
     roleset = predicate.roleset if predicate.index != index or node == index else None
-    return Event(tree, frame, frames, index, node, lemma, governor(roleset, lemma), verbs=[index])
+    is_checked = None in [each.predicate.confidence for each in frames]
+    entry = governor(roleset, lemma)
+    return Event(tree, frame, frames, index, node, lemma, entry, is_checked, verbs=[index])
 
 
 def _may_matter(tree: Parse, frame: Frame) -> bool:
@@ -57,7 +63,9 @@ def _may_matter(tree: Parse, frame: Frame) -> bool:
     if predicate.kind == "auxiliary":
         return tree.child(predicate.index, "xcomp") is not None  # "has to", "is going to"
     is_governor = tree.child(predicate.index, "acl", "xcomp", "ccomp", "advcl") is not None
-    return bool(frame.arguments) or is_governor or predicate.confidence is None
+    is_inner = tree.relations[predicate.index] in ("amod", "compound")
+    has_participant = any(a.role[3:4].isdecimal() for a in frame.arguments) and not is_inner
+    return has_participant or is_governor or predicate.confidence is None
 
 
 def _copula(tree: Parse, copula: Frame, complement: Frame | None, node: int) -> Event:
@@ -71,9 +79,9 @@ def _copula(tree: Parse, copula: Frame, complement: Frame | None, node: int) -> 
 
 def _light_object(verb: Frame, frames: dict[int, Frame]) -> Frame | None:
     for argument in verb.arguments:
-        if argument.role == "ARGM-PRR" and argument.tokens[0] > verb.predicate.index:
-            if linked := [i for i in range(*argument.tokens) if i in frames]:
-                return frames[argument.head if argument.head in linked else linked[-1]]
+        is_object = argument.role == "ARGM-PRR" and argument.tokens[0] > verb.predicate.index
+        if is_object and (linked := [i for i in range(*argument.tokens) if i in frames]):
+            return frames[argument.head if argument.head in linked else linked[-1]]
     return None
 
 
@@ -127,7 +135,7 @@ def antecedent(phrase: Phrase, verb: int) -> Phrase:
 
 def noun_before(tree: Parse, noun: int, stop: int, role: str) -> Phrase:
     """A noun's phrase, up to the clause that modifies it."""
-    edges = (tree.span(child)[0] for child in tree.dependents(noun, *_BEFORE_A_NOUN))
+    edges = (tree.span(child)[0] for child in tree.dependents(noun, *BEFORE_A_NOUN))
     stop = max(min(stop, tree.span(noun)[1]), noun + 1)
     return Phrase(tree, role, *tree.trimmed(min(noun, *edges, noun), stop), noun)
 

@@ -17,48 +17,43 @@ def duty_of(event: Event, genre: Genre) -> str | None:
 
 
 def _by_modal(event: Event, genre: Genre) -> str | None:
-    modal, tree, in_contract = event.modal, event.tree, genre == "contract"
+    modal, tree, parent = event.modal, event.tree, event.parent
     if event.past or any(tree.lemmas[i] in WORDS.perfect for i in event.verbs[1:-1]):
         return None  # "must have left"
-    if event.link == "relative" and tree.words[tree.span(event.node)[0] - 1] != ",":
-        is_firm = modal in WORDS.binding_modals and (
-            event.negated or modal not in WORDS.future_modals
-        )
-        return "must" if is_firm else None
-    if event.has(*DUTIES) and (event.passive or event.is_copula):  # "is responsible for the rent"
-        is_term = in_contract and not event.negated and tree.child(event.node, "xcomp") is None
-        duty = (
-            "must"
-            if event.lemma in WORDS.answerable
-            else "may"
-            if event.lemma in WORDS.entitled
-            else None
-        )
-        if duty or tree.child(event.node, "xcomp", "advcl") is not None:
-            return duty if is_term else None
-    if modal in WORDS.binding_modals - WORDS.future_modals:
+    if event.has(*DUTIES) and (event.passive or event.is_copula):
+        if tree.child(event.node, "xcomp") is not None:
+            return None  # The duty of "shall be entitled to sell" is the selling's.
+        if event.lemma in WORDS.answerable or event.lemma in WORDS.entitled:
+            duty = "must" if event.has("must") else "may"
+            return duty if genre == "contract" and not event.negated else None
+    if modal in WORDS.necessity_modals:
         return "must"
-    acts = (
-        event.passive or is_party(event.subject, genre) or (event.is_silent and not event.subject)
-    )
-    is_aside = event.link == "adverbial" and event.marker in WORDS.time_markers
-    if not acts or is_aside or event.verb in WORDS.stative or event.lemma in WORDS.defining:
+    is_binding = modal in WORDS.binding_modals
+    if event.link == "relative" and not event.is_set_off:  # "what it may need" gives no leave.
+        return "must" if is_binding and event.negated else None
+    if not modal or event.verb in WORDS.stative or event.lemma in WORDS.defining:
         return None
-    if event.parent and event.is_complement and event.parent.happened == "no":
-        return None  # "makes no promise that it will work"
-    if modal in WORDS.binding_modals or (in_contract and modal in WORDS.future_modals):
+    is_timing = event.link == "adverbial" and event.marker in WORDS.time_markers
+    is_disowned = parent and event.is_complement and parent.happened == "no"
+    if is_timing or is_disowned or not (event.passive or is_party(event.subject, genre)):
+        return None
+    if is_binding or (genre == "contract" and modal in WORDS.future_modals):
         return "must"
-    if in_contract and modal in WORDS.ability_modals and event.negated:
+    if genre == "contract" and modal in WORDS.refusing_modals and event.negated:
         return "may"
-    is_guess = genre == "narrative" or event.lemma in WORDS.unwilled and not event.passive
-    if not in_contract:
-        is_guess |= bool(event.parent and event.parent.lemma not in WORDS.performatives)
-        is_guess |= event.passive and not event.negated
-    return "may" if modal in WORDS.permitting_modals and not is_guess else None
+    return "may" if modal in WORDS.permitting_modals and not _is_guess(event, genre) else None
+
+
+def _is_guess(event: Event, genre: Genre) -> bool:
+    """Whether a "may" says what is possible, and not what is allowed."""
+    if genre == "narrative" or (event.lemma in WORDS.unwilled and not event.passive):
+        return True
+    is_reported = event.parent is not None and event.parent.lemma not in WORDS.performatives
+    return genre != "contract" and (is_reported or (event.passive and not event.negated))
 
 
 def holder_of(event: Event) -> Event | None:
-    """The clause that gives an infinitive its duty: "is required to", "has the right to"."""
+    """The clause that an infinitive completes: "is required to", "has the right to"."""
     parent = event.parent
     if parent and parent.form == "noun":
         return parent.parent if parent.is_complement else None
@@ -71,38 +66,41 @@ def _by_governor(event: Event, genre: Genre) -> str | None:
         return None
     if not holder:  # The parser lost the verb of "grants a licence to:".
         return "may" if event.is_item and parent.has("may") and not parent.negated else None
-    if event.is_item and holder.duty and not parent.has(*DUTIES):  # "may not use the site to:"
-        return None if event.marker in WORDS.exceptions else holder.duty
-    if holder.duty and parent.has("passes duty"):
-        return holder.duty if event.subject else None
-    if holder.duty == "must" and parent.has("reverses duty"):
-        return "must not"
-    is_granted = holder.verb in WORDS.granting
-    is_held = holder is parent and len(parent.frames) == 1 or parent.is_copula
-    if not (is_held or is_granted or holder.verb in WORDS.possessing | WORDS.linking_verbs):
-        return None
-    is_restrictive = holder.link == "relative" and genre == "contract"
-    if holder.form != "finite" or holder.question or is_restrictive:
-        return None
-    if holder.modal and holder.modal not in WORDS.future_modals:
+    if holder.duty and not parent.has(*DUTIES):
+        if event.is_item:  # "may not use the site to:"
+            return None if event.marker in WORDS.exceptions else holder.duty
+        if parent.has("passes duty") and event.subject:
+            return holder.duty
+        return "must not" if holder.duty == "must" and parent.has("reverses duty") else None
+    if not _is_in_force(parent, holder, genre):
         return None
     is_lifted = holder.negated or parent.negated
-    is_act = parent.is_act
-    if parent.has("undertakes"):
-        binds = genre == "contract" or (genre == "other" and not parent.past)
-        return "must" if binds and not is_lifted else None
-    if parent.has("must not"):
-        return None if is_lifted else "must not"
-    is_over = holder.past and genre != "contract" and (not is_act or parent.lemma in WORDS.using)
-    if is_over or not (event.subject or event.is_item):
+    if parent.has("must not", "undertakes"):
+        return None if is_lifted else "must not" if parent.has("must not") else "must"
+    if not event.subject and not event.is_item:
         return None
     if parent.has("must"):
         return None if is_lifted or (parent.passive and parent.lemma in WORDS.using) else "must"
-    if not parent.has("may") or (
-        is_act and genre != "contract" and not is_party(parent.subject, genre)
-    ):
-        return None  # "The app allows users to" only enables them.
-    return (None if is_granted else "must not") if is_lifted else "may"
+    only_enables = parent.is_act and genre != "contract" and not is_party(parent.subject, genre)
+    if not parent.has("may") or only_enables:  # "The app allows users to"
+        return None
+    return "may" if not is_lifted else None if holder.verb in WORDS.granting else "must not"
+
+
+def _is_in_force(governor: Event, holder: Event, genre: Genre) -> bool:
+    """Not a right that is waived, a need that is past, or what "may be required"."""
+    is_noun = holder is not governor or (len(governor.frames) > 1 and not governor.is_copula)
+    lists = (WORDS.possessing, WORDS.granting, WORDS.linking_verbs)
+    if is_noun and not any(holder.verb in verbs for verbs in lists):
+        return False
+    if holder.form != "finite" or holder.question or holder.modal not in ("", *WORDS.future_modals):
+        return False
+    if genre == "contract":
+        return holder.link != "relative"
+    if governor.has("undertakes"):
+        return genre == "other" and not holder.past
+    is_order = governor.has("must not") or (governor.is_act and governor.lemma not in WORDS.using)
+    return is_order or not holder.past
 
 
 def is_party(phrase: Phrase | None, genre: Genre) -> bool:

@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args
 from rolecall.document import Entity, Frame, Sentence
 from rolecall.events.names import name_of
 from rolecall.events.parse import Parse
-from rolecall.lang.en.event_words import Governor
+from rolecall.lang.en.event_words import WORDS, Governor
 
 Happened = Literal["yes", "no", "future", "unsure"]
 HAPPENED: tuple[Happened, ...] = get_args(Happened)
@@ -57,6 +57,15 @@ class Phrase:
     def is_core(self) -> bool:
         return not self.role.startswith("ARGM")
 
+    @property
+    def has_preposition(self) -> bool:
+        return self.tree.relations[self.first] == "case" and self.first < self.head
+
+    @property
+    def is_person(self) -> bool:
+        is_typed = self.entity is not None and self.entity.type == "person"
+        return is_typed or self.tree.words[self.head] in WORDS.personal_pronouns
+
     def holds(self, index: int) -> bool:
         return self.first <= index < self.stop
 
@@ -87,6 +96,8 @@ class Event:
     lemma: str
     governor: Governor
     """What it does to its own complement."""
+    is_checked: bool
+    """Whether a person made or corrected one of its frames, which then has no confidence."""
     arguments: list[Phrase] = field(default_factory=list)
     """In text order, without the subject."""
     subject: Phrase | None = None
@@ -141,6 +152,19 @@ class Event:
         return self.node != self.index
 
     @property
+    def adjective(self) -> int | None:
+        """That of a copula, which is part of `did`."""
+        is_adjective = self.node > self.index and self.tree.tags[self.node][:2] in ("JJ", "VB")
+        is_bare = is_adjective and self.tree.child(self.node, "det", "case") is None
+        return self.node if is_bare else None
+
+    @property
+    def is_set_off(self) -> bool:
+        """Whether a comma stands before its clause."""
+        first = self.first_conjunct or self
+        return first.tree.words[first.tree.span(first.node)[0] - 1] == ","
+
+    @property
     def is_act(self) -> bool:
         """Whether it is a plain verb in the active voice."""
         is_other = self.passive or self.is_copula or self.is_silent or self.form == "noun"
@@ -155,11 +179,6 @@ class Event:
     def verb(self) -> str:
         """The lemma of the token that bears its tense."""
         return self.tree.lemmas[self.index]
-
-    @property
-    def is_checked(self) -> bool:
-        """Whether a person made or corrected one of its frames, which then has no confidence."""
-        return any(frame.predicate.confidence is None for frame in self.frames)
 
     def has(self, *traits: str) -> bool:
         return not self.governor.traits.isdisjoint(traits)

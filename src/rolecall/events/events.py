@@ -4,11 +4,13 @@ import re
 
 from rolecall.document import Document
 from rolecall.events import conditions, participants
-from rolecall.events.cells import AS_LABELLED, bare_cells, cells_of, place_phrases
+from rolecall.events.cells import bare_cells, cells_of
 from rolecall.events.clauses import arguments_of, clauses_of, new_event
+from rolecall.events.columns import AS_LABELLED, placed_phrases
+from rolecall.events.confidence import confidence_of
 from rolecall.events.duties import duty_of
 from rolecall.events.event import Event
-from rolecall.events.facts import confidence_of, facts_among
+from rolecall.events.facts import facts_among
 from rolecall.events.factuality import happened
 from rolecall.events.genre import Genre, genre_of
 from rolecall.events.linking import join, link_events, outermost_first
@@ -36,10 +38,7 @@ def events_of(document: Document, every: bool = False) -> list[Event]:
             events = _by_frames(tree)
         found |= dict.fromkeys(events, sections.of(tree, lists.is_item) if is_english else None)
     # Cells wait until now, since a later sentence may sign a quotation or add a condition.
-    ruled = [event for event in found if not event.cells and not event.is_silent]
-    for event in ruled:
-        place_phrases(event)
-    facts = set(facts_among(ruled, genre))
+    facts = facts_among([event for event in found if not event.cells], genre)
     for number, event in enumerate((e for e in found if e.cells or e in facts), 1):
         event.number = number
     wanted = [e for e in found if e.number or (every and e.form != "noun" and not e.is_silent)]
@@ -47,7 +46,9 @@ def events_of(document: Document, every: bool = False) -> list[Event]:
         parent = event.parent
         if parent and not parent.number and parent.is_complement:  # "said that it has to pay"
             parent = parent.parent
-        event.cells = event.cells or cells_of(event)
+        if not event.cells:
+            event.phrases = placed_phrases(event)
+            event.cells = cells_of(event)
         event.cells |= {"event": event.number, "parent": parent and parent.number}
         event.cells |= {"section": found[event], "confidence": confidence_of(event)}
     return wanted

@@ -6,8 +6,8 @@ from rolecall.events.event import Event, Happened
 from rolecall.lang.en.event_words import WORDS
 
 _COMPLEMENT_FORMS = {"finite": "that", "bare": "to", "participle": "ing"}
-_SURE = 2.0
-"""The model's score from which a clause that the rules leave open is taken to have happened."""
+# The model's score settles what the rules leave open, and can doubt what has no past tense.
+_SURE, _DOUBTFUL = 2.0, 0.5
 
 
 def happened(event: Event, in_contract: bool) -> Happened:
@@ -20,6 +20,9 @@ def happened(event: Event, in_contract: bool) -> Happened:
     verdict = _in_context(event, in_contract)
     if verdict == "yes" and event.past and not adverbs.isdisjoint(WORDS.nearly):
         return "yes" if event.verb in WORDS.degrees else "no"
+    is_entailed = event.is_complement and event.form != "finite"
+    if verdict == "yes" and not (event.past or is_entailed) and _score(event, _SURE) < _DOUBTFUL:
+        return "unsure"
     is_open = event.conditions and not event.past and event.lemma not in WORDS.performatives
     return "unsure" if is_open and verdict != "future" else verdict
 
@@ -125,8 +128,13 @@ def _borrowed(event: Event, in_contract: bool) -> Happened:
     return "unsure" if parent.happened == "no" else parent.happened
 
 
+def _score(event: Event, default: float) -> float:
+    score = event.frames[0].predicate.factuality if event.frames else None
+    return default if score is None else score
+
+
 def _is_sure(event: Event) -> bool:
-    return (event.frames[0].predicate.factuality or 0) >= _SURE if event.frames else False
+    return _score(event, 0) >= _SURE
 
 
 def _adverbs(event: Event) -> set[str]:

@@ -1,6 +1,7 @@
 """What kind of text a document is, which decides what its "will" and "may" mean."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal
 
 from rolecall.events.parse import Parse
@@ -27,7 +28,7 @@ def _is_legal(tree: Parse) -> bool:
     if not tree.vocabulary.isdisjoint(WORDS.legal_words):
         return True
     words = tree.words
-    if not WORDS.legal_phrases.isdisjoint(map(" ".join, zip(words, words[1:], strict=False))):
+    if not WORDS.legal_phrases.isdisjoint(map(" ".join, pairwise(words))):
         return True
     named = (i for i, word in enumerate(words) if word in WORDS.contract_parties)
     capitals = (i for i in named if tree.tokens[i].text[0].isupper() and (i or "MD" in tree.tags))

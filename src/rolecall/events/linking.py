@@ -94,16 +94,14 @@ def join(event: Event) -> bool:
     if event.modal or (event.own_subject is not None and not event.is_item):
         return False
     tag, first_tag = tree.tags[event.verbs[0]], first.tree.tags[first.index]
-    if (
-        tag in ("VBN", "VBG")
-        and first_tag == tag
-        or (tag == "VBD" and first.passive and first.modal)
-    ):
-        shared, event.passive = [i for i in first.verbs if i < first.index], first.passive
+    tag = "VBN" if tag == "VBD" and first.passive and first.modal else tag
+    shared = [i for i in first.verbs if i < first.index or first.is_silent]
+    if tag in ("VBN", "VBG") and tag == first_tag:
+        event.passive = first.passive
     elif tag in ("VB", "VBP") and (
         first.modal or first.form in ("to", "bare") or first_tag == "VB"
     ):
-        shared = [i for i in first.verbs[:1] if i < first.index or first.is_silent]
+        shared = shared[:1]
     elif event.is_item and event.form != "finite" and (first.modal or first.form != "finite"):
         shared = []
     else:

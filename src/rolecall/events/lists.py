@@ -5,6 +5,7 @@ opening becomes an event with no row, to which each item's verb is joined.
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from rolecall.document import Frame, make_predicate
 from rolecall.events.clauses import new_event
@@ -37,103 +38,93 @@ class Lists:
         self.is_item = False
         """Whether the latest sentence began an item."""
 
-    def attach(
-        self, tree: Parse, events: dict[int, Event], conditions: list[Phrase]
-    ) -> list[Event]:
-        """Join the items in a sentence to their openings. Returns the openings that it has."""
-        starts: list[tuple[int, _List]] = []
-        places = line_mark(tree)
-        if places and (self._is_unfinished or places[0].number or not places[0].series.isdecimal()):
-            starts += [(0, found)] if (found := self._continued_by(places)) else []
-        self.is_item = bool(starts)
-        if places and not starts:  # Numbered items may go on after a page's foot, but bullets not.
-            is_marked = not places[0].series.isdecimal() and tree.size > 2
-            self._open = [x for x in self._open if x.place and x.place.number and not is_marked]
-        openings = []
+    def attach(self, tree: Parse, events: dict[int, Event], found: list[Phrase]) -> list[Event]:
+        """Join a sentence's items to their openings, given its conditions. Returns its openings."""
+        line, openings = self._begin_line(tree), []
+        starts = {0: line} if line else {}
         for index in _breaks(tree):
-            places = inline_mark(tree, index) if tree.words[index] == "(" else []
-            found = self._continued_by(places) if places else None
-            if not found and (tree.words[index] != "(" or (places and places[0].number == 1)):
-                start = starts[-1][0] if starts else 0
-                openings.append(opening_at(tree, events, start, index, conditions))
-                found = _List(openings[-1], places[0] if places else None)
-                self._open = [*self._open[-_DEEPEST:], found]
-            starts += [(index, found)] if found else []
-        stops = [*(first for first, _ in starts[1:]), tree.size]
-        for (first, found), stop in zip(starts, stops, strict=False):
-            _join_item(tree, events, first, stop, found, conditions)
+            is_bracket = tree.words[index] == "("
+            places = inline_mark(tree, index) if is_bracket else []
+            if going_on := self._continued_by(places):
+                starts[index] = going_on
+            elif not is_bracket or (places and places[0].number == 1):
+                openings.append(opening_at(tree, events, next(reversed(starts), 0), index, found))
+                starts[index] = _List(openings[-1], places[0] if places else None)
+                self._open = [*self._open[-_DEEPEST:], starts[index]]
+        for first, stop in pairwise([*starts, tree.size]):
+            if (begin := _past_mark(tree, first, stop)) < stop:
+                _join_item(tree, events, range(first, stop), begin, starts[first])
+                _add_as_condition(stretch(tree, begin, stop), starts[first].opening, found)
         last = tree.words[tree.size - 1]
-        self._is_unfinished = (
-            last in (":", ";", ",") or last in WORDS.coordinators or ends_open(tree)
-        )
-        if self._open and self._open[-1].place is None and last != ":" and not ends_open(tree):
+        is_opening = last == ":" or ends_open(tree)
+        self._is_unfinished = is_opening or last == ";" or last in WORDS.coordinators
+        if self._open and not self._open[-1].place and not is_opening:
             self._open.pop()
         return openings
+
+    def _begin_line(self, tree: Parse) -> _List | None:
+        """The list that a sentence goes on with, if it begins a line."""
+        places, found = line_mark(tree), None
+        is_marked = bool(places) and not places[0].series.isdecimal()
+        if is_marked or self._is_unfinished:
+            found = self._continued_by(places)
+        if places and not found:  # Numbered items may go on after a page's foot, but bullets not.
+            is_over = is_marked and tree.size > 2
+            self._open = [x for x in self._open if x.place and x.place.number and not is_over]
+        self.is_item = found is not None
+        return found
 
     def _continued_by(self, places: list[Place]) -> _List | None:
         """The list that an item with this mark belongs to. Those inside that one are closed."""
         for depth, found in reversed(list(enumerate(self._open))):
-            fitting = (
-                p for p in places if (p.follows(found.place) if found.place else p.number <= 1)
-            )
-            if place := next(fitting, None):
-                found.place = place
-                del self._open[depth + 1 :]
-                return found
+            for place in places:
+                if place.follows(found.place) if found.place else place.number <= 1:
+                    found.place = place
+                    del self._open[depth + 1 :]
+                    return found
         return None
 
 
 def _breaks(tree: Parse) -> list[int]:
     """Where a list may open or go on: at a colon, a bracket, or the end of an unfinished line."""
-    found = [] if tree.vocabulary.isdisjoint(":(") else range(1, tree.size)
+    indices = () if tree.vocabulary.isdisjoint(":(") else range(1, tree.size)
     found = [
         i
-        for i in found
-        if tree.words[i] in (":", "(")
-        and tree.tags[i - 1] != "CD"
-        or tree.words[i] == ":"
-        and i == tree.size - 1
+        for i in indices
+        if tree.words[i] == "(" or (tree.words[i] == ":" and tree.tags[i + 1] != "CD")
     ]
     return [*found, tree.size] if ends_open(tree) else found
 
 
+def _past_mark(tree: Parse, first: int, stop: int) -> int:
+    for index in range(first, stop):
+        is_count = index < first + 2 and tree.words[index + 1] in (")", ".")
+        if not is_count and tree.tags[index] not in _BEFORE_ITEM:
+            return index
+    return stop
+
+
 def _join_item(
-    tree: Parse,
-    events: dict[int, Event],
-    first: int,
-    stop: int,
-    found: _List,
-    conditions: list[Phrase],
+    tree: Parse, events: dict[int, Event], item: range, begin: int, found: _List
 ) -> None:
-    opening, begin = found.opening, first
-    while begin < stop and (
-        tree.tags[begin] in _BEFORE_ITEM
-        or (begin < first + 2 and tree.words[begin + 1] in (")", "."))
-    ):
-        begin += 1
-    if begin >= stop:
-        return
+    opening, is_inline = found.opening, found.opening.tree is tree
     needs_verb = bool(opening.modal) or opening.form == "to"
     if needs_verb and not tree.is_verb(begin):
         _make_verb(tree, events, begin)
-    is_inline = opening.tree is tree
-    for event in filter(None, map(events.get, range(first, stop))):
-        upper = event.first_conjunct or event.parent
-        is_inner = upper and upper.tree is tree and first <= upper.node < stop
-        if event.form == "noun" or event.is_item or (is_inner and event.index != begin):
+    for event in filter(None, map(events.get, item)):
+        upper, is_first = event.first_conjunct or event.parent, event.index == begin
+        is_inner = upper and upper.tree is tree and upper.node in item and not is_first
+        if event.form == "noun" or event.is_item or is_inner:
             continue
-        if event.own_subject is not None and event.own_subject >= first:
+        if event.own_subject is not None and event.own_subject in item:  # A whole clause.
             event.conditions = [*opening.conditions, *event.conditions]
-            if (
-                opening.parent
-                and opening.form == "finite"
-                and not (is_inline and upper is None and event.modal and opening.supposed)
-            ):
+            is_consequence = is_inline and opening.supposed and event.modal
+            if opening.parent and opening.form == "finite" and not is_consequence:
                 event.parent, event.link, event.first_conjunct = opening.parent, "complement", None
                 event.supposed |= opening.supposed
-        elif needs_verb and (event.form == "bare" or event.index == begin or event.modal):
+        elif needs_verb and (is_first or event.form == "bare" or event.modal):
             join_to(event, opening)
-        elif is_inline and found.first_item and event.index == begin:
+        elif is_inline and is_first and found.first_item:
             join_to(event, found.first_item)
         elif (
             not is_inline
@@ -142,10 +133,16 @@ def _join_item(
         ):
             join_to(event, opening)
         found.first_item = found.first_item or event
-    # Such an item is itself a condition: "may end it: (a) if the rent is late".
-    is_condition = any(c.first <= begin + 2 and c.stop >= stop - 2 for c in conditions)
-    if (owner := opening.parent) and not is_inline and (opening.supposed or is_condition):
-        owner.conditions = [*owner.conditions, stretch(tree, begin, stop)][:_DEEPEST]
+
+
+def _add_as_condition(item: Phrase, opening: Event, conditions: list[Phrase]) -> None:
+    """An item may be the condition of its opening line: "may end it: (a) if the rent is late"."""
+    is_condition = any(
+        c.first <= item.first + 2 and c.stop >= item.stop - 1 for c in conditions[:2]
+    )
+    owner = opening.parent if opening.tree is not item.tree else None
+    if owner and (opening.supposed or is_condition):
+        owner.conditions = [*owner.conditions, item][:_DEEPEST]
 
 
 def join_to(event: Event, opening: Event) -> None:
@@ -159,10 +156,8 @@ def _make_verb(tree: Parse, events: dict[int, Event], index: int) -> None:
     """After "must:", the first word of "- report faults" is a verb, however it was tagged."""
     word, known = tree.words[index], events.get(index)
     head = tree.heads[index] if tree.relations[index] in ("compound", "amod") else index
-    is_phrase = tree.tags[index] in ("NN", "NNP", "JJ") and tree.tags[index + 1] not in (
-        "POS",
-        "MD",
-    )
+    tag, following = tree.tags[index : index + 2]
+    is_phrase = tag in ("NN", "NNP", "JJ") and following not in ("POS", "MD")
     if not is_phrase or tree.relations[head].startswith("nsubj") or (known and known.is_checked):
         return
     if "ARG0" not in links_of(f"{word}.01").roles or tree.span(head)[1] <= index + 1:

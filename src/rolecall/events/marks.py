@@ -43,13 +43,13 @@ def places_of(mark: str, indent: str = "") -> list[Place]:
     return sorted(places, key=lambda place: place.number) or [Place(mark, 0)]
 
 
-def line_mark(tree: Parse) -> list[Place] | None:
-    """For a sentence that begins a line, the readings of its mark, which may be none at all."""
+def line_mark(tree: Parse) -> list[Place]:
+    """The readings of a line's mark, or of its bare indent. None if the sentence begins no line."""
     start, text = tree.sentence.start, tree.text
     edge = text.rfind("\n", max(start - _LONGEST_INDENT, 0), start) + 1
     line = _LINE.match(text, edge) if edge or start <= _LONGEST_INDENT else None
     if not line or text[line.end() : start].strip(" \t*_[#"):
-        return None
+        return []
     return places_of(line[2] or "", line[1])
 
 

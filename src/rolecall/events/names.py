@@ -17,6 +17,8 @@ def name_of(tree: Parse, first: int, stop: int, head: int, longest: int | None =
     With `longest`, modifiers are dropped from the end until it has no more tokens than that.
     """
     first = _past_preposition(tree, first, stop, head)
+    if stop == head + 1 and tree.relations[head] != "appos" and not longest:
+        return _entity_name(tree, head, []) or _read(tree, list(range(first, stop)), {})
     if tree.is_verb(head) or tree.child(head, "cop") in range(first, stop):
         kept, heads = list(range(first, stop)), []
     else:

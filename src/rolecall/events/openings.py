@@ -1,5 +1,7 @@
 """What the words before a list or an aside leave for a later verb to finish."""
 
+from bisect import bisect_left
+
 from rolecall.events.clauses import new_event, noun_before
 from rolecall.events.event import Event, Phrase, stretch, subtree
 from rolecall.events.parse import Parse
@@ -22,53 +24,54 @@ def opening_at(
     stranded = (i for i in near if _is_stranded(tree, i) and _aside_end(tree, i, stop) == stop)
     last = next(stranded, max(stop - 1 - (tree.words[stop - 1] == ","), 0))
     opening = _silent(tree, last)
-    word = tree.words[last]
-    before = [e for i in range(near.start, last + 1) if (e := events.get(i))]
-    before = [event for event in before if event.governor.traits or event.form != "noun"]
-    nearest = before[-1] if before else None
-    main = next(
-        (e for e in reversed(before) if e.form != "noun" and not e.parent and not e.supposed), None
-    )
-    condition = next((c for c in conditions if 0 <= last - c.first <= 6), None)
-    if opening.modal:
-        pass
-    elif word in WORDS.infinitive_markers:
-        if tree.is_noun(last - 1) and last - 1 not in events:  # "a licence to:"
-            noun = events[last - 1] = new_event(tree, [], last - 1, last - 1)
-            grants = [event for event in before if event.verb in WORDS.granting]
-            noun.parent, noun.link = (grants[0], "complement") if grants else (None, "")
-            nearest = noun if noun.governor.traits else nearest
-        opening.form, opening.parent, opening.link = "to", nearest, "complement"
-        opening.marker = tree.words[last - 1] if tree.words[last - 1] in WORDS.exceptions else ""
-    elif (
-        word in WORDS.relative_pronouns
-        and tree.is_noun(last - 1)
-        and not (main and main.has("reports", "undertakes"))
-    ):
+    low, high = (bisect_left(conditions, i, key=lambda c: c.first) for i in (near.start, stop))
+    if not opening.modal:
+        before = [e for i in range(near.start, last + 1) if (e := events.get(i))]
+        before = [event for event in before if event.form != "noun" or event.governor.traits]
+        if tree.words[last] in WORDS.infinitive_markers:
+            _open_infinitives(opening, before)
+        else:
+            _open_clauses(opening, before, conditions[high - 1] if high > low else None)
+    if not opening.supposed:
+        opening.conditions = [c for c in conditions[low:high] if c.first + 1 < c.stop <= stop + 1]
+    return opening
+
+
+def _open_infinitives(opening: Event, before: list[Event]) -> None:
+    """ "agrees to:", "grants a licence to:"."""
+    tree, noun = opening.tree, opening.index - 1
+    governor = before[-1] if before else None
+    if tree.is_noun(noun) and (right := new_event(tree, [], noun, noun)).has("may"):
+        grants = [event for event in before if event.verb in WORDS.granting]
+        if grants or not governor or governor.node != noun:
+            right.parent, right.link = (grants[0], "complement") if grants else (None, "")
+            governor = right
+    opening.form, opening.parent, opening.link = "to", governor, "complement"
+    opening.marker = tree.words[noun] if tree.words[noun] in WORDS.exceptions else ""
+
+
+def _open_clauses(opening: Event, before: list[Event], condition: Phrase | None) -> None:
+    tree, last = opening.tree, opening.index
+    word, nearest = tree.words[last], before[-1] if before else None
+    mains = [e for e in before if e.form != "noun" and not e.parent and not e.supposed]
+    main = mains[-1] if mains else None
+    is_said = main and main.has("reports", "undertakes")
+    length = tree.match(condition.first, WORDS.conditions) if condition else 0
+    if word in WORDS.relative_pronouns and tree.is_noun(last - 1) and not is_said:  # "posts that:"
         labelled = (p for p in (nearest.arguments if nearest else ()) if p.holds(last - 1))
-        noun_phrase = next(labelled, None) or noun_before(tree, last - 1, last, "")
-        opening.subject, opening.supposed = stretch(tree, noun_phrase.first, last, "ARG0"), True
-    elif condition and (length := tree.match(condition.first, WORDS.conditions)):
-        first = condition.first + length
+        noun = next(labelled, None) or noun_before(tree, last - 1, last, "")
+        opening.subject, opening.supposed = stretch(tree, noun.first, last, "ARG0"), True
+    elif condition and length and last - condition.first <= 6:  # "if:", "if the tenant:"
+        first = min(condition.first + length, last)
         opening.parent, opening.link, opening.supposed = main, "adverbial", True
         if tree.is_noun(last) and not any(map(tree.is_verb, range(first, last))):
-            opening.subject = stretch(tree, min(first, last), last + 1, "ARG0")  # "if the tenant:"
-    elif (
-        word in WORDS.complementizers
-        or tree.is_verb(last)
-        or tree.tags[last] == "IN"
-        and word not in WORDS.examples
-    ):
+            opening.subject = stretch(tree, first, last + 1, "ARG0")
+    elif word in WORDS.complementizers:  # "warrants that:"
         opening.parent, opening.link = nearest, "complement"
-        opening.form = "finite" if word in WORDS.complementizers else "ing"
-        opening.marker = word if tree.tags[last] == "IN" else ""
-    elif main:  # "shall do the following:", "may not use it for acts such as:"
-        opening.parent, opening.link, opening.form = main, "complement", "ing"
-    if not opening.supposed:
-        opening.conditions = [
-            c for c in conditions if start <= c.first and c.first + 1 < c.stop <= stop + 1
-        ]
-    return opening
+    else:  # "refrain from:", "shall do the following:"
+        is_governed = tree.tags[last] == "IN" and word not in WORDS.examples
+        opening.parent, opening.marker = (nearest, word) if is_governed else (main, "")
+        opening.link, opening.form = "complement", "ing"
 
 
 def _silent(tree: Parse, index: int) -> Event:

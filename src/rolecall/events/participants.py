@@ -6,7 +6,7 @@ Nothing is supplied in a frame that a person corrected.
 from dataclasses import replace
 from itertools import pairwise
 
-from rolecall.events.clauses import antecedent, noun_before
+from rolecall.events.clauses import BEFORE_A_NOUN, antecedent, noun_before
 from rolecall.events.event import Event, Phrase, subtree
 from rolecall.events.parse import Parse
 from rolecall.lang.en.event_words import WORDS
@@ -17,8 +17,6 @@ SUPPLIED = 0.7
 
 _ROLES = {"obj": "ARG1", "ccomp": "ARG1", "xcomp": "ARG1", "iobj": "ARG2", "obl:agent": "ARG0"}
 _ROLES |= {"obl": "ARGM-ADV", "obl:unmarked": "ARGM-ADV"}
-_FUNCTION_TAGS = ("DT", "PRP$", "IN", "TO", "CC", "RB", "JJ")
-_FUNCTION_RELATIONS = ("det", "nmod:poss", "case", "mark", "cc", "advmod", "amod")
 
 
 def find_participants(event: Event) -> None:
@@ -26,7 +24,7 @@ def find_participants(event: Event) -> None:
     if event.form == "noun" or event.subject:
         return
     if not event.is_checked:
-        event.arguments = [p for p in event.arguments if not _is_fragment(event, p)]
+        event.arguments = [_completed(event, phrase) for phrase in event.arguments]
     expected = _tree_subject(event)
     labelled = _labelled_subject(event, expected)
     if labelled:
@@ -47,13 +45,16 @@ def find_participants(event: Event) -> None:
     event.arguments.sort(key=lambda phrase: phrase.first)
 
 
-def _is_fragment(event: Event, phrase: Phrase) -> bool:
-    """An argument that was cut off before its noun, as "its" is in "sold its old mill"."""
-    tree, last = phrase.tree, phrase.stop - 1
-    is_bound = tree.tags[last] in _FUNCTION_TAGS and tree.relations[last] in _FUNCTION_RELATIONS
-    is_cut = is_bound and tree.heads[last] > last and tree.heads[last] != event.node
-    is_short = phrase.stop - phrase.first <= 2 and not phrase.rest
-    return is_cut and is_short and (phrase.is_core or tree.tags[last] == "DT")
+def _completed(event: Event, phrase: Phrase) -> Phrase:
+    """The tree finishes an argument that stops short of its noun, and says which is the object."""
+    tree, noun = phrase.tree, phrase.tree.heads[phrase.head]
+    is_cut = tree.relations[phrase.head] in BEFORE_A_NOUN and phrase.stop <= noun < phrase.stop + 6
+    if is_cut and not phrase.first <= event.index <= noun:
+        return replace(phrase, stop=noun + 1, head=noun, confidence=SUPPLIED)
+    is_object = tree.relations[phrase.head] == "obj" and noun == event.node
+    if is_object and phrase.role == "ARGM-TMP" and not _is_time(tree, phrase.head):
+        return replace(phrase, role="ARG2", description=None, confidence=SUPPLIED)
+    return phrase
 
 
 def _labelled_subject(event: Event, expected: Phrase | None) -> Phrase | None:
@@ -103,7 +104,7 @@ def _controller(event: Event, parent: Event) -> Phrase | None:
     """Who does an infinitive: "asked Lee to pay", "wants to pay", "has the right to pay"."""
     tree, holder = parent.tree, parent.parent
     if parent.form == "noun" and not tree.is_noun(parent.node):  # "became unable to pay"
-        return holder and holder.subject
+        return holder.subject if holder else None
     if parent.form == "noun" and event.passive:  # "a fee to be paid"
         return noun_before(tree, parent.node, event.verbs[0] if event.tree is tree else 0, "")
     if parent.form == "noun":
@@ -168,31 +169,29 @@ def share_objects(events: list[Event]) -> None:
 
 def inherit_time(event: Event) -> None:
     """A time that opens a clause is also that of its conjuncts, and of what it brings about."""
-    source = event.first_conjunct
+    parent = event.parent
     is_entailed = event.is_complement and event.form not in ("finite", "noun")
     is_entailed &= event.happened in ("yes", "no") or event.duty is not None
     is_during = event.link == "adverbial" and event.marker in WORDS.during
-    is_result = event.parent and event.parent.is_copula and event.form == "finite" and event.past
-    if not source and (is_entailed or is_during or (is_result and event.link != "relative")):
-        source = event.parent
-    times = [p for p in event.arguments if p.role == "ARGM-TMP"]
-    if source and is_entailed and not source.is_checked and not source.role("ARGM-TMP"):
-        source.arguments += [
-            replace(time, confidence=None) for time in times
-        ]  # "began to sell in May"
-    if not source or event.is_checked or any("RB" not in p.tree.tags[p.head] for p in times):
+    is_result = parent and parent.is_copula and event.past and event.link != "relative"
+    source = event.first_conjunct or (parent if is_entailed or is_during or is_result else None)
+    if not source or event.is_checked:
         return
-    for phrase in source.arguments:
-        is_fronted = phrase.tree is not source.tree or phrase.stop <= source.index
-        if (
-            phrase.role != "ARGM-TMP"
-            or "RB" in phrase.tree.tags[phrase.head]
-            and phrase.stop - phrase.first == 1
-        ):
-            continue
+    if own := _times(event):
+        if is_entailed and source is parent and not source.is_checked and not _times(source):
+            source.arguments += own  # "began to sell in May"
+        return
+    for phrase in _times(source):
         if phrase.tree is event.tree and phrase.holds(event.node):  # "In 2005, when it opened,"
-            stop = event.tree.span(event.node)[0]
+            stop = max(event.tree.span(event.node)[0], phrase.first)
             phrase = replace(phrase, stop=event.tree.trimmed(phrase.first, stop)[1])
+        is_fronted = phrase.tree is not source.tree or phrase.stop <= source.index
         is_own = phrase.tree is event.tree and any(p.holds(phrase.head) for p in event.arguments)
         if (is_fronted or is_entailed) and phrase.head < phrase.stop and not is_own:
             event.arguments.insert(0, phrase)
+
+
+def _times(event: Event) -> list[Phrase]:
+    """Less lone adverbs, such as "then" and "when"."""
+    times = (phrase for phrase in event.arguments if phrase.role == "ARGM-TMP")
+    return [p for p in times if p.stop - p.first > 1 or "RB" not in p.tree.tags[p.head]]

@@ -76,8 +76,8 @@ class Quotations:
             elif quotation is not self._open:
                 self._unsigned = quotation
         if tags or (outside and not self._open):
-            said = (s for e in outside if e.has("reports") and (s := _sayer(e)))
-            self._last = tags[0] if tags else next(said, None)
+            tags += [s for e in outside if e.has("reports") and (s := _sayer(e))]
+            self._last = tags[0] if tags else None
 
     def _stretches(self, tree: Parse) -> list[tuple[_Quotation, int, int]]:
         """The quoted ranges of a sentence. A quotation's next paragraph opens with a new mark."""
