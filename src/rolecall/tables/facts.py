@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from rolecall.document import Document, Entity, Frame
 from rolecall.events import Event, Phrase, events_of
 from rolecall.lang.en.amounts import Amount, amount_of
-from rolecall.lang.en.timeline import Tense, Timeline
+from rolecall.lang.en.relative_dates import Tense
+from rolecall.lang.en.timeline import Timeline
 from rolecall.tables.columns import Row, frame_cells
 from rolecall.tables.names import PROPER_TAGS, name_key, names_of
 from rolecall.text.broken import as_read

@@ -84,10 +84,10 @@ def _event_triples(event: Event) -> Iterator[_Triple]:
         return
     indices = _relation_tokens(event)
     phrases = _objects(event, indices)
-    if phrases and phrases[0].tree is event.tree and phrases[0].first == indices[-1] + 1:
-        if preposition_length(phrases[0]):
-            indices.append(phrases[0].first)
-            phrases[0] = without(phrases[0], 1)
+    is_next = phrases and phrases[0].tree is event.tree and phrases[0].first == indices[-1] + 1
+    if is_next and preposition_length(phrases[0]):
+        indices.append(phrases[0].first)
+        phrases[0] = without(phrases[0], 1)
     relation, confidence = _relation(event, indices), _confidence(event, phrases)
     subject = node_of(replace(event.subject, rest=())) if event.subject else Node(english.ADDRESSEE)
     objects = [node_of(p, named=not _is_predicative(event, p)) for p in phrases]

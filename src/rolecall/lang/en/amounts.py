@@ -69,9 +69,9 @@ def amount_of(phrase: str, lemma: str | None = None) -> Amount | None:
     unit = currency or ("%" if percent else _unit(rest))
     if _RANGE.match(rest, percent.end() if percent else 0) or not (currency or _is_count(found)):
         return None
-    if len(scale) <= 2 and scale not in ("", "bn", "mn", "tn") and not currency:
-        if not (unit and unit.endswith(("s", "people"))):  # "5m" may be metres.
-            unit, scale = found["scale"], ""
+    is_counted = currency or (unit or "").endswith(("s", "people"))
+    if scale in ("m", "mm", "b") and not is_counted:  # "5m" may be metres.
+        unit, scale = found["scale"], ""
     is_weight = rest.lower().startswith((" pounds of", " pound of"))
     if unit in ("pound", "pounds") and not is_weight and (scale or lemma in words.paying):
         unit = currency = "GBP"

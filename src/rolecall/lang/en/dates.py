@@ -4,7 +4,7 @@ import re
 from calendar import monthrange
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 MONTH = (
@@ -64,6 +64,22 @@ class Written(NamedTuple):
     """None for a day that does not exist, or for "03/04/2031" where the order is unknown."""
 
 
+class DateReader:
+    """Reads the dates of one document, in the order of day and month that the document shows."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    @cached_property
+    def _day_first(self) -> bool | None:
+        return _is_day_first(self._text)
+
+    def dates(self, line: str) -> list[Written]:
+        found = list(written_dates(line))
+        is_settled = all(written.date for written in found)
+        return found if is_settled else list(written_dates(line, self._day_first))
+
+
 def written_dates(text: str, day_first: bool | None = None) -> Iterator[Written]:
     """The dates in one line. A bare month or four digits may prove to be something else."""
     for found in _DATE.finditer(text):
@@ -83,7 +99,7 @@ def full_date(text: str) -> str | None:
     return None
 
 
-def is_day_first(text: str) -> bool | None:
+def _is_day_first(text: str) -> bool | None:
     """Whether a text writes "25/12/2031" or "12/25/2031". None if it shows neither, or both."""
     orders = {
         int(first) > 12
@@ -107,7 +123,7 @@ def clock_time(text: str) -> str:
     from dateutil.parser import parse
 
     # To dateutil "GMT+01:00" is an hour behind, as it is in POSIX.
-    text = re.sub(r"(?:UTC|GMT) ?(?=[+-])|[()]", "", text.upper())
+    text = re.sub(r"(?:UTC|GMT) ?(?=[+-])|[()]|(?<=[APM])\.", "", text.upper())
     try:
         moment = parse(re.sub(r"^(\d\d?)\.(?=\d\d)", r"\1:", text), default=_DEFAULTS[0])
     except (ValueError, OverflowError):
