@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from rolecall.document import Document, Sentence, keep_frames
 from rolecall.errors import InputError
 from rolecall.labeler import Labeler, load
+from rolecall.lang.languages import is_english
 from rolecall.syntax.dependencies import has_tree
 from rolecall.tables.columns import Row
 from rolecall.tables.selection import Names, Selection
@@ -110,7 +111,7 @@ def with_trees(documents: Iterable[Document], labeler: Labeler | None = None) ->
     """
     for document in documents:
         sentences = document.sentences
-        if not all(has_tree(s.tokens) for s in sentences):
+        if is_english(document.language) and not all(has_tree(s.tokens) for s in sentences):
             engine = (labeler or _default_labeler()).engine
             bare = [Sentence(s.start, s.end, s.tokens) for s in sentences]
             (parsed,) = engine.stream(

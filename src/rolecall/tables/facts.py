@@ -13,6 +13,7 @@ from rolecall.events import Event, Phrase, events_of
 from rolecall.lang.en.amounts import Amount, amount_of
 from rolecall.lang.en.relative_dates import Tense
 from rolecall.lang.en.timeline import Timeline
+from rolecall.lang.languages import is_english
 from rolecall.tables.columns import Row, frame_cells
 from rolecall.tables.names import PROPER_TAGS, name_key, names_of
 from rolecall.text.broken import as_read
@@ -107,7 +108,7 @@ def facts(document: Document, every: bool = False) -> Iterator[Fact]:
         for event in by_sentence.pop(sentence.start, ()):
             row = event.cells | frame_cells(document, event.frame)
             row |= {"date": None, "amount": None, "unit": None}
-            if event.number:
+            if event.number and is_english(document.language):
                 times = [(phrase.start, phrase.text) for phrase in event.phrases.get("when", ())]
                 row["date"] = timeline.date_of(times, _tense(event))
                 if amount := _amount(event):

@@ -59,9 +59,44 @@ def _rows(source: Source, file: Any) -> Iterator[list[Any]]:
     )
     # A long string is stored once however many rows have it, so any row can be as large as this.
     for batch in file.iter_batches(min(_ROWS_A_BATCH, MAX_GROUP_BYTES // largest)):
-        for row in zip(*(cells.to_pylist() for cells in batch.columns), strict=True):
+        for row in zip(*map(_values, batch.columns), strict=True):
             # Dates, decimals, bytes and NaN become what JSON can hold.
             yield msgspec.json.decode(msgspec.json.encode(row, enc_hook=str))
+
+
+def _values(cells: Any) -> list[Any]:
+    """Python's times stop at microseconds, so a finer one is given as text."""
+    import pyarrow
+
+    if "[ns" not in str(cells.type):
+        return list(cells.to_pylist())
+    try:
+        return list(cells.cast(_without_nanoseconds(cells.type, "us")).to_pylist())
+    except pyarrow.ArrowInvalid:
+        texts = cells.cast(_without_nanoseconds(cells.type, None)).to_pylist()
+        return [text.replace(" ", "T") if isinstance(text, str) else text for text in texts]
+
+
+def _without_nanoseconds(kind: Any, unit: str | None) -> Any:
+    """The type with its times in another unit, or as text."""
+    import pyarrow
+    from pyarrow import types
+
+    if types.is_struct(kind):
+        return pyarrow.struct([f.with_type(_without_nanoseconds(f.type, unit)) for f in kind])
+    if types.is_map(kind):
+        parts = (_without_nanoseconds(part, unit) for part in (kind.key_type, kind.item_type))
+        return pyarrow.map_(*parts)
+    if hasattr(kind, "value_type"):  # A list, or a column of categories.
+        inner = _without_nanoseconds(kind.value_type, unit)
+        return inner if types.is_dictionary(kind) else pyarrow.large_list(inner)
+    if getattr(kind, "unit", None) != "ns":
+        return kind
+    if unit is None:
+        return pyarrow.string()
+    if types.is_timestamp(kind):
+        return pyarrow.timestamp(unit, kind.tz)
+    return pyarrow.duration(unit) if types.is_duration(kind) else pyarrow.time64(unit)
 
 
 def write_rows(header: Sequence[str], rows: Rows, stream: BinaryIO, note: Note = ignore) -> None:
@@ -70,9 +105,7 @@ def write_rows(header: Sequence[str], rows: Rows, stream: BinaryIO, note: Note =
         import pyarrow.parquet
     arrow_types = {bool: "bool", int: "int64", float: "float64", str: "string"}
     with spooled(header, rows) as (found, rows):
-        types = {
-            name: _type_of(kinds or {COLUMN_TYPES.get(name, str)}) for name, kinds in found.items()
-        }
+        types = {name: _type_of(name, kinds) for name, kinds in found.items()}
         schema = pyarrow.schema({name: arrow_types[kind] for name, kind in types.items()})
         with pyarrow.parquet.ParquetWriter(stream, schema) as writer:
             remaining = iter(rows)
@@ -84,8 +117,10 @@ def write_rows(header: Sequence[str], rows: Rows, stream: BinaryIO, note: Note =
                 writer.write_table(pyarrow.table(columns, schema))
 
 
-def _type_of(kinds: set[type]) -> type:
+def _type_of(name: str, kinds: set[type]) -> type:
     """The one type that a column has, or else the nearest that can hold all its values."""
+    if not kinds or COLUMN_TYPES.get(name) is float:  # Whole amounts too, so that files agree.
+        kinds = kinds | {COLUMN_TYPES.get(name, str)}
     return next(iter(kinds)) if len(kinds) == 1 else float if kinds == {int, float} else str
 
 

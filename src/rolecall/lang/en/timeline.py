@@ -175,7 +175,7 @@ def _is_meant(words: str, phrase: str) -> bool:
     return any(map(str.isdigit, words)) or words[:3].title() in phrase or words.upper() in phrase
 
 
-def _firmness(dated: tuple[Date, str]) -> tuple[bool, int]:
-    """A year that is written beats one that is counted, and then a day beats a month."""
+def _firmness(dated: tuple[Date, str]) -> tuple[int, bool]:
+    """A day beats a month, and then a year that is written beats one that is counted."""
     found, text = dated
-    return str(found.year) in text, len(str(found))
+    return len(str(found)), str(found.year) in text
