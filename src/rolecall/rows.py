@@ -3,24 +3,29 @@
 They stand above the labeller, so that they can ask it for the trees that a document lacks.
 """
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import cache
+from itertools import groupby
 from typing import Any, TypedDict, Unpack
 
 from msgspec.structs import replace
 
-from rolecall.document import Document, Sentence, keep_frames
+from rolecall.collection import Records
+from rolecall.document import Document, Sentence, Token, keep_frames
 from rolecall.errors import InputError
 from rolecall.labeler import Labeler, load
 from rolecall.lang.languages import is_english
 from rolecall.syntax.dependencies import has_tree
 from rolecall.tables.columns import Row
 from rolecall.tables.selection import Names, Selection
-from rolecall.tables.tables import table_rows
+from rolecall.tables.tables import rows_of, table_rows
 
 Documents = Document | Iterable[Document] | Any
 """One document or many. Each may also be a spaCy `Doc` that the component has labelled."""
+
+_UNIVERSAL_TAGS = frozenset("ADJ ADP ADV AUX DET NOUN NUM PRON PROPN PUNCT VERB".split())
 
 
 class Filters(TypedDict, total=False):
@@ -109,29 +114,57 @@ def with_trees(documents: Iterable[Document], labeler: Labeler | None = None) ->
     The frames stay. The model's frames for other predicates become their `context`, as a corpus
     may label only verbs and an earlier release's filters kept nothing of what they left out.
     """
-    for document in documents:
-        sentences = document.sentences
-        if is_english(document.language) and not all(has_tree(s.tokens) for s in sentences):
-            engine = (labeler or _default_labeler()).engine
-            bare = [Sentence(s.start, s.end, s.tokens) for s in sentences]
-            (parsed,) = engine.stream(
-                [engine.prepare(replace(document, sentences=bare))], trees=True
-            )
-            entities = parsed.entities if document.entities is None else document.entities
-            sentences = list(map(_with_tree, sentences, parsed.sentences))
-            document = replace(document, sentences=sentences, entities=entities)
-        yield document
+    for lacks_trees, run in groupby(documents, _lacks_trees):
+        yield from _parsed(run, labeler or _default_labeler()) if lacks_trees else run
+
+
+def _lacks_trees(document: Document) -> bool:
+    has_unread_clusters = document.clusters and document.entities is None
+    is_ready = all(map(_is_ready, document.sentences)) and not has_unread_clusters
+    return is_english(document.language) and not is_ready
+
+
+def _is_ready(sentence: Sentence) -> bool:
+    """The rules read Universal Dependencies with Penn tags. CoNLL-2009 has other trees."""
+    tokens = sentence.tokens
+    is_universal = has_tree(tokens) and any(token.relation == "root" for token in tokens)
+    return not tokens or (is_universal and all(map(_penn_tag, tokens)))
+
+
+def _penn_tag(token: Token) -> str | None:
+    return None if token.pos in _UNIVERSAL_TAGS else token.pos
+
+
+def _parsed(documents: Iterable[Document], labeler: Labeler) -> Iterator[Document]:
+    waiting: deque[Document] = deque()
+
+    def tokens_alone() -> Iterator[Document]:
+        for document in documents:
+            waiting.append(document)
+            sentences = [
+                Sentence(s.start, s.end, [Token(t.text, t.start, t.end) for t in s.tokens])
+                for s in document.sentences
+            ]
+            yield labeler.engine.prepare(replace(document, sentences=sentences))
+
+    for parsed in labeler.engine.stream(tokens_alone(), trees=True):
+        document = waiting.popleft()
+        sentences = list(map(_with_tree, document.sentences, parsed.sentences))
+        entities = parsed.entities if document.entities is None else document.entities
+        yield replace(document, sentences=sentences, entities=entities)
 
 
 def _with_tree(sentence: Sentence, parsed: Sentence) -> Sentence:
-    if has_tree(sentence.tokens):
+    if _is_ready(sentence):
         return sentence
     tokens = [
-        replace(guess, lemma=token.lemma or guess.lemma, pos=token.pos or guess.pos)
+        replace(guess, lemma=token.lemma or guess.lemma, pos=_penn_tag(token) or guess.pos)
         for token, guess in zip(sentence.tokens, parsed.tokens, strict=True)
     ]
     given = {frame.predicate.index for frame in sentence.frames + sentence.context}
-    others = [frame for frame in parsed.frames if frame.predicate.index not in given]
+    others = [
+        frame for frame in parsed.frames + parsed.context if frame.predicate.index not in given
+    ]
     whole = replace(sentence, tokens=tokens, context=sentence.context + others)
     return keep_frames(whole, lambda _: True)
 
@@ -142,6 +175,8 @@ def _default_labeler() -> Labeler:
 
 
 def _rows(kind: str, documents: Documents, selection: Selection) -> Iterator[Row]:
+    if isinstance(documents, Records) and documents.whole:  # SQL can answer.
+        return rows_of(kind, documents.whole.parts(kind, selection), selection.columns)
     many = _many(documents)
     if kind != "arguments" or selection.reads_events:
         many = with_trees(many)

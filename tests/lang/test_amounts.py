@@ -1,3 +1,5 @@
+import math
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -60,4 +62,5 @@ PIECES = [*"$€%-.,( 0159⁶×m", "9" * 40, " million", "half ", "pounds", " an
 @given(st.lists(st.sampled_from(PIECES), max_size=10).map("".join))
 def test_any_text_gives_an_amount_or_none(phrase):
     amount = amount_of(phrase)
-    assert amount is None or abs(amount.number) < 2**63
+    assert amount is None or math.isfinite(amount.number)
+    assert amount is None or type(amount.number) is float or abs(amount.number) < 2**63

@@ -53,6 +53,9 @@ def test_a_dates_range():
         ("from November to March 2004", "2003-11"),
         ("May 3-5, 2004", "2004-05-03"),
         ("in 2001-02", "2001"),
+        ("on 2019-10-21", "2019-10-21"),
+        ("on 21-10-2019", "2019-10-21"),
+        ("At 2019-10-21 01:38 UTC", "2019-10-21T01:38Z"),
         *((phrase, None) for phrase in ("before 2004", "since 1998", "between 2003 and 2004")),
         *((phrase, None) for phrase in ("two days after the fire in 2004", "in the 1990s")),
         *((phrase, None) for phrase in ("in 1200 BC", "2000 years ago", "at 1600 hours")),
@@ -108,7 +111,9 @@ def test_a_phrase_is_counted_from_the_documents_date(phrase, tense, iso):
     ],
 )
 def test_a_dateline_gives_the_documents_date(opening, is_dateline):
-    assert dates(f"{opening}\nIt left {{yesterday}}.")[-1] == ("2009-05-07" if is_dateline else None)
+    assert dates(f"{opening}\nIt left {{yesterday}}.")[-1] == (
+        "2009-05-07" if is_dateline else None
+    )
 
 
 def test_a_column_gives_it_in_any_spelling_that_is_clear():

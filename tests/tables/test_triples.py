@@ -3,9 +3,16 @@ import lzma
 import pytest
 
 import rolecall
+from rolecall import Entity
 from rolecall.corpora.archives import CARB
 from rolecall.evaluation import carb
 from rolecall.evaluation.carb import Extraction
+
+COLOURS = "red blue green black white yellow brown grey pink purple".split()
+THINGS = """
+    apple bag bike boat book bottle car chair coat cup door hat lamp pen plate rope shirt shoe
+    sock table
+""".split()
 
 
 @pytest.mark.parametrize(
@@ -48,6 +55,56 @@ def test_triples(labeler, text, expected):
         assert text[row["subject_start"] : row["subject_end"]] == row["subject"]
         assert [text[start:end] for start, end in row["object_offsets"]] == row["objects"]
         assert 0 < row["confidence"] <= 1
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ames was not a friend of the band.", [("Ames", "was not", ["a friend of the band"])]),
+        ("Ames hardly used the van.", [("Ames", "hardly used", ["the van"])]),
+        (
+            "The lease ends on the 3rd of May, 2040.",
+            [("The lease", "ends on", ["the 3rd of May, 2040"])],
+        ),
+        (
+            "Ames sued the Trade and Industry Board.",
+            [("Ames", "sued", ["the Trade and Industry Board"])],
+        ),
+        (
+            "Ida and Tom sold a cow and a goat, respectively.",
+            [("Ida", "sold", ["a cow"]), ("Tom", "sold", ["a goat"])],
+        ),
+    ],
+)
+def test_a_triple_says_what_the_text_does(labeler, text, expected):
+    rows = rolecall.triple_rows(labeler(text))
+    assert [(r["subject"], r["relation"], r["objects"]) for r in rows] == expected
+
+
+def test_subjects_and_objects_are_entities_names(labeler):
+    text = "Ida Marsh is a baker. She wrote to Orlo. Orlo Foods hired Marsh."
+    document = labeler(text)
+    document.entities = [
+        Entity("Ida Marsh", "person", [[0, 9], [13, 20], [22, 25], [58, 63]]),
+        Entity("Orlo Foods", "organization", [[35, 39], [41, 51]]),
+    ]
+    assert [
+        (r["subject"], r["relation"], r["objects"]) for r in rolecall.triple_rows(document)
+    ] == [
+        ("Ida Marsh", "is", ["a baker"]),
+        ("Ida Marsh", "wrote to", ["Orlo Foods"]),
+        ("Orlo Foods", "hired", ["Ida Marsh"]),
+    ]
+
+
+def test_a_long_list_is_read_to_its_end(labeler):
+    things = [f"{colour} {thing}s" for colour in COLOURS for thing in THINGS]
+    rows = list(
+        rolecall.triple_rows(labeler(f"We bought {', '.join(things[:-1])} and {things[-1]}."))
+    )
+    assert [row["objects"] for row in rows] == [[thing] for thing in things]
+    assert len(rows) == 200
+    assert max(len(row["sentence"]) for row in rows) < 100
 
 
 def test_commands_and_list_items(labeler):

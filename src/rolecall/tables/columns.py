@@ -37,6 +37,7 @@ class Part(NamedTuple):
 class Columns(NamedTuple):
     """A table's columns: the answer and its place, the input's own, then the technical detail.
 
+    A table with no detail is not about single documents, and has none of their columns.
     Ours keep their names. One of the input's that would clash gets the prefix `input_`.
     """
 
@@ -46,6 +47,8 @@ class Columns(NamedTuple):
     def blank(self, fields: Mapping[str, Any]) -> Row:
         """An empty row of a document with these fields of its own."""
         row, ours = dict.fromkeys(self.before), {*self.before, *self.after}
+        if self.after and not any(str(name).lower() == "date" for name in fields):
+            fields = {**fields, "date": None}  # A later file of a folder may have a dateline.
         for name, value in fields.items():
             row[free_name(name, ours | fields.keys() | row.keys()) if name in ours else name] = (
                 value

@@ -15,7 +15,7 @@ from rolecall.lang.en.relative_dates import Tense
 from rolecall.lang.en.timeline import Timeline
 from rolecall.lang.languages import is_english
 from rolecall.tables.columns import Row, frame_cells
-from rolecall.tables.names import PROPER_TAGS, name_key, names_of
+from rolecall.tables.names import PROPER_TAGS, is_called, name_key, names_of
 from rolecall.text.broken import as_read
 
 _PARTS = ("who", "what", "to_whom", "from_whom", "speaker", "where", "others")
@@ -26,7 +26,7 @@ class _Cast:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self._keys: dict[int, set[str]] = {}
+        self._names: dict[int, list[str]] = {}
 
     @cached_property
     def _mentions(self) -> list[tuple[int, int, Entity]]:
@@ -41,16 +41,12 @@ class _Cast:
         )
         return (entity for _, end, entity in self._mentions[first:stop] if end <= phrase.end)
 
-    def keys(self, entities: Iterable[Entity]) -> set[str]:
-        found: set[str] = set()
-        for entity in entities:
-            if not entity.mentions:
-                found.add(name_key(entity.name or ""))
-                continue
-            if id(entity) not in self._keys:
-                self._keys[id(entity)] = set(map(name_key, names_of(self.document, entity)))
-            found |= self._keys[id(entity)]
-        return found
+    def names(self, entity: Entity) -> list[str]:
+        if not entity.mentions:
+            return [entity.name or ""]
+        if id(entity) not in self._names:
+            self._names[id(entity)] = names_of(self.document, entity)
+        return self._names[id(entity)]
 
 
 @dataclass
@@ -82,14 +78,9 @@ class Fact:
                         found += (Entity(name, None, []) for name in _proper_names(phrase))
         return _distinct(found)
 
-    @property
-    def doer_keys(self) -> set[str]:
-        """The `name_key` of each name of each doer."""
-        return self._cast.keys(self.doers)
-
-    @property
-    def participant_keys(self) -> set[str]:
-        return self._cast.keys(self.participants)
+    def has(self, name: str, among: list[Entity]) -> bool:
+        """Whether one of its `doers` or `participants` has this among its names."""
+        return any(is_called(name, self._cast.names(entity)) for entity in among)
 
 
 def facts(document: Document, every: bool = False) -> Iterator[Fact]:
@@ -117,9 +108,14 @@ def facts(document: Document, every: bool = False) -> Iterator[Fact]:
                 yield Fact(event, row, cast)
 
 
-def known_names(document: Document) -> set[str]:
-    """Every name by which a filter could find somebody in the document."""
+def known_names(document: Document, wanted: Iterable[str] = ()) -> set[str]:
+    """The names by which a filter could find somebody. `wanted` spares a hopeless search."""
     names = {name for entity in document.entities or () for name in names_of(document, entity)}
+    words = [name_key(name).rpartition(" ")[2] for name in wanted]
+    if words and document.entities and document.text.isascii():
+        text = document.text.lower().replace(".", "")
+        if not any(word in text for word in words):
+            return names
     return names | {e.name for fact in facts(document) for e in fact.participants if e.name}
 
 

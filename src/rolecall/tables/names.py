@@ -2,16 +2,25 @@
 
 import warnings
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from heapq import nsmallest
 from operator import attrgetter
 
 from rolecall.document import Document, Entity, Token
 from rolecall.lang.en.name_keys import name_key
+from rolecall.lang.en.shared_names import legal_form
 from rolecall.text.broken import as_read
 
-__all__ = ["PROPER_TAGS", "NameSearch", "is_proper", "name_key", "names_of", "no_such_name"]
+__all__ = [
+    "PROPER_TAGS",
+    "NameSearch",
+    "is_called",
+    "is_proper",
+    "name_key",
+    "names_of",
+    "no_such_name",
+]
 
 PROPER_TAGS = ("NNP", "NNPS", "PROPN")
 _LONGEST_NAME = 12
@@ -63,6 +72,14 @@ def _name_in(tokens: list[Token]) -> list[Token]:
     return tokens[first:stop]
 
 
+def is_called(typed: str, names: Sequence[str]) -> bool:
+    """Whether one of an entity's names is this. "Orlo Ltd" may be "Orlo", but not "Orlo Inc"."""
+    if name_key(typed) not in map(name_key, names):
+        return False
+    forms = legal_form(typed), legal_form(names[0])
+    return None in forms or forms[0] == forms[1]
+
+
 class NameSearch:
     """Follows which of the names that were asked for have been met, in flat memory."""
 
@@ -72,11 +89,10 @@ class NameSearch:
 
     def meet(self, names: Iterable[str]) -> None:
         names = set(names)
-        keys = set(map(name_key, names))
         self.nearest = {
             name: _nearest(name, [*nearest, *names])
             for name, nearest in self.nearest.items()
-            if name_key(name) not in keys
+            if not any(is_called(name, [other]) for other in names)
         }
 
     def warn(self) -> None:
@@ -92,7 +108,7 @@ def no_such_name(name: str, known: Iterable[str]) -> str:
 def _nearest(name: str, known: Iterable[str]) -> list[str]:
     key = name_key(name)
     matcher, words, scored = SequenceMatcher(b=key), set(key.split()), []
-    for other_key, other in {name_key(n): n for n in sorted(known, reverse=True)}.items():
+    for other_key, other in ((name_key(other), other) for other in set(known)):
         matcher.set_seq1(other_key)
         is_part = words <= (parts := set(other_key.split())) or parts <= words
         if is_part or matcher.quick_ratio() >= _LEAST_LIKENESS:

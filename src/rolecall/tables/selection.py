@@ -13,7 +13,7 @@ from rolecall.lang.en.dates import date_range, full_date
 from rolecall.lexicon.word_forms import irregular_verbs, true_lemma
 from rolecall.roles import long_role
 from rolecall.tables.facts import Fact, facts, known_names
-from rolecall.tables.names import NameSearch, name_key
+from rolecall.tables.names import NameSearch
 
 Names = str | Iterable[str] | None
 
@@ -101,8 +101,8 @@ class Selection:
         return not self or (
             any(map(self.matches, fact.frames))
             and self.keeps_row(fact.row)
-            and (not self.who or not fact.doer_keys.isdisjoint(map(name_key, self.who)))
-            and (not self.about or not fact.participant_keys.isdisjoint(map(name_key, self.about)))
+            and (not self.who or any(fact.has(name, fact.doers) for name in self.who))
+            and (not self.about or any(fact.has(name, fact.participants) for name in self.about))
         )
 
     def keeps_row(self, row: Mapping[str, Any]) -> bool:
@@ -142,16 +142,12 @@ class Selection:
 
         return replace(document, sentences=[keep_frames(s, is_kept) for s in document.sentences])
 
-    def documents(self, documents: Iterable[Document]) -> Iterator[Document]:
-        """`apply` to each, and at the end a warning for each name that none of them has."""
-        return map(self.apply, self.watching(documents))
-
     def watching(self, documents: Iterable[Document]) -> Iterator[Document]:
-        """The documents as they are, and at the end that warning."""
+        """The documents as they are, and at the end a warning of each name that none has."""
         search = NameSearch([*self.who, *self.about])
         for document in documents:
             if search.nearest:
-                search.meet(known_names(document))
+                search.meet(known_names(document, search.nearest))
             yield document
         search.warn()
 

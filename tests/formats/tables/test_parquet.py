@@ -16,7 +16,9 @@ def read(tmp_path, column="text", **columns):
 
 def test_rows_are_documents_that_json_can_hold(tmp_path):
     day, nan = datetime.date(2024, 5, 1), float("nan")
-    found = read(tmp_path, "body", body=["Mia left.", None], id=[1, 2], day=[day, None], n=[nan, 0.5])
+    found = read(
+        tmp_path, "body", body=["Mia left.", None], id=[1, 2], day=[day, None], n=[nan, 0.5]
+    )
     assert found == [
         (1, "Mia left.", {"day": "2024-05-01", "n": None}),
         (2, "", {"day": None, "n": 0.5}),

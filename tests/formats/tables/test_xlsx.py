@@ -47,7 +47,11 @@ def with_formulas(*values):
 
 
 @pytest.mark.parametrize(
-    "data", [saved(workbook(A=[["text"], ["Ann left."], ['="Bo " & "paid."']])), with_formulas("Ann left.", 0)],
+    "data",
+    [
+        saved(workbook(A=[["text"], ["Ann left."], ['="Bo " & "paid."']])),
+        with_formulas("Ann left.", 0),
+    ],
     ids=["nothing saved", "0 saved"],
 )
 def test_a_text_formula_with_no_saved_value_is_named(tmp_path, data):
@@ -67,7 +71,9 @@ def test_other_formulas_give_their_value_or_themselves(tmp_path):
 
 def test_a_written_workbook_is_ready_to_read():
     dates = ["2031-03-04", "2031-03-04T09:14Z", "2031-03", "1859-09-17", None]
-    rows = [{"who": "=Ann", "date": date, "amount": 1200000, "sentence": "word " * 60} for date in dates]
+    rows = [
+        {"who": "=Ann", "date": date, "amount": 1200000, "sentence": "word " * 60} for date in dates
+    ]
     xlsx.write_rows(list(rows[0]), rows, stream := io.BytesIO())
     sheet = openpyxl.load_workbook(stream).active
     assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:D6")

@@ -89,7 +89,9 @@ def _has_formulas(stream: BinaryIO) -> bool:
     return False
 
 
-def _rows(source: Source, sheet: Any, formulas: Any, column: str) -> Iterator[tuple[int, list[Any]]]:
+def _rows(
+    source: Source, sheet: Any, formulas: Any, column: str
+) -> Iterator[tuple[int, list[Any]]]:
     width, has_warned = 0, False
     text_places: list[int] = []
     with office.blaming(source, _KIND):

@@ -13,6 +13,8 @@ from typing import NamedTuple
 from rolecall.lang.en.dates import written_dates
 
 _LONGEST = 200
+_EXACT = 10**15
+"""Larger integers would not fit a spreadsheet's cell, and soon not a database's."""
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _NUMBER = r"\d{1,3}(?:[ \u00a0\u202f]\d{3})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)*|\.\d+"
 _SCALE = "(?:hundred|thousand|[mb]illion|trillion)"
@@ -77,7 +79,8 @@ def amount_of(phrase: str, lemma: str | None = None) -> Amount | None:
         unit = currency = "GBP"
     number = (number + Decimal("0.5") * bool(found["half"])) * words.scales.get(scale, 1)
     number *= -1 if found["minus"] else 1
-    return Amount(int(number) if number == int(number) else float(number), unit, bool(currency))
+    is_whole = number == int(number) and abs(number) < _EXACT
+    return Amount(int(number) if is_whole else float(number), unit, bool(currency))
 
 
 def _in_digits(phrase: str) -> str:

@@ -25,7 +25,8 @@ _ELSEWHEN = re.compile(
     r"|since|(?<= )when|while|as|once|if|unless|between|every|each|within)\b"
 )
 _DISTANCE_FROM = re.compile(r"[^,]*\b(?:day|week|month|year)s? $")
-_DAYS = re.compile(r"\b([0-3]?\d)(?:st|nd|rd|th)? ?(?:[-–]|to|and) ?[0-3]?\d(?:st|nd|rd|th)?\b(?![-:])")
+_DAY = r"[0-3]?\d(?:st|nd|rd|th)?"
+_DAYS = re.compile(rf"(?<![\w/:.-])({_DAY}) ?(?:[-–]|to|and) ?{_DAY}(?![\w/:-]|\.\d)")
 _NO_DATE = re.compile(r" ?(?:b\.?c|bce|hours|hrs|(?:day|week|month|year|time)s|(?:of )?\d{3})\b")
 _ANOTHER_TIME = re.compile(
     rf"\b(?:ago|earlier|previously|last|next|since|yesterday|tomorrow|{'|'.join(WEEKDAYS)})\b", re.I
@@ -104,7 +105,9 @@ class Timeline:
                 self._known[start] = self._read(text[:_LONGEST_PHRASE], tense)
         dated = [(found, text) for start, text in phrases if (found := self._known[start])]
         found, _ = max(dated, key=_firmness, default=(None, ""))
-        if self._stamp and (str(self._stamp).startswith(str(found)) if found else tense != "future"):
+        if self._stamp and (
+            str(self._stamp).startswith(str(found)) if found else tense != "future"
+        ):
             others = (_ANOTHER_TIME.search(t) or self._reader.dates(t) for _, t in phrases)
             if found or not any(others):
                 return str(self._stamp)
@@ -131,7 +134,8 @@ class Timeline:
         dates = [
             written
             for written in self._reader.dates(text)
-            if not _NO_DATE.match(text, written.end) and _is_meant(text[slice(*written[:2])], phrase)
+            if not _NO_DATE.match(text, written.end)
+            and _is_meant(text[slice(*written[:2])], phrase)
         ]
         if not dates:
             return relative
