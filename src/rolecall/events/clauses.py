@@ -28,7 +28,7 @@ def clauses_of(tree: Parse) -> dict[int, Event]:
             if not is_verbal and tree.lemmas[index] in WORDS.linking_verbs:
                 events[head] = _copula(tree, frame, frames.get(head), head)
                 folded.update((index, head))
-            elif relation != "cop" or index not in verbs:
+            elif relation != "cop" or index not in verbs or _is_participle(tree, head):
                 folded.add(index)
         elif index in verbs and (noun := _light_object(frame, frames)):
             events[index] = _light_verb(tree, frame, noun)
@@ -45,6 +45,11 @@ def clauses_of(tree: Parse) -> dict[int, Event]:
         if is_content and head != ROOT and head not in folded and head not in events:
             events[head] = new_event(tree, [], head, head)  # "no evidence that"
     return dict(sorted(events.items(), key=lambda item: item[1].index))
+
+
+def _is_participle(tree: Parse, node: int) -> bool:
+    """Before one, as in "is binding", a copula is as good as an auxiliary."""
+    return tree.tags[node] in ("VBG", "VBN") and tree.child(node, "mark", "aux", "aux:pass") is None
 
 
 def new_event(tree: Parse, frames: list[Frame], index: int, node: int, main: int = -1) -> Event:
@@ -151,7 +156,8 @@ def _read_verb_group(event: Event) -> None:
         return
     event.own_subject = tree.subject(node)
 
-    group = [i for i in tree.dependents(node, "aux", "aux:pass") if i < index] + [index]
+    helpers = ("aux", "aux:pass", "cop") if _is_participle(tree, node) else ("aux", "aux:pass")
+    group = [i for i in tree.dependents(node, *helpers) if i < index] + [index]
     if tags[group[0]] == "VB":  # The frame may have a modal that the tree lacks.
         labelled = (a.tokens[0] for f in event.frames for a in f.arguments if a.role == "ARGM-MOD")
         group[:0] = [i for i in labelled if i < group[0] and tags[i] == "MD"][-1:]

@@ -12,9 +12,9 @@ _MOST = 6
 """How many conditions an event keeps, so that a row's length is bounded."""
 
 
-def attach_conditions(tree: Parse, events: dict[int, Event], in_contract: bool) -> list[Phrase]:
+def attach_conditions(tree: Parse, events: dict[int, Event], is_rule: bool) -> list[Phrase]:
     """Give each "if ...", "except ..." or "without consent" to its clause. Returns them all."""
-    starts = _first_words(in_contract)
+    starts = _first_words(is_rule)
     if tree.vocabulary.isdisjoint(starts):
         return []
     verbs = [event for event in events.values() if event.form != "noun"]
@@ -24,11 +24,7 @@ def attach_conditions(tree: Parse, events: dict[int, Event], in_contract: bool) 
     ]
     found, opened = [], 0
     for index, word in enumerate(tree.words):
-        if (
-            word not in starts
-            or index < opened
-            or not (length := _opener(tree, index, in_contract))
-        ):
+        if word not in starts or index < opened or not (length := _opener(tree, index, is_rule)):
             continue
         phrase, owner = labelled.get(index, (None, None))
         found.append(condition := _extent(tree, index, length, phrase))
@@ -65,13 +61,13 @@ def _owner(condition: Phrase, labelled: Event | None, events: dict[int, Event]) 
 
 
 @cache
-def _first_words(in_contract: bool) -> frozenset[str]:
+def _first_words(is_rule: bool) -> frozenset[str]:
     phrases = WORDS.conditions | WORDS.lacking | WORDS.inverting
-    phrases |= WORDS.contract_conditions if in_contract else set()
+    phrases |= WORDS.contract_conditions if is_rule else set()
     return frozenset(phrase.split()[0] for phrase in phrases)
 
 
-def _opener(tree: Parse, index: int, in_contract: bool) -> int:
+def _opener(tree: Parse, index: int, is_rule: bool) -> int:
     """How many words open a condition here."""
     word, head, after = tree.words[index], tree.heads[index], tree.words[min(index + 2, tree.size)]
     is_empty = after in ",)." and tree.match(index, WORDS.empty_conditions)
@@ -81,12 +77,12 @@ def _opener(tree: Parse, index: int, in_contract: bool) -> int:
         is_asked = not WORDS.asking.isdisjoint(tree.lemmas[max(index - 2, 0) : index])
         return int(not is_asked and tree.relations[head] != "amod" and after != "-")
     if word in WORDS.lacking:
-        has_modal = in_contract or "MD" in tree.tags[max(index - _REACH, 0) : index]
+        has_modal = is_rule or "MD" in tree.tags[max(index - _REACH, 0) : index]
         return int(has_modal and head > index and tree.lemmas[head] in WORDS.consents)
     if word in WORDS.inverting:
         is_inverted = head > index and (tree.subject(head) or 0) > index
         return int(is_inverted and tree.span(head)[0] >= index - 1 and "?" not in tree.vocabulary)
-    if (length := tree.match(index, WORDS.conditions)) or not in_contract:
+    if (length := tree.match(index, WORDS.conditions)) or not is_rule:
         return length
     length = tree.match(index, WORDS.contract_conditions)
     is_governed = tree.is_verb(index - 1) or tree.child(index, "cop", "aux:pass") is not None

@@ -58,7 +58,8 @@ def _by_rules(tree: Parse, following: Parse | None, genre: Genre, lists: Lists) 
     in_contract = genre == "contract"
     by_node = clauses_of(tree)
     link_events(tree, by_node)
-    found = conditions.attach_conditions(tree, by_node, in_contract)
+    is_rule = genre == "other" and "MD" in tree.tags
+    found = conditions.attach_conditions(tree, by_node, in_contract or is_rule)
     openings = []
     for verb, opening in stranded_modals(tree, by_node):
         join_to(verb, opening)

@@ -16,6 +16,7 @@ def name_of(tree: Parse, first: int, stop: int, head: int, longest: int | None =
 
     With `longest`, modifiers are dropped from the end until it has no more tokens than that.
     """
+    head = head if first <= head < stop else tree.head_of(first, stop)
     first = _past_preposition(tree, first, stop, head)
     if stop == head + 1 and tree.relations[head] != "appos" and not longest:
         return _entity_name(tree, head, []) or _read(tree, list(range(first, stop)), {})
@@ -25,7 +26,6 @@ def name_of(tree: Parse, first: int, stop: int, head: int, longest: int | None =
         if (named := _name_beside(tree, first, stop, head)) is not None:
             first, stop, head = *tree.span(named), named
             first = _past_preposition(tree, first, stop, head)
-            first += tree.relations[first] == "cc"
         heads = [i for i in tree.conjuncts(head) if first <= i < stop]
         dropped = {i for each in heads for i in _asides(tree, each, len(heads) > 1)}
         kept = [i for i in range(first, stop) if i not in dropped or i == head]
