@@ -1,9 +1,9 @@
-"""Writing a plain PDF, for the benchmark of the readers and for their tests."""
+"""Writing a plain PDF, for the benchmarks of the readers and for their tests."""
 
 import zlib
 from collections.abc import Iterable, Sequence
 
-_FONTS = ("Helvetica", "Courier")
+_FONTS = ("Helvetica", "Helvetica-Bold", "Times-Roman", "Courier")
 
 
 def line(text: str, y: float, x: float = 72, size: float = 11, font: str = "Helvetica") -> bytes:
@@ -11,28 +11,37 @@ def line(text: str, y: float, x: float = 72, size: float = 11, font: str = "Helv
     return f"BT /{font} {size} Tf {x} {y} Td <{text.encode('cp1252').hex()}> Tj ET\n".encode()
 
 
-def lines(texts: Iterable[str], y: float = 700, x: float = 72) -> bytes:
-    return b"".join(line(text, y - 14 * n, x) for n, text in enumerate(texts))
+def lines(texts: Iterable[str], y: float = 700, x: float = 72, font: str = "Helvetica") -> bytes:
+    return b"".join(line(text, y - 14 * n, x, font=font) for n, text in enumerate(texts))
 
 
-def pdf(pages: Sequence[bytes], trailer: str = "") -> bytes:
-    """A file of pages, each given as what draws it."""
+def pdf(
+    pages: Sequence[bytes],
+    trailer: str = "",
+    *,
+    page: str = "",
+    catalog: str = "",
+    more: Sequence[str] = (),
+) -> bytes:
+    """A file of pages, each given as what draws it. `more` objects are numbered after theirs."""
     fonts = "".join(
         f"/{name} << /Type /Font /Subtype /Type1 /BaseFont /{name} /Encoding /WinAnsiEncoding >>"
         for name in _FONTS
     )
     kids = " ".join(f"{3 + 2 * n} 0 R" for n in range(len(pages)))
     objects = [
-        b"<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Catalog /Pages 2 0 R {catalog} >>".encode(),
         f"<< /Type /Pages /Count {len(pages)} /Kids [{kids}] /MediaBox [0 0 612 792] "
         f"/Resources << /Font << {fonts} >> >> >>".encode(),
     ]
     for drawing in map(zlib.compress, pages):
         objects += [
-            b"<< /Type /Page /Parent 2 0 R /Contents %d 0 R >>" % (len(objects) + 2),
+            b"<< /Type /Page /Parent 2 0 R /Contents %d 0 R %b >>"
+            % (len(objects) + 2, page.encode()),
             b"<< /Filter /FlateDecode /Length %d >>\nstream\n%b\nendstream"
             % (len(drawing), drawing),
         ]
+    objects += map(str.encode, more)
     file, table = bytearray(b"%PDF-1.4\n"), "0000000000 65535 f \n"
     for number, body in enumerate(objects, 1):
         table += f"{len(file):010} 00000 n \n"

@@ -1,4 +1,4 @@
-"""Each kind of document, read to its sentences."""
+"""What holds for every kind of document, however it was saved or damaged."""
 
 import datetime
 import gzip
@@ -6,33 +6,19 @@ import io
 import json
 import sys
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
-from docx.oxml import parse_xml
 from helpers import frame_of, roles
 from hypothesis import given
 from hypothesis import strategies as st
 from office_files import parquet, saved, word, workbook
 from pdfs import line, lines, pdf
+from read_files import documents, sentences
 
 from rolecall import InputError
 from rolecall.formats.documents import pdf as pdf_reader
-from rolecall.formats.inputs import read, read_bytes
-from rolecall.lang.languages import ENGLISH
-
-
-def documents(name, content, **options):
-    return list(
-        read_bytes(content.encode() if isinstance(content, str) else content, name, **options)
-    )
-
-
-def sentences(name, content):
-    (document,) = documents(name, content)
-    return [" ".join(s.words) for s in ENGLISH.segment(document.text, document.layout)]
-
+from rolecall.formats.inputs import read
 
 MARKDOWN = """---
 title: Nobody reads this
@@ -162,19 +148,6 @@ def test_only_prose_is_read_however_the_file_was_saved(name, saving):
     assert sentences(f"{name.upper()}.gz", gzip.compress(content.encode())) == expected
 
 
-def test_markdown_keeps_its_own_text_and_code_gets_no_frames(labeler):
-    text = "É **Mia** sold `delete the files` and <code>run</code> today.\r\n"
-    (document,) = labeler.pipe(documents("a.md", text))
-    assert document.text == text
-    assert [frame.predicate.text for frame in document.frames] == ["sold"]
-    assert labeler(*documents("a.md", "```\nDogs bark.\n```")).sentences == []
-
-
-def test_wrapped_markdown_is_joined_though_links_make_its_lines_look_short():
-    text = "Mia signed the [Acme\nTerms](https://example.com/terms)\nToday."
-    assert sentences("a.md", text) == ["Mia signed the Acme Terms Today ."]
-
-
 def test_subtitles_frames_have_the_time_of_their_cue(labeler):
     (document,) = labeler.pipe(documents("a.srt", SRT))
     assert document.text == SRT
@@ -194,109 +167,8 @@ def test_a_layout_is_in_order_whatever_the_markup(name, data):
                 assert edges == sorted(edges)
 
 
-def test_a_pages_main_element_and_its_named_encoding_are_used():
-    page = '<meta charset="windows-1252"><p>Buy now.<main><p>Zoë’s dog ran.</main>'
-    assert documents("a.html", page.encode("cp1252"))[0].text == "Zoë’s dog ran."
-    assert documents("a.html", page.encode("utf-16"))[0].text == "Zoë’s dog ran."
-
-
 def test_items_of_a_list_keep_a_mark_and_their_depth():
     assert "must:\n\n• pay\n\n  • in cash\n\n• run" in documents("a.html", PAGE)[0].text
-
-
-def test_word_files_are_read_with_changes_accepted_and_without_running_heads():
-    document = word()
-    document.sections[0].header.paragraphs[0].text = "Acme keeps this secret"
-    document.add_heading("Sales rise")
-    paragraph = document.add_paragraph("Mia ")
-    space = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-    paragraph._p.append(parse_xml(f"<w:del {space}><w:r><w:delText>kept</w:delText></w:r></w:del>"))
-    paragraph._p.append(parse_xml(f"<w:ins {space}><w:r><w:t>sold</w:t></w:r></w:ins>"))
-    paragraph.add_run(" it.").bold = True
-    document.add_paragraph("Lock the shed", "List Bullet")
-    document.add_table(1, 2).cell(0, 1).text = "Kim paid"
-    expected = ["Sales rise", "Mia sold it .", "Lock the shed", "Kim paid"]
-    assert sentences("a.docx", saved(document)) == expected
-
-
-FULL = "The committee that met on Tuesday evening in the old town hall"
-
-
-def report():
-    pages = [
-        line("Harbour report", 700, size=18)
-        + lines([f"{FULL} dis-", f"approved the wall. {FULL[:-14]}", f"{FULL.lower()} then"], 670)
-        + line("1 The clerk wrote this note.", 120, size=8),
-        lines(["sold the boat.", "", "Kim paid."]) + line("x = run(dogs)", 640, font="Courier"),
-        b"",
-        lines([FULL, "left."]) + lines(["Lee stayed."], x=420),
-    ]
-    return pdf(
-        [
-            line(f"Acme reviews sales, part {n}", 750) + page + line(f"- {n} -", 50, 300)
-            for n, page in enumerate(pages, 1)
-        ]
-    )
-
-
-def test_a_pdf_loses_its_running_heads_and_its_frames_know_their_page(labeler):
-    (document,) = labeler.pipe(documents("a.pdf", report()))
-    found = [" ".join(document.text[s.start : s.end].split()) for s in document.sentences]
-    assert found == [
-        *("Harbour report", f"{FULL} dis- approved the wall."),
-        f"{FULL[:-14]} {FULL.lower()} then sold the boat.",
-        *("1 The clerk wrote this note.", "Kim paid.", f"{FULL} left.", "Lee stayed."),
-    ]
-    assert "dis-\napproved" in document.sentences[1].words
-    assert [frame_of(document, w).page for w in ("sold", "wrote", "paid", "left")] == [2, 1, 2, 4]
-
-
-@pytest.mark.parametrize("body", ["Worker {} signed the form.", "The clerk signed the form."])
-def test_a_pdfs_body_is_kept_however_alike_its_pages_are(body):
-    pages = [line(body.format(n), 720) + line(f"Page {n} of 5", 40) for n in range(1, 6)]
-    (document,) = documents("a.pdf", pdf(pages))
-    assert document.text.split("\n\n") == [body.format(n) for n in range(1, 6)]
-
-
-def test_a_pdf_that_a_browser_printed_reads_as_its_page_does(page):
-    body = "".join(f"<h2>Part {n}</h2><p>{f'{FULL} sold {n} boats. ' * 9}" for n in range(12))
-    # With columns on the body itself, Chromium may print only the first page.
-    page.set_content(f'<!doctype html><title>Sales</title><div style="columns: 2">{body}</div>')
-    printed = page.pdf(display_header_footer=True, margin={"top": "2cm", "bottom": "2cm"})
-    assert sentences("a.pdf", printed) == sentences("a.html", body)
-
-
-def test_a_number_that_a_wrap_puts_first_on_a_line_begins_no_item():
-    wrapped = lines([f"{FULL} read section", "12. Kim paid."])
-    assert sentences("a.pdf", pdf([wrapped])) == [f"{FULL} read section 12 .", "Kim paid ."]
-    listed = lines([f"1. {FULL}", "2. Kim paid."])
-    assert sentences("a.pdf", pdf([listed])) == [f"1 . {FULL}", "2 . Kim paid ."]
-
-
-def test_a_pdfs_cells_are_apart_but_an_items_mark_is_not():
-    row = line("The seller", 700) + line("Borex delivers the steel", 700, 200)
-    item = line("(a)", 660) + line("Kim paid", 660, 130)
-    (document,) = documents("a.pdf", pdf([row + item]))
-    assert document.text == "The seller\n\nBorex delivers the steel\n\n(a) Kim paid"
-
-
-def test_a_pdf_turned_on_its_side_reads_the_same():
-    turned = b"0 1 -1 0 750 0 cm " + lines([FULL, "left.", "", "Kim paid"])
-    assert documents("a.pdf", pdf([turned]))[0].text == f"{FULL}\nleft.\n\nKim paid"
-
-
-def test_threads_can_read_pdfs_at_once():
-    with ThreadPoolExecutor(4) as pool:
-        texts = set(pool.map(lambda data: documents("a.pdf", data)[0].text, [report()] * 12))
-    assert len(texts) == 1
-
-
-PICTURE = b"q 600 0 0 700 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID \x80 EI Q "
-
-
-def test_scanned_pages_among_others_get_a_warning():
-    with pytest.warns(match="a.pdf: 1 of 2 pages are pictures with no text .the first is page 2"):
-        assert sentences("a.pdf", pdf([lines(["Kim paid."]), PICTURE])) == ["Kim paid ."]
 
 
 def test_a_workbooks_rows_are_documents():
@@ -358,9 +230,9 @@ def zipped(name, content):
 
 LOCK = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'1' * 64}> /U <{'2' * 64}> >>"
 BAD = [
-    ("a.pdf", lambda: pdf([PICTURE + line("1", 40)]), "no text; if it is scanned"),
+    ("a.pdf", lambda: pdf([line("1", 40)]), "no text"),
     ("a.pdf", lambda: pdf([lines(["Hi"])], LOCK), "locked with a password"),
-    ("a.pdf", lambda: report()[:-200], "cut short"),
+    ("a.pdf", lambda: pdf([lines(["Hi"])])[:-200], "cut short"),
     ("a.pdf", lambda: b"%PDF-1.4\n%%EOF", "damaged"),
     ("a.pdf", lambda: b"<html>Not found</html>", "not a PDF"),
     ("a.pdf", lambda: b"", "empty"),
@@ -379,7 +251,7 @@ BAD = [
     ("a.txt.gz", lambda: gzip.compress(b"Dogs bark.")[:-9], "cut short"),
     ("a.txt.gz", lambda: b"Dogs bark.", "damaged"),
     ("a.jsonl.gz", lambda: gzip.compress(b"\n" * 10**6) * 5000, "limit of 250 times its size"),
-    ("a.html", lambda: b"<p>\ncaf\xe9", "line 2: byte 0xE9 is not UTF-8"),
+    ("a.eml", lambda: "Dogs bark.", "line 1: no mail header"),
     ("a.html", lambda: b"<script>draw()</script>", "no text"),
     ("a.html", lambda: b"<div>" * 10_001, "limit of 10,000"),
     ("a.srt", lambda: SRT.replace("00:01:04,000 -", "00:01:x4 -"), "line 12: a cue's times"),
@@ -410,16 +282,6 @@ def test_a_missing_extra_is_named_with_the_file(monkeypatch, name, library):
     monkeypatch.setitem(sys.modules, library, None)
     with pytest.raises(InputError, match=rf"{name}: this needs the 'documents' extra"):
         documents(name, b"")
-
-
-def test_what_a_word_file_links_to_is_not_read(tmp_path):
-    (secret := tmp_path / "secret.txt").write_text("Lee hid.")
-    space = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-    xml = (
-        f'<!DOCTYPE d [<!ENTITY e SYSTEM "{secret.as_uri()}">]><w:document {space}><w:body><w:p>'
-        "<w:r><w:t>Kim paid.&e;</w:t></w:r></w:p></w:body></w:document>"
-    )
-    assert documents("a.docx", zipped("word/document.xml", xml))[0].text == "Kim paid."
 
 
 def test_python_reads_a_file_by_its_kind_or_as_told(tmp_path):

@@ -65,11 +65,13 @@ def _simplified(stream: BinaryIO) -> BinaryIO:
         names = [name for name in set(archive.namelist()) if name.endswith((".xml", ".rels"))]
         kinds = {name: found[1].lower() for name in names if (found := _PART.fullmatch(name))}
         parts = {kind: ElementTree.fromstring(archive.read(name)) for name, kind in kinds.items()}
-        styles = Styles(parts.pop("styles", None))
-        levels = parts.pop("numbering", None)
+        styles = Styles(parts.get("styles"))
         for name in names:
-            if (part := parts.get(kinds.get(name, ""))) is not None:
-                simplify(part, styles, Numbering(levels, styles))
+            part = parts[kinds[name]] if name in kinds else None
+            if part is not None and kinds[name] in ("styles", "numbering"):
+                part = ElementTree.Element(part.tag)  # mammoth has no further use for them.
+            elif part is not None:
+                simplify(part, styles, Numbering(parts.get("numbering"), styles))
             content = archive.read(name) if part is None else ElementTree.tostring(part, "utf-8")
             simplified.writestr(name, content)
     return copy

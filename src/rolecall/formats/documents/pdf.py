@@ -16,8 +16,8 @@ from typing import Any
 from rolecall.document import Document
 from rolecall.formats.documents import ocr
 from rolecall.formats.documents.pdf_layout import document_of
-from rolecall.formats.documents.pdf_lines import Page, lines_of
-from rolecall.formats.documents.pdf_words import page_words
+from rolecall.formats.documents.pdf_lines import Page
+from rolecall.formats.documents.pdf_words import page_lines
 from rolecall.source import MAX_BYTES, Source, needing_extra
 
 MAX_STREAM_BYTES = 50_000_000
@@ -26,7 +26,6 @@ MAX_STREAM_BYTES = 50_000_000
 _PDFIUM = threading.Lock()  # PDFium may not be called from two threads, even for two files.
 _STREAM = re.compile(rb">>\s{0,20}stream\r?\n")
 _NEVER_UNPACKED = re.compile(rb"/Subtype\s*/Image|/EmbeddedFile")
-_UNMAPPED = re.compile("[\ue000-\uf8ff\ufffd]")
 _STAMP_MARGIN = 0.1  # Of the page's height.
 _LONGEST_STAMP = 100
 _SHAPES_OF_A_TEXT = 100
@@ -47,14 +46,10 @@ def read(source: Source) -> Iterator[Document]:
             _open_forms(source, pdfium.raw, file)
             for number in range(1, len(file) + 1):
                 with closing(file[number - 1]) as page:
-                    rotation = page.get_rotation()
-                    lines = lines_of(*page_words(pdfium.raw, page))
-                    if _is_scan(pdfium.raw, page, lines):
-                        if ocr.is_installed():
-                            page.set_rotation(rotation)
-                            lines = _recognised(page) or lines
-                        else:
-                            unread.append(number)
+                    lines = page_lines(pdfium.raw, page)
+                    is_scan = lines is None or _is_scan(pdfium.raw, page, lines)
+                    lines = (is_scan and ocr.is_installed() and _recognised(page)) or lines or []
+                unread += [number] * (is_scan and not ocr.is_installed())
                 pages.append(lines)
                 length += sum(len(line.text) + 2 for line in lines)
                 source.check_length(length)
@@ -88,9 +83,6 @@ def _open_forms(source: Source, raw: Any, file: Any) -> None:
 
 def _is_scan(raw: Any, page: Any, lines: Page) -> bool:
     """Whether a page shows its text as a picture, whatever was stamped or filled in on it."""
-    text = "".join(line.text for line in lines)
-    if len(_UNMAPPED.findall(text)) > len(text) / 2:  # Its fonts do not say what their letters are.
-        return True
     body = [line for line in lines if not line.is_within(_STAMP_MARGIN) and not line.is_filled_in]
     if sum(len(line.text) for line in body) > _LONGEST_STAMP:
         return False

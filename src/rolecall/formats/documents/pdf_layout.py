@@ -98,7 +98,7 @@ class _Style:
         if len(paragraph) > 2 or last.is_cell or last.text[-1] in ",;:":
             return False
         stands_out = last.size > 1.15 * self.size or all(line.is_bold for line in paragraph)
-        is_sentence = _ends(last) and last.text.count(" ") > 3
+        is_sentence = ". ." in last.text or (last.text[-1] == "." and last.text.count(" ") > 3)
         return stands_out and not is_sentence and any(map(str.isalpha, last.text))
 
 

@@ -13,7 +13,7 @@ from itertools import chain, pairwise
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from rolecall.formats.documents.pdf_lines import Row, Word
+from rolecall.formats.documents.pdf_lines import Page, Row, Word, lines_of
 from rolecall.formats.documents.prose import raised
 
 # PDFium gives a hyphen at a line's end as U+0002, and no newline after it.
@@ -24,12 +24,12 @@ _BLANK = re.compile(r"_{2,}|\.{5,}")
 _FIXED_WIDTH = re.compile(rb"mono(?!type)|courier|consol|menlo|cmtt|sftt|nimbusmon", re.I)
 _BOLD = re.compile(rb"bold|black|cmbx|sfbx|-medi\b", re.I)
 _CHARACTERS = {
-    **dict.fromkeys(range(0x20), "\ufffd"),
-    0x00: None,
+    **dict.fromkeys(range(0x20), " "),
     0x02: "-",
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},
     **dict.fromkeys((0xF0B7, 0xF0A7, 0xF0D8, 0xF0FC), "•"),  # Word's, from its symbol fonts.
 }
+_UNMAPPED = re.compile("[\0\1\3-\b\x0e-\x1b\ue000-\uefff\ufffd]")
 _RAISED = 0.15  # Of the type's size.
 _SPACE = 0.15
 _USUAL_SIZE = 11
@@ -43,24 +43,22 @@ class _Piece(NamedTuple):
     is_joined: bool
 
 
-def page_words(raw: Any, page: Any) -> tuple[list[Row], float]:
-    """The rows of words in reading order, and the page's height, with the text upright."""
+def page_lines(raw: Any, page: Any) -> Page | None:
+    """None if the page's fonts do not say what their letters are. It leaves the page upright."""
     with closing(page.get_textpage()) as characters:
         text = _Text(raw, page, characters)
         # PDFium orders the text as the page is shown, so show it the way that it was written.
         if (turns := text.usual_turns()) * 90 == page.get_rotation():
-            return text.with_answers(text.rows()), text.height
+            return text.lines()
     page.set_rotation(turns * 90)
     with closing(page.get_textpage()) as characters:
-        text = _Text(raw, page, characters)
-        return text.with_answers(text.rows()), text.height
+        return _Text(raw, page, characters).lines()
 
 
 class _Text:
     def __init__(self, raw: Any, page: Any, characters: Any) -> None:
         self._raw, self._page, self._handle = raw, page, characters.raw
         self._box, self._turns = page.get_bbox(), page.get_rotation() // 90
-        self.height: float = page.get_height()
         # One by one, since the positions in PDFium's whole text are not those of its characters.
         codes = map(partial(raw.FPDFText_GetUnicode, self._handle), range(characters.count_chars()))
         self._text = "".join([chr(min(code, 0x10FFFF)) for code in codes])
@@ -72,17 +70,24 @@ class _Text:
             turns[self._type(line.start())[0]] += len(line[0])
         return max(turns, key=turns.__getitem__, default=self._turns)
 
-    def rows(self) -> list[Row]:
+    def lines(self) -> Page | None:
+        if len(_UNMAPPED.findall(self._text)) > 10 + len(self._text) / 10:
+            return None
+        return lines_of(self._with_answers(self._rows()), self._page.get_height())
+
+    def _rows(self) -> list[Row]:
         rows: list[list[_Piece]] = []
         for line in _LINE.finditer(self._text):
-            if not (row := list(self._pieces(line))):
-                continue
-            # A raised or lowered character makes PDFium begin a new line.
-            if rows and _runs_on(last := rows[-1][-1].word, first := row[0].word):
-                is_joined = first.left - last.right < _SPACE * max(last.size, first.size)
-                rows[-1] += [_Piece(first, is_joined), *row[1:]]
-            else:
-                rows.append(row)
+            # PDFium begins a line at a raised character, and none within a column of digits.
+            for number, (word, is_joined) in enumerate(self._pieces(line)):
+                last = rows[-1][-1].word if rows else None
+                size = max(word.size, last.size if last else 0)
+                if not last or abs(word.depth - last.depth) > (0.9 if number else 0.6) * size:
+                    rows.append([])
+                elif not number:
+                    is_joined = word.left - last.right < _SPACE * size
+                    rows += [[]] * (abs(word.left - last.right) >= size)
+                rows[-1].append(_Piece(word, is_joined))
         return [_words(row) for row in rows]
 
     def _pieces(self, line: re.Match[str]) -> Iterator[_Piece]:
@@ -99,7 +104,7 @@ class _Text:
                 steps = enumerate(pairwise(depths), start + 1)
                 cuts = [index for index, (a, b) in steps if abs(a - b) > _RAISED * size]
             for first, stop in pairwise([start, *cuts, end]):
-                text = self._text[first:stop].translate(_CHARACTERS)
+                text = self._text[first:stop].translate(_CHARACTERS).strip()
                 if text := text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"):
                     origin, right = self._origin(first, turns), self._right(stop - 1, turns)
                     word = Word(
@@ -107,7 +112,7 @@ class _Text:
                     )
                     yield _Piece(word, first > start)
 
-    def with_answers(self, rows: list[Row]) -> list[Row]:
+    def _with_answers(self, rows: list[Row]) -> list[Row]:
         """Put each filled field where it stands, in the place of any blank that it covers."""
         sizes = Counter(row[-1].size for row in rows)
         size = max(sizes, key=sizes.__getitem__, default=_USUAL_SIZE)
@@ -155,11 +160,6 @@ class _Text:
         raw.FPDFText_GetFontInfo(self._handle, index, name, len(name), None)
         size = abs(raw.FPDFText_GetFontSize(self._handle, index)) * math.hypot(matrix.c, matrix.d)
         return round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4, size or 1, name.value
-
-
-def _runs_on(last: Word, first: Word) -> bool:
-    size = max(last.size, first.size)
-    return abs(first.depth - last.depth) < 0.6 * size and abs(first.left - last.right) < size
 
 
 def _words(pieces: list[_Piece]) -> Row:

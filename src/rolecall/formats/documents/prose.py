@@ -79,7 +79,10 @@ def is_prose(text: str) -> bool:
     if not words or _COMMENT_OR_PROMPT.match(text):
         return False
     plain = sum(bool(_PLAIN_WORD.fullmatch(word[:60])) for word in words)
-    return plain >= 0.8 * len(words) and (len(words) > 7 or bool(_AS_PROSE.search(text)))
+    if plain < 0.8 * len(words):
+        return False
+    in_letters = sum(word.isalpha() and len(word) > 1 for word in words)
+    return bool(_AS_PROSE.search(text)) or in_letters > max(6, 0.7 * len(words))
 
 
 def prose_within(text: str, start: int, end: int) -> list[tuple[int, int]]:
