@@ -100,7 +100,7 @@ def main(archives: Path | None) -> None:
         errors = word_errors(words, document.text.split())
         report(
             name,
-            f"{errors} errors in {len(words):,} words, {errors / len(words):.1%}; {seconds:.1f} s a page",
+            f"{errors} of {len(words):,} words, {errors / len(words):.1%}; {seconds:.1f} s a page",
         )
 
 

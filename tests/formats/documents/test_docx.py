@@ -70,7 +70,8 @@ def test_word_files_are_read_with_changes_accepted_and_without_running_heads():
         (f"<w:dir><w:bdo>{run('Borex')}</w:bdo></w:dir>", "Borex"),
         (f"<w:moveFrom>{run('old')}</w:moveFrom><w:moveTo>{run('new')}</w:moveTo>", "new"),
         (
-            f"<w:r><w:ruby><w:rt>{run('a')}</w:rt><w:rubyBase>{run('b')}</w:rubyBase></w:ruby></w:r>",
+            f"<w:r><w:ruby><w:rt>{run('a')}</w:rt>"
+            f"<w:rubyBase>{run('b')}</w:rubyBase></w:ruby></w:r>",
             "b",
         ),
         (
@@ -93,13 +94,15 @@ def test_word_files_are_read_with_changes_accepted_and_without_running_heads():
         (run("not", '<w:rStyle w:val="Note"/>'), ""),
         (run("shown", '<w:rStyle w:val="Note"/><w:vanish w:val="0"/>'), "shown"),
         (
-            f"<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:sdtContent>{run('Type here')}</w:sdtContent></w:sdt>",
+            "<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr>"
+            f"<w:sdtContent>{run('Type here')}</w:sdtContent></w:sdt>",
             "",
         ),
         (field("<w:checkBox><w:checked/></w:checkBox>"), "☒"),
         (
             field(
-                '<w:ddList><w:result w:val="1"/><w:listEntry w:val="a"/><w:listEntry w:val="b"/></w:ddList>'
+                '<w:ddList><w:result w:val="1"/>'
+                '<w:listEntry w:val="a"/><w:listEntry w:val="b"/></w:ddList>'
             ),
             "b",
         ),

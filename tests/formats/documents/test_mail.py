@@ -63,10 +63,14 @@ def test_attachments_are_named_and_an_attached_message_is_read():
     assert (second.author, second.text) == ("Bo Dunn", "I paid.")
 
 
-HEADERS = "From: Ann Lee [mailto:ann1@example.com]\nSent: Tuesday, March 4, 2031 9:14 AM\nTo: Bo\nSubject: Café"
+HEADERS = """From: Ann Lee [mailto:ann1@example.com]
+Sent: Tuesday, March 4, 2031 9:14 AM
+To: Bo
+Subject: Café"""
 REPLIES = {
     "Gmail": mail(
-        f"I agree.\n\nOn Tue, Mar 4, 2031 at 9:14 AM Ann Lee <\nann1@example.com> wrote:\n\n> {BODY}",
+        "I agree.\n\nOn Tue, Mar 4, 2031 at 9:14 AM Ann Lee <\n"
+        f"ann1@example.com> wrote:\n\n> {BODY}",
         BO,
     ),
     "below": mail(f"On 4 Mar 2031, at 09:14, Ann Lee wrote:\n> {BODY}\n\nI agree.", BO),

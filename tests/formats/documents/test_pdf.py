@@ -94,7 +94,8 @@ def test_raised_digits_do_not_join_the_number_before_them(size):
     def up(digits):
         return f"/Helvetica {size} Tf 4 Ts ({digits}) Tj 0 Ts /Helvetica 11 Tf"
 
-    drawing = f"BT /Helvetica 11 Tf 72 700 Td (It cost $250) Tj {up(12)} ( for 10) Tj {up('-6')} ( tonnes.) Tj {up(3)} ET"
+    drawing = f"BT /Helvetica 11 Tf 72 700 Td (It cost $250) Tj {up(12)}"
+    drawing += f" ( for 10) Tj {up('-6')} ( tonnes.) Tj {up(3)} ET"
     assert text("a.pdf", pdf([drawing.encode()])) == "It cost $250¹² for 10⁻⁶ tonnes.³"
 
 
@@ -156,7 +157,8 @@ def test_filled_fields_are_read_where_they_stand(listed):
 def test_a_choice_reads_as_it_is_shown_and_a_password_not_at_all():
     file = form(
         line("Kim pays by", 700),
-        "/Subtype /Widget /FT /Ch /Ff 131072 /Rect [140 696 210 712] /Opt [[(1) (card)] [(2) (post)]] /V (2)",
+        "/Subtype /Widget /FT /Ch /Ff 131072 /Rect [140 696 210 712] "
+        "/Opt [[(1) (card)] [(2) (post)]] /V (2)",
         "/Subtype /Widget /FT /Tx /Ff 8192 /Rect [72 400 300 412] /V (blue)",
     )
     assert text("a.pdf", file) == "Kim pays by post"

@@ -1,7 +1,7 @@
 """PDF: each page's text from PDFium, or by OCR if the page is a scan.
 
 pdftext was tried in place of these modules. It pins one version of pypdfium2, and on our cases it
-lost filled fields, kept line numbers and running heads, and joined raised digits to numbers.
+lost filled fields, kept line numbers and running heads, and read a rotated page backwards.
 """
 
 import logging
