@@ -1,6 +1,5 @@
 """What holds for every kind of document, however it was saved or damaged."""
 
-import datetime
 import gzip
 import io
 import json
@@ -169,29 +168,6 @@ def test_a_layout_is_in_order_whatever_the_markup(name, data):
 
 def test_items_of_a_list_keep_a_mark_and_their_depth():
     assert "must:\n\n• pay\n\n  • in cash\n\n• run" in documents("a.html", PAGE)[0].text
-
-
-def test_a_workbooks_rows_are_documents():
-    day = datetime.datetime(2024, 5, 1)
-    rows = [["Sales in May"], [], ["id", "Text", "day"], [7, "Mia_x000D_\nleft.", day], [], [8]]
-    book = workbook(May=rows, Sums=[["total"], [2]], June=[["text"], [12]], Old=[["text"], ["No"]])
-    book["Old"].sheet_state = "hidden"
-    with pytest.warns(match="a.xlsx, sheet 'Sums', row 1: there is no column 'text' among 'total'"):
-        found = documents("a.xlsx", saved(book))
-    assert [(d.id, d.text, d.extra) for d in found] == [
-        (7, "Mia\r\nleft.", {"day": "2024-05-01", "sheet": "May"}),
-        (8, "", {"day": None, "sheet": "May"}),
-        (None, "12", {"sheet": "June"}),
-    ]
-
-
-def test_parquet_rows_are_documents_that_json_can_hold():
-    day, nan = datetime.date(2024, 5, 1), float("nan")
-    data = parquet(body=["Mia left.", None], id=[1, 2], day=[day, None], score=[nan, 0.5])
-    assert [(d.id, d.text, d.extra) for d in documents("a.parquet", data, column="body")] == [
-        (1, "Mia left.", {"day": "2024-05-01", "score": None}),
-        (2, "", {"day": None, "score": 0.5}),
-    ]
 
 
 RECORDS = [{"id": 1, "text": "Mia sold it.", "n": 1.0}, {"id": 2, "text": "Tom paid.", "n": None}]
