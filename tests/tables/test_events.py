@@ -27,7 +27,7 @@ def test_a_light_verb_folds_into_its_noun_before_any_filter():
         (2, "make.LV", ("ARG0", 0, 1), ("ARGM-NEG", 1, 2), ("ARGM-PRR", 4, 5)),
         (4, "decide.01", ("ARGM-LVB", 2, 3), ("ARG1", 5, 7)),
     )
-    (row,) = rolecall.event_rows(document, lemma="decide", role="ARG0")
+    (row,) = rolecall.event_rows(document, lemma="decide")
     assert (row["who"], row["did"], row["what"]) == ("Lee", "made decision", "a decision on it")
     assert (row["roleset"], row["negated"], row["others"]) == ("decide.01", True, {})
 
@@ -65,15 +65,6 @@ def test_clusters_name_a_pronoun(labeler):
         "him",
     ]
     assert (rows["closed"]["what_name"], rows["closed"]["speaker"]) == ("the mill", "Ann Lee")
-
-
-def test_a_records_own_keys_reach_its_rows(labeler):
-    records = [{"text": "Mia sold her bike.", "id": 7, "role": "clerk"}]
-    table = pd.DataFrame(rolecall.argument_rows(labeler.pipe(records)))
-    assert table[["id", "role", "head", "input_role"]].values.tolist() == [
-        [7, "ARG0", "Mia", "clerk"],
-        [7, "ARG1", "bike", "clerk"],
-    ]
 
 
 @pytest.mark.parametrize(

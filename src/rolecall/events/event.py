@@ -80,7 +80,7 @@ def subtree(tree: Parse, head: int, role: str, verb: int) -> Phrase:
     first, stop = tree.span(head)
     if first <= verb < stop and verb != head:
         first, stop = tree.trimmed(*((first, verb) if head < verb else (verb + 1, stop)))
-    return Phrase(tree, role, first, stop, head)
+    return Phrase(tree, role, min(first, head), max(stop, head + 1), head)
 
 
 @dataclass(slots=True, eq=False)

@@ -33,6 +33,19 @@ def link_events(tree: Parse, events: dict[int, Event]) -> None:
             is_subject = inner.index < event.index and inner.form != "finite"
             inner.parent, inner.link = event, "subject" if is_subject else "complement"
             inner.first_conjunct = None
+    _join_strays(tree, events.values())
+
+
+def _join_strays(tree: Parse, events: Iterable[Event]) -> None:
+    """In a very long sentence, a bare verb after a comma may have lost the verb with its modal."""
+    latest = None
+    for event in events:
+        is_loose = event.link in ("", "nominal") and not event.first_conjunct
+        is_bare = tree.tags[event.verbs[0]] in ("VB", "VBP") and event.own_subject is None
+        if latest and is_loose and is_bare and tree.tags[event.index - 1] in (",", "CC"):
+            event.first_conjunct = latest
+        elif event.modal and not event.parent:
+            latest = event
 
 
 def _link_by_tree(event: Event, parent: Event | None, events: dict[int, Event]) -> None:

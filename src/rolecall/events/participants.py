@@ -187,7 +187,7 @@ def inherit_time(event: Event) -> None:
             phrase = replace(phrase, stop=event.tree.trimmed(phrase.first, stop)[1])
         is_fronted = phrase.tree is not source.tree or phrase.stop <= source.index
         is_own = phrase.tree is event.tree and any(p.holds(phrase.head) for p in event.arguments)
-        if (is_fronted or is_entailed) and phrase.head < phrase.stop and not is_own:
+        if (is_fronted or is_entailed) and phrase.holds(phrase.head) and not is_own:
             event.arguments.insert(0, phrase)
 
 
