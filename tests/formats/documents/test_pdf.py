@@ -154,6 +154,17 @@ def test_filled_fields_are_read_where_they_stand(listed):
     ]
 
 
+def test_a_form_that_was_printed_keeps_its_answers_in_place():
+    blank = lines(["The tenant ______________ must pay.", "Sign here."])
+    filled = pdf([blank + line("Ann Lee", 702, 135)])
+    assert sentences("a.pdf", filled) == ["The tenant Ann Lee must pay .", "Sign here ."]
+
+
+def test_lines_that_are_drawn_out_of_order_are_read_in_order():
+    drawn = [line(words, 700 - 14 * n) for n, words in enumerate(PLEADING)]
+    assert text("a.pdf", pdf([b"".join(drawn[::-1])])) == "\n".join(PLEADING)
+
+
 def test_a_choice_reads_as_it_is_shown_and_a_password_not_at_all():
     file = form(
         line("Kim pays by", 700),

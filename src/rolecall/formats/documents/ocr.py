@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from importlib.util import find_spec
-from itertools import groupby
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -16,7 +15,7 @@ from typing import Any
 from rolecall.document import Document
 from rolecall.formats import office
 from rolecall.formats.documents.pdf_layout import document_of
-from rolecall.formats.documents.pdf_lines import Page, Row, Word, lines_of
+from rolecall.formats.documents.pdf_lines import Page, Row, Word, columns, lines_of
 from rolecall.source import MAX_BYTES, NoText, Source
 
 LONGEST_SIDE = 2000
@@ -29,7 +28,6 @@ _PAGE_POINTS = 792
 _SURE = 0.9
 _LEGIBLE = 0.5
 _LETTER_WIDTH = 0.45  # Of the type's size.
-_LONG_LINE = 20
 
 
 def is_installed() -> bool:
@@ -80,7 +78,7 @@ def lines_in(picture: Any, scale: float) -> Page:
             break
     lines, height = best
     boxes = _level([(text, box) for text, box, score in lines if score > _LEGIBLE and text.strip()])
-    return lines_of([row for column in _columns(boxes) for row in _rows(column)], height)
+    return lines_of([row for column in columns(boxes) for row in _rows(column)], height)
 
 
 @cache
@@ -114,24 +112,6 @@ def _level(lines: list[tuple[str, list[complex]]]) -> Row:
         depth = (a + b + c + d).imag / 4 + size / 3
         boxes.append(Word(text.strip(), a.real, b.real, depth, own if is_large else size))
     return sorted(boxes, key=lambda box: box.depth)
-
-
-def _columns(boxes: Row) -> Iterator[Row]:
-    """Cut at the gutter that has the most long lines on both sides, between lines that cross it."""
-    long = [box for box in boxes if len(box.text) >= _LONG_LINE]
-
-    def on_each_side(gutter: float) -> int:
-        return min(sum(b.right <= gutter for b in long), sum(b.left >= gutter for b in long))
-
-    gutter = max((box.left for box in long), key=lambda x: (on_each_side(x), -x), default=0)
-    if on_each_side(gutter) < 3:
-        yield boxes
-        return
-    for crosses, group in groupby(boxes, lambda box: box.left + box.size < gutter < box.right):
-        band = list(group)
-        left = [box for box in band if crosses or box.right <= gutter]
-        yield from [left] if crosses else _columns(left)
-        yield from _columns([box for box in band if box not in left])
 
 
 def _rows(boxes: Row) -> list[Row]:

@@ -23,10 +23,10 @@ _PAGE_NUMBER = re.compile(
     re.I,
 )
 _OUTER_NUMBER = re.compile(rf"^{_NUMBER} | {_NUMBER}$")
+_COUNTER = r"(?:\d{1,2}|[a-z]|[ivx]{2,4})"
 _ITEM = re.compile(
     r"[•◦▪‣●○■☐☒*] |[–-] (?![a-z])"
-    r"|(?P<number>\d{1,2}(?:\.\d{1,2})++\.?|\d{1,2}\.|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\))"
-    r" +[\"“]?[A-Z]"
+    rf"|(?P<number>\d\d?(?:\.\d\d?)++\.?|{_COUNTER}\.|\(?{_COUNTER}\)) +[\"“]?(?P<letter>[A-Za-z])"
 )
 _DIVISION = re.compile(r"(?:article|chapter|clause|exhibit|part|schedule|section) \d|\d+\.", re.I)
 _STOP = re.compile(r"[.!?][\"'”’)\]]*[\d⁰¹²³⁴-⁹˒]{0,5}$")
@@ -214,11 +214,13 @@ def _opens_item(paragraph: list[Line], following: list[Line]) -> bool:
         return False
     # A wrap can also put a sentence's last word first on a line: "under section / 1. The".
     above = paragraph[-1]
-    if not (item["number"] and above.is_wrapped and above.text[-1].isalpha()):
+    if not item["number"] or above.stops_short:
+        return True
+    if item["letter"].isupper() and not (above.is_wrapped and above.text[-1].isalpha()):
         return True
     earlier = [_ITEM.match(paragraph[0].text)]
     later = [_ITEM.match(line.text) for line in following[1:]]
-    is_first = _successor(item) in ("2.", "(b)", "(2)", "2)", "b)")
+    is_first = _successor(item) in ("2.", "(b)", "(2)", "2)", "b)", "b.")
     return any(other and _successor(other) == item["number"] for other in earlier) or (
         is_first and any(other and other["number"] == _successor(item) for other in later)
     )

@@ -2,8 +2,10 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
+from typing import TypeVar
 
 
 @dataclass(eq=False, slots=True)
@@ -38,15 +40,49 @@ class Line(Word):
 
 Row = list[Word]
 Page = list[Line]
+_Box = TypeVar("_Box", bound=Word)
 
 _ITEM_MARK = re.compile(r"[^\w]|o|\(?(?:[\d.]+|\w{1,4}[.)])\)?")
 _LINES_OF_RULED_PAPER = 20
+_LONG_LINE = 20
 
 
 def lines_of(rows: list[Row], height: float) -> Page:
     numbers = _line_numbers(rows, 0) | _line_numbers(rows, -1)
     rows = [kept for row in rows if (kept := [word for word in row if word not in numbers])]
-    return [_line(cell, height, cell != row) for row in rows for cell in _cells(row)]
+    lines = [_line(cell, height, cell != row) for row in rows for cell in _cells(row)]
+    if not _is_jumbled(lines):
+        return lines
+    lines.sort(key=lambda line: (round(line.depth), line.left))
+    return [line for column in columns(lines) for line in column]
+
+
+def _is_jumbled(lines: Page) -> bool:
+    """Most files draw their lines in reading order, which only climbs to begin another column."""
+    steps = [
+        below.depth < above.depth - above.size / 2
+        for above, below in pairwise(lines)
+        if above.left < below.right and below.left < above.right
+    ]
+    return sum(steps) > max(1, len(steps) / 3)
+
+
+def columns(boxes: list[_Box]) -> Iterator[list[_Box]]:
+    """Lines from top to foot, cut at the gutter that has the most long ones on both sides."""
+    long = [box for box in boxes if len(box.text) >= _LONG_LINE]
+
+    def on_each_side(gutter: float) -> int:
+        return min(sum(b.right <= gutter for b in long), sum(b.left >= gutter for b in long))
+
+    gutter = max((box.left for box in long), key=lambda x: (on_each_side(x), -x), default=0)
+    if on_each_side(gutter) < 3:
+        yield boxes
+        return
+    for crosses, group in groupby(boxes, lambda box: box.left + box.size < gutter < box.right):
+        band = list(group)
+        left = [box for box in band if crosses or box.right <= gutter]
+        yield from [left] if crosses else columns(left)
+        yield from columns([box for box in band if box not in left])
 
 
 def _line_numbers(rows: list[Row], side: int) -> set[Word]:

@@ -33,6 +33,7 @@ _UNMAPPED = re.compile("[\0\1\3-\b\x0e-\x1b\ue000-\uefff\ufffd]")
 _RAISED = 0.15  # Of the type's size.
 _SPACE = 0.15
 _USUAL_SIZE = 11
+_MOST_BLANKS = 300
 _PASSWORD = 1 << 13  # Among a text field's flags.
 
 
@@ -73,7 +74,7 @@ class _Text:
     def lines(self) -> Page | None:
         if len(_UNMAPPED.findall(self._text)) > 10 + len(self._text) / 10:
             return None
-        return lines_of(self._with_answers(self._rows()), self._page.get_height())
+        return lines_of(self._with_answers(_with_overprints(self._rows())), self._page.get_height())
 
     def _rows(self) -> list[Row]:
         rows: list[list[_Piece]] = []
@@ -184,6 +185,24 @@ def _words(pieces: list[_Piece]) -> Row:
 
 def _distance(row: Row, left: float, right: float) -> float:
     return max(row[0].left - right, left - row[-1].right, 0)
+
+
+def _with_overprints(rows: list[Row]) -> list[Row]:
+    """A form that was printed to PDF has its answers as ordinary text, drawn over its blanks."""
+    for blank in [word for row in rows for word in row if _BLANK.search(word.text)][:_MOST_BLANKS]:
+        over = [
+            word
+            for row in rows
+            if abs(row[-1].depth - blank.depth) < 0.6 * blank.size
+            for word in row
+            if word is not blank and blank.left < (word.left + word.right) / 2 < blank.right
+        ]
+        if over and (near := [row for row in rows if blank in row]):
+            for row in rows:
+                row[:] = [word for word in row if word not in over]
+            answer = replace(blank, text=" ".join(word.text for word in over), is_filled_in=True)
+            rows = _with_blank_filled([row for row in rows if row], near, answer)
+    return rows
 
 
 def _with_blank_filled(rows: list[Row], near: list[Row], answer: Word) -> list[Row]:
