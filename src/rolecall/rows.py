@@ -115,7 +115,7 @@ def with_trees(documents: Iterable[Document], labeler: Labeler | None = None) ->
     may label only verbs and an earlier release's filters kept nothing of what they left out.
     """
     for lacks_trees, run in groupby(documents, _lacks_trees):
-        yield from _parsed(run, labeler or _default_labeler()) if lacks_trees else run
+        yield from _parsed(run, labeler) if lacks_trees else run  # noqa: B031
 
 
 def _lacks_trees(document: Document) -> bool:
@@ -135,7 +135,8 @@ def _penn_tag(token: Token) -> str | None:
     return None if token.pos in _UNIVERSAL_TAGS else token.pos
 
 
-def _parsed(documents: Iterable[Document], labeler: Labeler) -> Iterator[Document]:
+def _parsed(documents: Iterable[Document], labeler: Labeler | None) -> Iterator[Document]:
+    engine = (labeler or _default_labeler()).engine
     waiting: deque[Document] = deque()
 
     def tokens_alone() -> Iterator[Document]:
@@ -145,9 +146,9 @@ def _parsed(documents: Iterable[Document], labeler: Labeler) -> Iterator[Documen
                 Sentence(s.start, s.end, [Token(t.text, t.start, t.end) for t in s.tokens])
                 for s in document.sentences
             ]
-            yield labeler.engine.prepare(replace(document, sentences=sentences))
+            yield engine.prepare(replace(document, sentences=sentences))
 
-    for parsed in labeler.engine.stream(tokens_alone(), trees=True):
+    for parsed in engine.stream(tokens_alone(), trees=True):
         document = waiting.popleft()
         sentences = list(map(_with_tree, document.sentences, parsed.sentences))
         entities = parsed.entities if document.entities is None else document.entities

@@ -53,6 +53,7 @@ def test_a_dates_range():
         ("from November to March 2004", "2003-11"),
         ("May 3-5, 2004", "2004-05-03"),
         ("in 2001-02", "2001"),
+        ("on the earlier of the sale or 1 May 2031", None),
         ("on 2019-10-21", "2019-10-21"),
         ("on 21-10-2019", "2019-10-21"),
         ("At 2019-10-21 01:38 UTC", "2019-10-21T01:38Z"),

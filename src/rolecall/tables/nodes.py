@@ -13,6 +13,7 @@ _LONG_LIST = 6
 _LONGEST_ITEM = 8
 _LIST_REACH = 24
 _TITLE_TAGS = ("NN", "NNP", "JJ", "POS", "PRP$", "DT", "HYPH")
+_NAMED_TYPES = ("person", "organization", "place", None)
 _ASIDES = ("appos", "acl:relcl", "acl", "advcl", "parataxis")
 
 
@@ -27,14 +28,25 @@ class Node(NamedTuple):
 def node_of(phrase: Phrase, lead: str = "", *, named: bool = True) -> Node:
     """Its words less any aside, or with `named` the name of its entity, after a preposition."""
     tree, first, stop = phrase.tree, phrase.first, _end_of(phrase)
-    entity, tag = phrase.entity if named else None, tree.tags[phrase.head]
     text = " ".join([tree.read(first, stop), *(piece.text for piece in phrase.rest)])
-    if entity and entity.name and not _is_clause(phrase) and len(_conjuncts(phrase)) == 1:
-        is_proper = not entity.name.split()[-1].islower()
-        if entity.type != "time" and (tag.startswith("PRP") or is_proper):
-            length = preposition_length(phrase)
-            text = f"{tree.read(first, first + length)} {entity.name}" if length else entity.name
+    if named and (name := _name_of(phrase)):
+        length = preposition_length(phrase)
+        text = f"{tree.read(first, first + length)} {name}" if length else name
     return Node(f"{lead} {text}".lstrip(), tree.tokens[first].start, tree.tokens[stop - 1].end)
+
+
+def _name_of(phrase: Phrase) -> str | None:
+    """What a pronoun stands for, or a proper name with the article that the text first gave it."""
+    entity, text = phrase.entity, phrase.tree.text
+    if not entity or not entity.name or _is_clause(phrase) or len(_conjuncts(phrase)) > 1:
+        return None
+    is_proper = entity.type in _NAMED_TYPES and not entity.name.split()[-1].islower()
+    if not is_proper and not phrase.tree.tags[phrase.head].startswith("PRP"):
+        return None
+    start, end = entity.mentions[0]
+    article, _, rest = " ".join(text[start:end].split()).partition(" ")
+    has_article = article.lower() == english.ARTICLE and rest.startswith(entity.name)
+    return f"{article} {entity.name}" if has_article else entity.name
 
 
 def preposition_length(phrase: Phrase) -> int:

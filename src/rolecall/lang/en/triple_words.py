@@ -1,6 +1,7 @@
 """The English words that triples are made by."""
 
 AND = ("and", "&")
+ARTICLE = "the"
 COPULA = "is"
 BARE_COPULA = "be"
 ADDRESSEE = "you"
