@@ -1,7 +1,5 @@
-"""How well `happened` agrees with UDS, how triples score on CaRB, and what event rows cost."""
+"""How well `happened` agrees with UDS, and how triples score on CaRB."""
 
-import tempfile
-from pathlib import Path
 from statistics import correlation
 
 import harness
@@ -9,20 +7,17 @@ import harness
 import rolecall
 from rolecall.corpora.archives import CARB
 from rolecall.evaluation import carb
+from rolecall.events import events_of
 from rolecall.formats.documents import jsonl
 
-VALUES = {"yes": 1, "unsure": 0, "no": -1}
+VALUES = {"yes": 1, "unsure": 0, "future": -1, "no": -1}
 SPLITS = ("dev", "test")
 
 
 def uds_pairs(gold, labelled):
     """People's score and our verdict for each verb. One that has no row counts as unsure."""
     for truth, document in zip(gold, labelled, strict=True):
-        rows = {row["predicate_start"]: row["happened"] for row in rolecall.event_rows(document)}
-        for frame in document.frames:  # A light verb has its noun's row.
-            for argument in frame.arguments:
-                if argument.role == "ARGM-LVB" and frame.predicate.start in rows:
-                    rows.setdefault(argument.start, rows[frame.predicate.start])
+        rows = {f.predicate.start: e.happened for e in events_of(document) for f in e.frames}
         for frame in truth.frames:
             if frame.predicate.factuality is not None:
                 yield frame.predicate.factuality, rows.get(frame.predicate.start, "unsure")
@@ -64,25 +59,10 @@ def triples(labeler, archives, split):
     harness.report(f"triples, CaRB {split}", ", ".join(f"{k} {v:.1f}" for k, v in figures))
 
 
-def speed(archives):
-    with tempfile.TemporaryDirectory() as scratch:
-        texts = harness.training_texts(archives)[::3]
-        lines = harness.write_lines(Path(scratch, "lines.txt"), texts)
-        seconds = {"jsonl": [], "events": []}
-        for form in [*seconds] * 2:
-            run = harness.measure("label", lines, "--from", "lines", "--to", form, "-q")
-            seconds[form].append(run.seconds)
-    records, events = map(min, seconds.values())
-    harness.report("--to events against --to jsonl", f"{events / records - 1:+.1%} time")
-
-
 if __name__ == "__main__":
     parts = [f"{name}-{split}" for name in ("happened", "triples") for split in SPLITS]
-    arguments = harness.start(__doc__, [*parts, "speed"])
+    arguments = harness.start(__doc__, parts)
     for part in arguments.only:
         name, _, split = part.partition("-")
-        if name == "speed":
-            speed(arguments.archives)
-        else:
-            measure = happened if name == "happened" else triples
-            measure(rolecall.load(), arguments.archives, split)
+        measure = happened if name == "happened" else triples
+        measure(rolecall.load(), arguments.archives, split)

@@ -40,7 +40,7 @@ def attach_conditions(tree: Parse, events: dict[int, Event], is_rule: bool) -> l
             event.conditions += [] if condition.holds(event.node) else [condition]
     for event in reversed(verbs):  # "Shall not sell or lend it without consent" binds both.
         first = event.first_conjunct if event.own_subject is None else None
-        if first and all(c.first < first.index for c in first.conditions):
+        if first and not first.past and all(c.first < first.index for c in first.conditions):
             first.conditions += [c for c in event.conditions if c.first > event.index]
     return found
 

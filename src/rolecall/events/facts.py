@@ -69,7 +69,7 @@ def _is_occasion(event: Event) -> bool:
     tree, node, lemma = event.tree, event.node, event.lemma
     core = [phrase for phrase in event.arguments if phrase.is_core]
     if event.frame.predicate.kind == "adjective":  # With no copula: "her body malnourished".
-        return bool(core) and tree.subject(node) is not None
+        return bool(core) and tree.subject(node) is not None and not event.is_complement
     is_eventive = lemma in WORDS.occasions or lemma.endswith(tuple(WORDS.occasion_endings))
     if not (core and is_eventive and event.parent) or lemma in WORDS.things:
         return False

@@ -21,7 +21,11 @@ def happened(event: Event, in_contract: bool) -> Happened:
     if verdict == "yes" and event.past and not adverbs.isdisjoint(WORDS.nearly):
         return "yes" if event.verb in WORDS.degrees else "no"
     is_entailed = event.is_complement and event.form != "finite"
-    if verdict == "yes" and not (event.past or is_entailed) and _score(event, _SURE) < _DOUBTFUL:
+    if (
+        verdict == "yes"
+        and not (event.past or event.modal or is_entailed)
+        and _score(event, _SURE) < _DOUBTFUL
+    ):
         return "unsure"
     is_open = event.conditions and not event.past and event.lemma not in WORDS.performatives
     return "unsure" if is_open and verdict != "future" else verdict
@@ -84,6 +88,9 @@ def _as_stated(event: Event, in_contract: bool) -> Happened:
         is_future = modal in WORDS.future_modals or _is_reported_future(event)
         if event.negated:
             return "no" if is_future or modal in WORDS.refusing_modals else "unsure"
+        is_hindsight = modal in WORDS.reported_future_modals and not event.conditions and not parent
+        if is_hindsight and not _adverbs(event).isdisjoint(WORDS.afterwards):
+            return "yes"  # "He would later describe it"
         return "future" if is_future else "unsure"
     if event.negated:
         return "no"

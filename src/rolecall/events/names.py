@@ -83,7 +83,7 @@ def _asides(tree: Parse, head: int, is_joined: bool) -> list[int]:
 
 def _past_preposition(tree: Parse, first: int, stop: int, head: int) -> int:
     word, tag = tree.words[first], tree.tags[first]
-    if word in WORDS.approximations and tree.tags[first + 1] in ("CD", "$"):
+    if tree.tags[first + tree.match(first, WORDS.approximations)] in ("CD", "$"):
         return first
     is_preposition = tag == "IN" or (tag == "TO" and not tree.is_verb(head))
     length = tree.match(first, WORDS.compound_prepositions)

@@ -45,6 +45,7 @@ def _has_negative_object(event: Event) -> bool:
         phrase.is_core
         and (phrase.head == event.node or not tree.is_verb(phrase.head))
         and (phrase.head == event.node or tree.subject(phrase.head) is None)
+        and (phrase.head == event.node or tree.tags[phrase.head] != "JJ")  # "pleaded not guilty"
         and (phrase.first > event.index or event.link != "relative")
         and _is_negative(phrase)
         for phrase in event.arguments

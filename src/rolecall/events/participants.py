@@ -87,6 +87,8 @@ def _tree_subject(event: Event) -> Phrase | None:
     tree, parent = event.tree, event.parent
     if event.own_subject is not None:
         return antecedent(subtree(tree, event.own_subject, "", event.index), event.index)
+    if tree.child(event.node, "expl") is not None:
+        return None
     if event.first_conjunct:
         return event.first_conjunct.subject
     if event.link == "relative" and event.form in ("ing", "participle") and not event.marker:
@@ -104,7 +106,8 @@ def _controller(event: Event, parent: Event) -> Phrase | None:
     """Who does an infinitive: "asked Lee to pay", "wants to pay", "has the right to pay"."""
     tree, holder = parent.tree, parent.parent
     if parent.form == "noun" and not tree.is_noun(parent.node):  # "became unable to pay"
-        return holder.subject if holder else None
+        is_raised = holder and holder.tree.child(holder.node, "obj", "expl") is None
+        return holder.subject if holder and is_raised else None
     if parent.form == "noun" and event.passive:  # "a fee to be paid"
         return noun_before(tree, parent.node, event.verbs[0] if event.tree is tree else 0, "")
     if parent.form == "noun":
@@ -177,9 +180,15 @@ def inherit_time(event: Event) -> None:
     source = event.first_conjunct or (parent if is_entailed or is_during or is_result else None)
     if not source or event.is_checked:
         return
-    if own := _times(event):
-        if is_entailed and source is parent and not source.is_checked and not _times(source):
-            source.arguments += own  # "began to sell in May"
+    if own := _times(event):  # "began to sell in May", "died when it sank in May"
+        is_timeless = all(time.holds(event.node) for time in _times(source))
+        if (
+            (is_entailed or is_during)
+            and source is parent
+            and is_timeless
+            and not source.is_checked
+        ):
+            source.arguments += own
         return
     for phrase in _times(source):
         if phrase.tree is event.tree and phrase.holds(event.node):  # "In 2005, when it opened,"
