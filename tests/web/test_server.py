@@ -122,13 +122,6 @@ def test_kinds_are_chosen_in_the_query_or_by_each_record(server, labeler):
     assert "'verbs' is not a kind" in refused.json()["detail"]
 
 
-def test_the_released_view_route_draws_frames(server):
-    drawn = server.post("/view", json={"text": "Mia has sold <b>it</b>.", "kinds": ["verb"]}).text
-    assert "sell.01" in drawn
-    assert "have.01" not in drawn
-    assert "<b>it" not in drawn
-
-
 def test_an_abandoned_job_stops_before_its_next_batch(labeler):
     job = Job(json.dumps({"text": "Mia sold her bike."}).encode())
     job.abandoned.set()
@@ -172,7 +165,9 @@ def test_openapi_describes_the_records(server):
     response = server.get("/openapi.json")
     schemas = response.json()["components"]["schemas"]
     assert (
-        {"Record", "Argument"} <= set(re.findall(r'schemas/(\w+)"', response.text)) <= set(schemas)
+        {"Record", "Argument", "Entity"}
+        <= set(re.findall(r'schemas/(\w+)"', response.text))
+        <= set(schemas)
     )
     assert {"200", "413", "503"} <= set(response.json()["paths"]["/label"]["post"]["responses"])
 

@@ -1,6 +1,7 @@
 """`rolecall serve`."""
 
 import socket
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,6 +15,10 @@ from rolecall.runtime.folder import DEFAULT_MODEL
 
 
 def serve(
+    collection: Annotated[
+        Path | None,
+        typer.Argument(metavar="[FACTS.DB]", help="A database of `label -o facts.db`, to show."),
+    ] = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     host: Annotated[
         str,
@@ -38,10 +43,12 @@ def serve(
     """Serve the viewer at / and the API at POST /label."""
     try:
         from rolecall.web.app import create_app
+        from rolecall.web.database import Database
         from rolecall.web.guard import Guard
         from rolecall.web.server import run
     except ModuleNotFoundError as error:
         raise missing_extra("serve", error) from None
+    database = Database(collection) if collection else None
     labeler = load(
         model,
         argument_threshold=argument_threshold,
@@ -49,7 +56,7 @@ def serve(
         threads=threads,
         device=device.value,
     )
-    app = Guard(create_app(labeler.engine, max_bytes, max_queue), host, allow_host or ())
+    app = Guard(create_app(labeler.engine, max_bytes, max_queue, database), host, allow_host or ())
     family, shown = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
     try:
         listener = socket.create_server((host, port), family=family, backlog=2048)

@@ -9,15 +9,17 @@ from typing import BinaryIO
 
 import msgspec
 
-from rolecall.document import Document
+from rolecall.document import Document, Sentence
+from rolecall.lexicon.descriptions import GENERAL
 from rolecall.source import Note, ignore
-from rolecall.tables.rows import predicate_words
+from rolecall.tables.columns import predicate_words
 from rolecall.tables.selection import Selection
 from rolecall.views import drawing
 from rolecall.views.bundling import bundle
-from rolecall.views.outline import Outline, narrowed, outline, title
+from rolecall.views.outline import Outline, OutlinedSentence, outline
 from rolecall.views.pages import template
-from rolecall.views.reading import reading
+from rolecall.views.reading import is_right_to_left, reading
+from rolecall.views.titles import Titles
 
 _SCRIPT = Path(__file__).with_name("scripts") / "exported.js"
 _UNSAFE_IN_DATA = re.compile("[<\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -26,7 +28,7 @@ _HELPERS = {
     "arcs": drawing.arcs,
     "predicate_words": predicate_words,
     "reading": reading,
-    "title": title,
+    "is_right_to_left": is_right_to_left,
 }
 
 
@@ -36,11 +38,13 @@ def write(
     note: Note = ignore,
     selection: Selection | None = None,
 ) -> None:
+    titles = Titles()
+
     def selected(document: Document) -> Outline:
         if not selection:
-            return outline(document)
+            return outline(document, titles.of(document))
         starts = {frame.predicate.start for frame in selection.apply(document).frames}
-        return narrowed(outline(document), starts)
+        return outline(document, titles.of(document), starts)
 
     write_page(map(selected, documents), stream, str(selection) if selection else "")
 
@@ -54,18 +58,22 @@ def write_page(outlines: Iterable[Outline], stream: BinaryIO, filters: str) -> N
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         data_block=_data_block,
+        sentence_of=_sentence_of,
+        roles=list(GENERAL.items()),
         **_HELPERS,
     ):
         stream.write(part.encode())
 
 
-def fragment(document: Document) -> str:
-    """The frames alone, for a page that has the styles and the switch."""
-    return template("document.html").render(document=document, **_HELPERS)
-
-
 def notebook_view(document: Document) -> str:
-    return template("notebook.html").render(document=document, **_HELPERS)
+    title = Titles().of(document)
+    return template("notebook.html").render(document=document, title=title, **_HELPERS)
+
+
+def _sentence_of(passage: OutlinedSentence) -> Sentence:
+    sentence = msgspec.json.decode(passage.sentence, type=Sentence)
+    sentence.frames = passage.frames
+    return sentence
 
 
 def _data_block(content: Outline) -> str:

@@ -1,89 +1,165 @@
-"""A document as a page's script reads it: each sentence with its own text and its events."""
+"""A document as a page's script reads it: its entities, and each sentence with its events."""
 
 import re
-from collections.abc import Container
-from pathlib import PureWindowsPath
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rolecall.document import Document, Frame, Sentence
-from rolecall.tables.rows import Row, event_rows
-from rolecall.views.reading import reading
+from rolecall.document import Document, Entity, Frame, Mention, Sentence
+from rolecall.tables.columns import Row
+from rolecall.tables.entities import appearances
+from rolecall.tables.facts import Fact, facts
+from rolecall.tables.names import name_key
+from rolecall.tables.selection import lemmas_of
+from rolecall.views.reading import is_right_to_left, reading
 
-_CELLS = ("who", "did", "what", "when", "where", "happened", "speaker", "confidence")
-_ABSOLUTE_PATH = re.compile(r"~?/|[A-Za-z]:[\\/]|\\\\")
-_LINE_BREAK = re.compile("\r\n|[\n\r\x0b\x0c\x85\u2028\u2029]")
+CELLS = (
+    *("did", "happened", "duty", "date", "condition", "to_whom", "from_whom", "how_much", "when"),
+    *("where", "why", "how", "speaker", "section", "page", "time", "confidence", "predicate_start"),
+)
+"""The columns of an event that a page shows as they are."""
+LINE_BREAK = re.compile("[\n\r\x0b\x0c\x85\u2028\u2029]")
 
 
-class Passage(Struct):
+class OutlinedSentence(Struct, omit_defaults=True):
     text: str
-    reading: str | None
+    start: int
+    end: int
+    frames: list[Frame]
+    sentence: str
+    """The rest of its record, as JSON text that a page reads only when it needs the tokens."""
+    events: list[Row] = []
+    reading: str | None = None
     """The text to show, where that differs. It has the same offsets."""
-    sentence: Sentence
-    events: dict[int, Row]
-    """By the token of the event's predicate."""
-    opens_paragraph: bool
-    checked: bool = False
+    opens_paragraph: bool = False
+    right_to_left: bool = False
+
+
+class OutlinedEntity(Struct, omit_defaults=True):
+    key: str
+    """The same for one that is in several documents. Its first line is its `name_key`."""
+    name: str
+    mentions: list[Mention]
+    type: str | None = None
+    other_names: list[str] = []
+    qualifier: str | None = None
+    """What tells it from another of its key, such as "ltd"."""
+    listed: bool = False
+    """Whether it has a proper name or is a party, and so belongs in a list of people."""
 
 
 class Outline(Struct, omit_defaults=True):
     title: str | None
-    passages: list[Passage]
+    passages: list[OutlinedSentence]
+    entities: list[OutlinedEntity]
+    """An event's `doers` and `participants` are places in this list."""
     record: str | None = None
     """For the viewer: the record less its sentences. As JSON text, since a browser rounds ids."""
+    work: Any = None
+    """For the viewer: what the record says that a person has checked or corrected."""
 
 
-def outline(document: Document) -> Outline:
-    rows = {row["predicate_start"]: row for row in event_rows(document)}
-    passages: list[Passage] = []
-    for sentence in document.sentences:
-        gap = passages and document.text[passages[-1].sentence.end : sentence.start]
-        events = {
-            frame.predicate.index: _cells(rows[frame.predicate.start])
-            for frame in sentence.frames
-            if frame.predicate.start in rows
-        }
-        opens_paragraph = not isinstance(gap, str) or _LINE_BREAK.search(gap) is not None
-        text = document.text[sentence.start : sentence.end]
-        shown = reading(document.text, sentence)
-        passages.append(
-            Passage(text, None if shown == text else shown, sentence, events, opens_paragraph)
-        )
-    return Outline(title(document), passages)
+def outline(
+    document: Document,
+    title: str | None,
+    starts: Iterable[int] | None = None,
+    also: Container[int] = (),
+) -> Outline:
+    """With `starts`, only the frames whose predicates are there, and their sentences.
 
-
-def narrowed(whole: Outline, starts: Container[int], also: Container[int] = ()) -> Outline:
-    """The frames whose predicates are at `starts`, their sentences, and those numbered in `also`.
-
-    Narrowing comes last because whether an event happened depends on the frames around it.
+    The sentences numbered in `also` stay in any case. Rows are made from the whole document,
+    since whether an event happened depends on the frames around it.
     """
-    passages = []
-    for place, passage in enumerate(whole.passages):
-        if (frames := frames_at(passage.sentence, starts)) or place in also:
-            kept = {frame.predicate.index for frame in frames}
-            events = {index: row for index, row in passage.events.items() if index in kept}
-            sentence = replace(passage.sentence, frames=frames)
-            passages.append(replace(passage, sentence=sentence, events=events))
-    return replace(whole, passages=passages)
+    starts = None if starts is None else set(starts)
+    facts_at = defaultdict[int, list[Fact]](list)
+    for fact in facts(document):
+        facts_at[start := fact.row["predicate_start"]].append(fact)
+        if starts and any(frame.predicate.start in starts for frame in fact.frames):
+            starts.add(start)  # "Made" brings the "decision" that has the row.
+    entities, passages, before = _Entities(document, title), [], None
+    for place, sentence in enumerate(document.sentences):
+        frames = [f for f in sentence.frames if starts is None or f.predicate.start in starts]
+        if starts is None or frames or place in also:
+            own = [fact for frame in frames for fact in facts_at[frame.predicate.start]]
+            shown = reading(document.text, sentence)
+            gap = "\n" if before is None else document.text[before : sentence.start]
+            passages.append(
+                OutlinedSentence(
+                    text := document.text[sentence.start : sentence.end],
+                    sentence.start,
+                    sentence.end,
+                    frames,
+                    _rest_of(sentence, with_context=starts is None),
+                    [_cells(fact, entities) for fact in own],
+                    None if shown == text else shown,
+                    opens_paragraph=LINE_BREAK.search(gap) is not None,
+                    right_to_left=is_right_to_left(shown),
+                )
+            )
+        before = sentence.end
+    return Outline(title, passages, entities.within(passages))
 
 
-def frames_at(sentence: Sentence, starts: Container[int]) -> list[Frame]:
-    return [frame for frame in sentence.frames if frame.predicate.start in starts]
+def _rest_of(sentence: Sentence, with_context: bool) -> str:
+    rest = replace(sentence, frames=[], context=sentence.context if with_context else [])
+    return msgspec.json.encode(rest).decode()
 
 
-def title(document: Document) -> str | None:
-    """The document's id or file. A page is passed on, so it names none of the author's folders."""
-    name = document.read_from and document.read_from.file if document.id is None else document.id
-    if name is None:
-        return None
-    shown = str(name)  # Windows' paths take both kinds of slash.
-    return PureWindowsPath(shown).name if _ABSOLUTE_PATH.match(shown) else shown
+def others_in_words(others: Mapping[str, str] | None) -> str:
+    return " · ".join(f"{name}: {text}" for name, text in (others or {}).items())
 
 
-def _cells(row: Row) -> dict[str, Any]:
-    cells = {column: row[column] for column in _CELLS if row[column] is not None}
-    if row["others"]:
-        cells["others"] = " · ".join(f"{name}: {text}" for name, text in row["others"].items())
-    return cells
+class _Entities:
+    """Numbers the entities that a page needs."""
+
+    def __init__(self, document: Document, title: str | None) -> None:
+        self._document, self._title = document, title
+        self._numbered: dict[object, tuple[int, Entity]] = {}
+
+    def place(self, entity: Entity) -> int:
+        identity = id(entity) if entity.mentions else entity.name
+        return self._numbered.setdefault(identity, (len(self._numbered), entity))[0]
+
+    def within(self, passages: Sequence[OutlinedSentence]) -> list[OutlinedEntity]:
+        """Those that were numbered or that the passages mention, with only those mentions."""
+        starts = [passage.start for passage in passages]
+
+        def shown(mentions: list[Mention]) -> list[Mention]:
+            places = ((m, bisect_right(starts, m[0]) - 1) for m in mentions)
+            return [m for m, place in places if place >= 0 and m[1] <= passages[place].end]
+
+        for entity in self._document.entities or ():
+            if entity.name and shown(entity.mentions):
+                self.place(entity)
+        entities = [entity for _, entity in self._numbered.values()]
+        return [
+            OutlinedEntity(
+                # "The company" and "Smith" of one document are not those of another.
+                found.key or f"{name_key(found.names[0])}\n{self._title or ''}",
+                found.names[0],
+                shown(entity.mentions),
+                found.type,
+                found.names[1:],
+                found.qualifier,
+                found.is_listed,
+            )
+            for entity, found in zip(entities, appearances(self._document, entities), strict=True)
+        ]
+
+
+def _cells(fact: Fact, entities: _Entities) -> Row:
+    row = fact.row
+    cells = {column: row.get(column) for column in CELLS} | {
+        "who": row.get("who_name") or row.get("who"),
+        "what": row.get("what_name") or row.get("what"),
+        "others": others_in_words(row.get("others")),
+        "lemmas": sorted(set().union(*map(lemmas_of, fact.frames))) if fact.frames[1:] else None,
+        "doers": [entities.place(entity) for entity in fact.doers if entity.name],
+        "participants": [entities.place(entity) for entity in fact.participants if entity.name],
+    }
+    return {column: value for column, value in cells.items() if value not in (None, "", [])}

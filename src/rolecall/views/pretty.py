@@ -4,14 +4,16 @@ import os
 import re
 import shutil
 import textwrap
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from operator import attrgetter
 from typing import BinaryIO
 
 from rich.color import ColorSystem
 from rich.style import Style
 
-from rolecall.document import Document, Frame, Sentence
+from rolecall.document import Document, Entity, Frame, Sentence, Token
 from rolecall.roles import base_role
 from rolecall.source import Note, ignore
 from rolecall.text.broken import as_read, whole_word
@@ -22,6 +24,8 @@ _SPACES = re.compile(r"[ \t\r\n]+")
 _ROLE_COLOURS = {"ARG0": "blue", "ARG1": "green", "ARG2": "magenta", "ARGM": "yellow"}
 _INDENT = "    "
 _WIDEST_DESCRIPTION = 36
+_MOST_MENTIONS_SHOWN = 8
+_START = attrgetter("start")
 
 
 def write(documents: Iterable[Document], stream: BinaryIO, note: Note = ignore) -> None:
@@ -33,12 +37,39 @@ def write(documents: Iterable[Document], stream: BinaryIO, note: Note = ignore) 
     for document in documents:
         if document.id is not None:
             stream.write(f"{page.paint(f'# {_clean(str(document.id))}', 'dim')}\n".encode())
+        mentions = _Mentions(document)
         for sentence in document.sentences:
-            stream.write("\n".join([*page.sentence(document.text, sentence), "\n"]).encode())
+            lines = page.sentence(document.text, sentence, mentions)
+            stream.write("\n".join([*lines, "\n"]).encode())
+        if entities := list(page.entities(mentions)):
+            stream.write("\n".join([page.paint("Entities", "bold"), *entities, "\n"]).encode())
 
 
 def _clean(text: str) -> str:
     return printable(_SPACES.sub(" ", text))
+
+
+class _Mentions:
+    """A document's named entities, as far as its sentences mention them."""
+
+    def __init__(self, document: Document) -> None:
+        tokens = [token for sentence in document.sentences for token in sentence.tokens]
+        self._at: dict[tuple[int, int], Entity] = {}
+        self.readings: list[tuple[Entity, list[str]]] = []
+        for entity in (entity for entity in document.entities or () if entity.name):
+            texts = []
+            for start, end in entity.mentions:
+                self._at[start, end] = entity
+                first, stop = (bisect_left(tokens, at, key=_START) for at in (start, end))
+                texts += [as_read(document.text, tokens[first:stop])] * (first < stop)
+            self.readings.append((entity, texts))
+
+    def name_for(self, tokens: Sequence[Token], words: str) -> str | None:
+        """Whom an argument means, with or without its preposition, unless it says so itself."""
+        first = tokens[len(tokens) > 1 and tokens[0].relation == "case"]
+        entity = self._at.get((first.start, tokens[-1].end))
+        name = entity and entity.name
+        return name if name and name.lower() not in words.lower() else None
 
 
 class _Page:
@@ -53,7 +84,18 @@ class _Page:
         room = None if self._width is None else max(self._width - used, 20)
         return [text] if room is None or len(text) <= room else textwrap.wrap(text, room) or [""]
 
-    def sentence(self, text: str, sentence: Sentence) -> Iterator[str]:
+    def entities(self, mentions: _Mentions) -> Iterator[str]:
+        """Those that are mentioned more than once, each with the ways in which it is."""
+        for entity, texts in mentions.readings:
+            if len(texts) > 1:
+                ways = list(dict.fromkeys(map(_clean, texts)))
+                ways[_MOST_MENTIONS_SHOWN:] = ["…"] * (len(ways) > _MOST_MENTIONS_SHOWN)
+                note = _clean(", ".join(filter(None, [entity.type, f"{len(texts)} mentions"])))
+                name = self.paint(_clean(entity.name or ""), "bold")
+                yield f"  {name}  {self.paint(note, 'dim')}"
+                yield from (_INDENT + line for line in self._wrap(" · ".join(ways), len(_INDENT)))
+
+    def sentence(self, text: str, sentence: Sentence, mentions: _Mentions) -> Iterator[str]:
         for line in self._wrap(_clean(as_read(text, sentence.tokens)), 0):
             yield self.paint(line, "bold")
         if not sentence.frames:
@@ -66,7 +108,9 @@ class _Page:
         )
         for frame in sentence.frames:
             yield self._heading(frame)
-            yield from self._arguments(text, sentence, frame, role_width, min(longest, widest))
+            yield from self._arguments(
+                text, sentence, frame, mentions, role_width, min(longest, widest)
+            )
 
     def _heading(self, frame: Frame) -> str:
         predicate = frame.predicate
@@ -88,7 +132,13 @@ class _Page:
         ).rstrip()
 
     def _arguments(
-        self, text: str, sentence: Sentence, frame: Frame, role_width: int, description_width: int
+        self,
+        text: str,
+        sentence: Sentence,
+        frame: Frame,
+        mentions: _Mentions,
+        role_width: int,
+        description_width: int,
     ) -> Iterator[str]:
         used = len(_INDENT) + role_width + description_width + 4
         for argument in frame.arguments:
@@ -99,7 +149,10 @@ class _Page:
                 description = description[: description_width - 1] + "…"
             description = self.paint(description.ljust(description_width), "dim")
             sureness = "" if argument.confidence is None else f"  {percent(argument.confidence)}"
-            words = _clean(as_read(text, sentence.tokens[slice(*argument.tokens)]))
+            tokens = sentence.tokens[slice(*argument.tokens)]
+            words = _clean(as_read(text, tokens))
+            if name := mentions.name_for(tokens, words):
+                words += f" (= {_clean(name)})"
             lines = [self.paint(line, colour) for line in self._wrap(words, used + 6)]
             lines[-1] += self.paint(sureness, "dim")
             yield f"{_INDENT}{role}  {description}  {lines[0]}"

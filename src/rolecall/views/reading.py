@@ -1,5 +1,8 @@
 """A sentence as it reads, without markup, cue times or broken words, but with its offsets."""
 
+import unicodedata
+from collections import Counter
+
 from rolecall.document import Sentence, Token
 from rolecall.text.broken import as_read, whole_word
 
@@ -21,3 +24,11 @@ def reading(text: str, sentence: Sentence) -> str:
         parts += [word.ljust(len(token.text), _UNSHOWN)]
         before = token
     return "".join(parts).ljust(len(own), _UNSHOWN)
+
+
+def is_right_to_left(text: str) -> bool:
+    """By most of its letters. A browser goes by the first, which may be of a name in Latin ones."""
+    if text.isascii():
+        return False
+    classes = Counter(map(unicodedata.bidirectional, text))
+    return classes["R"] + classes["AL"] > classes["L"]

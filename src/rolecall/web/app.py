@@ -10,12 +10,15 @@ from fastapi import FastAPI, Request, Response
 import rolecall
 from rolecall.runtime.engine import Engine
 from rolecall.web import labelling, schema
+from rolecall.web.database import Database
 from rolecall.web.jobs import Queue
 from rolecall.web.pooling import Pooling
 from rolecall.web.viewer import viewer_routes
 
 
-def create_app(engine: Engine, max_bytes: int, max_queue: int) -> FastAPI:
+def create_app(
+    engine: Engine, max_bytes: int, max_queue: int, database: Database | None = None
+) -> FastAPI:
     # The interactive documentation pages are off because they load scripts from elsewhere.
     app = FastAPI(title="rolecall", version=rolecall.__version__, docs_url=None, redoc_url=None)
     workers = ThreadPoolExecutor(engine.threads, "rolecall-request")
@@ -33,7 +36,7 @@ def create_app(engine: Engine, max_bytes: int, max_queue: int) -> FastAPI:
         model = msgspec.to_builtins(engine.model)
         return {"status": "ok", "model": model, "pending": queue.pending}
 
-    app.include_router(viewer_routes(engine, queue, max_bytes), include_in_schema=False)
+    app.include_router(viewer_routes(engine, queue, max_bytes, database), include_in_schema=False)
     description = app.openapi()  # FastAPI keeps this very object, and serves it.
     description.setdefault("components", {}).setdefault("schemas", {}).update(schema.COMPONENTS)
     return app

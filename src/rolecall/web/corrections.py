@@ -1,22 +1,21 @@
 """What the viewer's editor asks of the lexicon and the model."""
 
-import msgspec
-from msgspec.structs import replace
+import re
 
-from rolecall.document import AUXILIARY_ROLESETS, Document, kind_of
+import msgspec
+
+from rolecall.document import AUXILIARY_ROLESETS
 from rolecall.errors import InputError
 from rolecall.lexicon.descriptions import GENERAL, Descriptions, Sense
+from rolecall.lexicon.links import rolesets_by_alias
+from rolecall.lexicon.word_forms import irregular_verbs, stems
 from rolecall.runtime.engine import Engine
-from rolecall.views.outline import outline
-from rolecall.web.drafts import Draft
+from rolecall.web.drafts import Draft, for_viewer
 from rolecall.web.jobs import Job
 
 _LINKS_NAMED = 3
-
-
-class _Word(msgspec.Struct):
-    lemma: str
-    roleset: str | None = None
+_MOST_WORDS_FOUND = 12
+_SENSE_NUMBER = re.compile(r"\.\w*$")
 
 
 class _NewPredicate(msgspec.Struct):
@@ -30,9 +29,19 @@ class Corrector:
         self._descriptions = Descriptions.from_data_folder()
 
     def senses(self, job: Job) -> bytes:
-        """The rolesets of a predicate's lemma, and of the word that names its present one."""
-        word = msgspec.convert(job.json(), _Word)
-        lemmas = (word.lemma, (word.roleset or "").rpartition(".")[0])
+        """The rolesets of some lemmas, or of the words that name some rolesets."""
+        return self._senses(msgspec.convert(job.json(), list[str]))
+
+    def find_senses(self, job: Job) -> bytes:
+        """The rolesets of a word in any form, or else of the words that begin so."""
+        typed = _SENSE_NUMBER.sub("", "_".join(msgspec.convert(job.json(), str).lower().split()))
+        known = rolesets_by_alias()
+        words = [w for w in (typed, *irregular_verbs(typed), *stems(typed)) if w in known]
+        begun = sorted(word for word in known if word.startswith(typed))
+        return self._senses(words or begun[:_MOST_WORDS_FOUND])
+
+    def _senses(self, words: list[str]) -> bytes:
+        lemmas = (_SENSE_NUMBER.sub("", word) for word in words)
         senses = {sense.id: sense for lemma in lemmas for sense in self._descriptions.senses(lemma)}
         return msgspec.json.encode(
             [
@@ -49,30 +58,21 @@ class Corrector:
     def propose(self, job: Job) -> bytes:
         """The model's frame for a word that the user says is a predicate."""
         wanted = msgspec.convert(job.json(), _NewPredicate)
-        document = _document(wanted.draft)
-        document.sentences = [replace(document.sentences[-1], predicates=[wanted.index])]
+        document = wanted.draft.bare_document()
+        if len(document.sentences) != 1:
+            raise InputError("a predicate is added to one sentence")
+        document.sentences[0].predicates = [wanted.index]
         (labelled,) = self._engine.stream([self._engine.prepare(document)])
         (frame,) = labelled.frames
-        frame.predicate.confidence = None
         return msgspec.json.encode(frame)
 
     def complete(self, job: Job) -> bytes:
-        """The last passage, with all that follows from its corrected senses and roles."""
-        document = _document(msgspec.convert(job.json(), Draft))
-        sentence = document.sentences[-1]
-        for frame in sentence.frames:
-            predicate = frame.predicate
-            if predicate.confidence is None:  # A person chose the sense.
-                kind = kind_of(predicate.roleset, sentence.tokens[predicate.index].pos)
-                predicate.kind = kind or predicate.kind
-            self._descriptions.fill(frame)
-        return msgspec.json.encode(outline(document).passages[-1])
-
-
-def _document(draft: Draft) -> Document:
-    if not draft.passages:
-        raise InputError("there is no sentence")
-    return draft.document()
+        """A document with all that follows from its corrections, which can reach any row."""
+        draft = msgspec.convert(job.json(), Draft)
+        for passage in draft.passages:
+            for frame in passage.frames if passage.corrected else ():
+                self._descriptions.fill(frame)
+        return msgspec.json.encode(for_viewer(draft.document(), draft.title))
 
 
 def _hint(sense: Sense) -> str:

@@ -3,94 +3,147 @@
 import io
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import msgspec
-from msgspec.structs import replace
 
-from rolecall.document import Argument, Document, Particle, Predicate, Sentence, Token
+from rolecall.document import Argument, Document, Predicate, Sentence, keep_frames
 from rolecall.errors import InputError
 from rolecall.formats.documents import jsonl
 from rolecall.formats.tables import spreadsheet, xlsx
 from rolecall.tables.tables import tabulate
 from rolecall.views import html
-from rolecall.views.outline import frames_at, narrowed, outline
-from rolecall.web.drafts import CHECKED, Draft
+from rolecall.views.outline import outline
+from rolecall.web.database import Database
+from rolecall.web.drafts import Draft, Work
 from rolecall.web.jobs import Job
+from rolecall.web.moving import Moves, excerpt
+
+
+class _Shown(msgspec.Struct):
+    """A draft or a database's document, and what passes the filters."""
+
+    draft: Draft | None = None
+    stored: int | None = None
+    title: str | None = None
+    predicates: set[int] = set()
+    """Where they start in the text."""
+    sentences: set[int] = set()
+    """The places of sentences to give even if they have none of those predicates."""
 
 
 class _Wanted(msgspec.Struct):
     what: str
-    drafts: list[Draft]
+    documents: list[_Shown]
     filters: str = ""
     """In words, for a page to say."""
 
 
-def write(job: Job) -> bytes:
+class _Order(NamedTuple):
+    shown: Sequence[_Shown]
+    documents: Iterator[Document]
+    filters: str
+
+    def pairs(self) -> Iterator[tuple[_Shown, Document]]:
+        return zip(self.shown, self.documents, strict=True)
+
+
+def write(database: Database | None, job: Job) -> bytes:
     wanted = msgspec.convert(job.json(), _Wanted)
     if wanted.what not in _WRITERS:
         raise InputError(f"there is no download called {wanted.what!r}")
-    _WRITERS[wanted.what](wanted, stream := io.BytesIO())
+
+    def document(shown: _Shown) -> Document:
+        job.check_wanted()
+        if shown.draft:
+            return shown.draft.document()
+        if database is None or shown.stored is None:
+            raise InputError("this server has no database")
+        return database.document(shown.stored)
+
+    order = _Order(wanted.documents, map(document, wanted.documents), wanted.filters)
+    _WRITERS[wanted.what](order, stream := io.BytesIO())
     return stream.getvalue()
 
 
 def _write_table(
-    kind: str, write_rows: Callable[..., None], wanted: _Wanted, stream: BinaryIO
+    kind: str, write_rows: Callable[..., None], order: _Order, stream: BinaryIO
 ) -> None:
     """Rows are made from whole documents, since the frames around an event say if it happened."""
-    starts = [draft.shown_starts() for draft in wanted.drafts]
-    header, rows = tabulate(kind, [draft.document() for draft in wanted.drafts])
-    shown = (row for row in rows if row["predicate_start"] in starts[row["document"] - 1])
+    header, rows = tabulate(kind, order.documents)
+    shown = (r for r in rows if r["predicate_start"] in order.shown[r["document"] - 1].predicates)
     write_rows(header, shown, stream)
 
 
-def _write_page(wanted: _Wanted, stream: BinaryIO) -> None:
-    outlines = []
-    for draft in wanted.drafts:
-        places = {n for n, passage in enumerate(draft.passages) if passage.shown is not None}
-        outlines.append(narrowed(outline(draft.document()), draft.shown_starts(), places))
-    html.write_page(outlines, stream, wanted.filters)
+def _write_page(order: _Order, stream: BinaryIO) -> None:
+    outlines = (outline(d, s.title, s.predicates, s.sentences) for s, d in order.pairs())
+    html.write_page(outlines, stream, order.filters)
 
 
-def _write_records(wanted: _Wanted, stream: BinaryIO) -> None:
-    jsonl.write(_shown_documents(wanted.drafts), stream)
+def _write_records(order: _Order, stream: BinaryIO) -> None:
+    records = (_record(*pair) for pair in order.pairs())
+    jsonl.write(filter(None, records), stream)
 
 
-def _shown_documents(drafts: Sequence[Draft]) -> Iterator[Document]:
-    for draft in drafts:
-        document, starts = draft.document(), draft.shown_starts()
-        passages = [passage for passage in draft.passages if passage.shown is not None]
-        document.sentences = []
-        for sentence in (passage.sentence for passage in passages):
-            frames = frames_at(sentence, starts)
-            # Otherwise training would take the frames that were filtered out for absent.
-            is_partial = sentence.partial or len(frames) < len(sentence.frames)
-            document.sentences.append(replace(sentence, frames=frames, partial=is_partial))
-        if checked := [place for place, passage in enumerate(passages) if passage.checked]:
-            document.extra[CHECKED] = checked
-        if passages:
-            yield document
+def _record(shown: _Shown, document: Document) -> Document | None:
+    kept: dict[int, Sentence] = {}
+    for place, whole in enumerate(document.sentences):
+        sentence = keep_frames(whole, lambda frame: frame.predicate.start in shown.predicates)
+        # Otherwise training would take the frames that were filtered out for absent.
+        sentence.partial |= len(sentence.frames) < len(whole.frames)
+        if sentence.frames or place in shown.sentences:
+            kept[place] = sentence
+    if not kept:
+        return None
+    moves = None
+    if len(kept) < len(document.sentences):
+        document, moves = excerpt(document, list(kept.values()))
+    else:
+        document.sentences = list(kept.values())
+    return _with_work(document, shown.draft, list(kept), moves)
 
 
-def _write_checked(wanted: _Wanted, stream: BinaryIO) -> None:
-    documents = (draft.document() for draft in wanted.drafts)
-    jsonl.write((_alone(d, sentence) for d in documents for sentence in d.sentences), stream)
+def _with_work(
+    document: Document, draft: Draft | None, places: Sequence[int], moves: Moves | None
+) -> Document:
+    """The record says what a person did, so that the viewer keeps it under another model."""
+    if draft:
+        passages = [draft.passages[place] for place in places]
+        shifts = ((link, moves.shift(*link[:2]) if moves else 0) for link in draft.links)
+        work = Work(
+            [n for n, passage in enumerate(passages) if passage.checked],
+            [n for n, passage in enumerate(passages) if passage.corrected and not passage.checked],
+            [(start + by, end + by, name) for (start, end, name), by in shifts if by is not None],
+        )
+        document.extra |= msgspec.to_builtins(work)
+    return document
 
 
-def _alone(document: Document, sentence: Sentence) -> Document:
+def _write_checked(order: _Order, stream: BinaryIO) -> None:
+    records = (
+        _checked_record(document, shown.draft, place)
+        for shown, document in order.pairs()
+        if shown.draft
+        for place, passage in enumerate(shown.draft.passages)
+        if passage.checked
+    )
+    jsonl.write(records, stream)
+
+
+def _checked_record(document: Document, draft: Draft, place: int) -> Document:
     """A record of one sentence, so that none of the rest of the text is passed on with it."""
-    text, shift = document.text[sentence.start : sentence.end], sentence.start
-    items: list[Sentence | Token | Predicate | Particle | Argument] = [sentence, *sentence.tokens]
-    for frame in sentence.frames:
-        items += [frame.predicate, *frame.predicate.particles, *frame.arguments]
-    for item in items:
-        item.start, item.end = item.start - shift, item.end - shift
-        if isinstance(item, Predicate | Argument):
-            item.confidence = None  # It is a person's label now.
-    return Document(text, [sentence], document.id, extra={CHECKED: [0]})
+    alone, moves = excerpt(document, [document.sentences[place]])
+    for frame in alone.frames:
+        labels: list[Predicate | Argument] = [frame.predicate, *frame.arguments]
+        for label in labels:
+            label.confidence = None  # It is a person's label now.
+    record = Document(
+        alone.text, alone.sentences, alone.id, entities=alone.entities, language=alone.language
+    )
+    return _with_work(record, draft, [place], moves)
 
 
-_WRITERS: dict[str, Callable[[_Wanted, BinaryIO], None]] = {
+_WRITERS: dict[str, Callable[[_Order, BinaryIO], None]] = {
     "events-xlsx": partial(_write_table, "events", xlsx.write_rows),
     "events-csv": partial(_write_table, "events", spreadsheet.write_rows),
     "arguments-csv": partial(_write_table, "arguments", spreadsheet.write_rows),

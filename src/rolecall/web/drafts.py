@@ -1,50 +1,102 @@
-"""Documents as the viewer sends them back: corrected, and with what is checked and shown."""
+"""Documents on their way to the viewer, and back with a person's work on them."""
 
 import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
 
-from rolecall.document import Document, Sentence, check_document, link_sentences
+from rolecall.document import (
+    Document,
+    Frame,
+    Sentence,
+    check_document,
+    kind_of,
+    link_sentences,
+    record_fields,
+)
 from rolecall.errors import InputError
+from rolecall.rows import with_trees
+from rolecall.views.outline import Outline, outline
+from rolecall.web.links import Link, relinked
 
-CHECKED = "checked_sentences"
-"""The key of a record that lists the places of the sentences that a person has checked."""
+_TAGS = {"verb": "VB", "noun": "NN", "adjective": "JJ"}
+_VERB_TAGS = {"ed": "VBD", "ing": "VBG", "s": "VBZ"}
 
 
-class DraftPassage(msgspec.Struct):
-    sentence: Sentence
+class Work(Struct, omit_defaults=True):
+    """The keys in which a record says what a person has done. Sentences are counted from 0."""
+
+    checked_sentences: list[int] = []
+    corrected_sentences: list[int] = []
+    corrected_links: list[Link] = []
+
+    @classmethod
+    def taken_from(cls, document: Document) -> "Work":
+        """A key of another shape is the user's own, and stays in the record."""
+        work = cls()
+        for key in [key for key in cls.__struct_fields__ if key in document.extra]:
+            try:
+                value = getattr(msgspec.convert({key: document.extra[key]}, cls), key)
+            except msgspec.ValidationError:
+                continue
+            setattr(work, key, value)
+            del document.extra[key]
+        return work
+
+
+class DraftSentence(Struct):
+    sentence: str
+    frames: list[Frame]
     checked: bool = False
-    shown: list[int] | None = None
-    """The tokens of the predicates that pass the filters, or None if the sentence is not shown."""
+    corrected: bool = False
 
 
-class Draft(msgspec.Struct):
+class Draft(Struct):
     record: str
-    passages: list[DraftPassage]
+    passages: list[DraftSentence]
+    title: str | None = None
+    links: list[Link] = []
 
     def document(self) -> Document:
-        try:
-            document = Document.from_dict(msgspec.json.decode(self.record))
-        except (msgspec.DecodeError, RecursionError) as error:
-            raise InputError(f"not a valid record: {error}") from None
-        document.sentences = [passage.sentence for passage in self.passages]
+        """With the corrections made, and the trees that rows need."""
+        (document,) = with_trees([self.bare_document()])
+        document = relinked(document, self.links)
         check_document(document)
-        link_sentences(document)
         return document
 
-    def shown_starts(self) -> set[int]:
-        """Where the predicates that are shown start in the text."""
-        return {
-            frame.predicate.start
-            for passage in self.passages
-            for frame in passage.sentence.frames
-            if frame.predicate.index in (passage.shown or ())
-        }
+    def bare_document(self) -> Document:
+        try:
+            document = Document.from_dict(msgspec.json.decode(self.record))
+            document.sentences = list(map(_sentence, self.passages))
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise InputError(f"not a valid record: {error}") from None
+        check_document(document)
+        link_sentences(document)
+        for passage, sentence in zip(self.passages, document.sentences, strict=True):
+            if passage.corrected:
+                _retag(sentence)
+        return document
 
 
-def take_checked(document: Document) -> set[int]:
-    """Take the places of the checked sentences out of the record's keys."""
-    try:
-        places = msgspec.convert(document.extra.get(CHECKED), set[int])
-    except msgspec.ValidationError:
-        return set()
-    del document.extra[CHECKED]
-    return places & set(range(len(document.sentences)))
+def _sentence(passage: DraftSentence) -> Sentence:
+    sentence = msgspec.json.decode(passage.sentence, type=Sentence)
+    added = {frame.predicate.index for frame in passage.frames}
+    context = [frame for frame in sentence.context if frame.predicate.index not in added]
+    return replace(sentence, frames=passage.frames, context=context)
+
+
+def _retag(sentence: Sentence) -> None:
+    """A model learns a predicate's kind from its tag, so that follows the kind that was chosen."""
+    for predicate in (frame.predicate for frame in sentence.frames):
+        token = sentence.tokens[predicate.index]
+        if predicate.kind in _TAGS and kind_of(None, token.pos) not in (None, predicate.kind):
+            endings = _VERB_TAGS.items() if predicate.kind == "verb" else ()
+            fitting = (tag for ending, tag in endings if token.text.endswith(ending))
+            token.pos = next(fitting, _TAGS[predicate.kind])
+
+
+def for_viewer(document: Document, title: str | None, work: Work | None = None) -> Outline:
+    """An outline from which the viewer can make a draft."""
+    shown = outline(document, title)
+    shown.record = msgspec.json.encode(record_fields(replace(document, sentences=[]))).decode()
+    shown.work = work
+    return shown

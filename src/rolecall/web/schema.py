@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from rolecall.document import KINDS, Kind, ModelInfo, Sentence
+from rolecall.document import KINDS, Entity, Kind, ModelInfo, Sentence
 
 
 class Record(msgspec.Struct):
@@ -12,17 +12,19 @@ class Record(msgspec.Struct):
 
     id: Any = None
     text: str | None = None
+    date: str | None = None
     tokens: list[str] | None = None
     predicates: list[int] | None = None
     kinds: list[Kind] | None = None
 
 
 class LabelledRecord(msgspec.Struct):
-    """The input's own keys, with its sentences and their frames."""
+    """The input's own keys, with its entities, its sentences and their frames."""
 
     text: str
     model: ModelInfo
     sentences: list[Sentence]
+    entities: list[Entity] | None = None
     id: Any = None
 
 

@@ -1,21 +1,25 @@
 """The viewer's page, and the routes that its script calls. They keep no state."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
+from rolecall.document import AUXILIARY_ROLESETS
 from rolecall.lexicon.descriptions import GENERAL
 from rolecall.runtime.engine import Engine
 from rolecall.views.bundling import bundle
 from rolecall.views.pages import template
 from rolecall.web import downloads
 from rolecall.web.corrections import Corrector
+from rolecall.web.database import Database
 from rolecall.web.jobs import Job, Queue
 from rolecall.web.opening import Opener
 
 _RECORD_BYTES_A_TEXT_BYTE = 100  # A labelled record is some fifty times as long as its text.
+_TEXTS_A_FOLDER = 5  # What a browser holds with ease, at the default limit.
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'unsafe-inline'; "
@@ -25,11 +29,19 @@ _HEADERS = {
 }
 
 
-def viewer_routes(engine: Engine, queue: Queue, max_bytes: int) -> APIRouter:
+def viewer_routes(
+    engine: Engine, queue: Queue, max_bytes: int, database: Database | None
+) -> APIRouter:
     router = APIRouter()
     opener, corrector = Opener(engine, max_bytes), Corrector(engine)
     page = template("viewer.html").render(
-        model=engine.model, roles=list(GENERAL.items()), downloads=downloads.MENU
+        roles=list(GENERAL.items()),
+        downloads=downloads.MENU,
+        server={
+            "auxiliaries": sorted(AUXILIARY_ROLESETS),
+            "most_characters": max_bytes * _TEXTS_A_FOLDER,
+            "database": database and {"name": database.name, "digest": database.digest},
+        },
     )
     script = bundle(Path(__file__).with_name("scripts") / "viewer.js")
 
@@ -41,21 +53,20 @@ def viewer_routes(engine: Engine, queue: Queue, max_bytes: int) -> APIRouter:
     async def viewer_script() -> Response:
         return Response(script, media_type="text/javascript")
 
-    def post(
-        path: str,
-        work: Callable[[Job], bytes],
-        limit: int = max_bytes * _RECORD_BYTES_A_TEXT_BYTE,
-        media_type: str = "application/json",
-    ) -> None:
-        @router.post(path)
+    def post(path: str, work: Callable[[Job], bytes], media_type: str = "application/json") -> None:
+        @router.post(f"/viewer/{path}")
         async def route(request: Request) -> Response:
-            return Response(await queue.run(request, limit, work), 200, _HEADERS, media_type)
+            answer = await queue.run(request, max_bytes * _RECORD_BYTES_A_TEXT_BYTE, work)
+            return Response(answer, 200, _HEADERS, media_type)
 
-    post("/view", opener.draw, max_bytes, "text/html")
-    post("/viewer/label", opener.label)
-    post("/viewer/open", opener.open)
-    post("/viewer/senses", corrector.senses)
-    post("/viewer/propose", corrector.propose)
-    post("/viewer/complete", corrector.complete)
-    post("/viewer/download", downloads.write, media_type="application/octet-stream")
+    post("label", opener.label)
+    post("open", opener.open)
+    post("senses", corrector.senses)
+    post("find-senses", corrector.find_senses)
+    post("propose", corrector.propose)
+    post("complete", corrector.complete)
+    post("download", partial(downloads.write, database), "application/octet-stream")
+    if database:  # As posts, whose origin a browser always states.
+        post("index", database.index)
+        post("document", database.outline)
     return router

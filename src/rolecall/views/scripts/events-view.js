@@ -1,79 +1,80 @@
 // A sortable table of events. Each row leads to its sentence.
 
-import { button, counted, el, figure, percent } from "./dom.js";
-import { eventOf } from "./passages.js";
+import { button, el, percent } from "./dom.js";
+import { ALPHABET, firstInOrder } from "./ordering.js";
 
-const ROWS_AT_A_TIME = 25;
 const HEADINGS = {
-  number: "Sentence", who: "Who", did: "Did", what: "What", others: "Other roles", when: "When",
-  where: "Where", happened: "Happened", speaker: "Says who", confidence: "Sure",
+  who: "Who", did: "Did", what: "What", happened: "Happened", duty: "Duty", date: "Date", condition: "Condition",
+  to_whom: "To whom", details: "Details", speaker: "Says who", source: "Source", confidence: "Sure",
 };
-const ALPHABET = new Intl.Collator("en", { numeric: true });
+const DETAILS = { from_whom: "from", how_much: "how much", when: "when", where: "where", why: "why", how: "how" };
+
+export function detailsOf(event) {
+  const parts = Object.entries(DETAILS).map(([column, name]) => event[column] && `${name}: ${event[column]}`);
+  return [...parts, event.others].filter(Boolean).join(" · ") || undefined;
+}
+
+const cellOf = ({ event }, column) => (column === "details" ? detailsOf(event) : event[column]);
+
+/** Says where an event stands, and leads there. */
+export function sourceButton(results, item, key) {
+  const { doc, event: { page, time, section }, passage } = item;
+  const places = [page && `page ${page}`, time?.slice(0, 8), section].filter(Boolean);
+  if (!places.length && passage) places.push(`sentence ${passage.place + 1}`);
+  return button([doc.title && el("bdi", {}, doc.title), " ", el("small", { dir: "auto" }, places.join(", "))], () => results.follow(item),
+    { class: "rc-quiet rc-place", title: "Go to the sentence", "data-key": key });
+}
+
+/** A click anywhere in an event's row does what its button does. */
+export const following = (results, item) => (click) =>
+  !click.target.closest("button") && getSelection().isCollapsed && results.follow(item);
 
 export class EventsView {
   #results;
-  #order = { column: "number", sign: 1 };
-  #limit = ROWS_AT_A_TIME;
 
   constructor(results) {
     this.#results = results;
-    for (const [name, limit] of [["beforeprint", Infinity], ["afterprint", ROWS_AT_A_TIME]]) {
-      addEventListener(name, () => results.view === this && this.#show(limit));
-    }
   }
 
   draw() {
-    const rows = this.#rows();
-    if (!rows.length) return el("p.rc-empty", {}, "None of the frames shown is an event.");
-    const columns = Object.keys(HEADINGS).filter((column) => rows.some((row) => row[column] != null));
+    const { events } = this.#results;
+    if (!events.length) return el("p.rc-empty", {}, "None of the frames shown is an event.");
+    const rows = this.#inOrder(events, this.#results.limit("event"));
+    const columns = Object.keys(HEADINGS).filter((column) =>
+      column === "source" || column === this.#order.column || rows.some((row) => cellOf(row, column) != null));
     const table = el("table", {},
       el("thead", {}, el("tr", {}, columns.map((column) => this.#heading(column)))),
-      el("tbody", {}, rows.slice(0, this.#limit).map((row) => this.#row(row, columns))));
-    const more = rows.length > this.#limit
-      && button("Show more", () => this.#show(this.#limit * 4), { "data-key": "more" });
-    return [
-      el("div.rc-table", {}, table),
-      el("p.rc-hint", {}, more && `The first ${figure(this.#limit)} of `, `${counted(rows.length, "event")}.`, more),
-    ];
+      el("tbody", {}, rows.map((row, place) => this.#row(row, place, columns))));
+    return [el("div.rc-table", {}, table), this.#results.more("event", events.length)];
   }
 
-  #show(limit) {
-    this.#limit = limit;
-    this.#results.draw();
+  get #order() {
+    return this.#results.order ?? { column: "source", sign: 1 };
   }
 
-  #rows() {
-    const rows = [];
-    for (const [passage, frames] of this.#results.shown) {
-      for (const frame of frames) {
-        const event = eventOf(passage, frame);
-        if (event) rows.push({ ...event, number: passage.number + 1, passage });
-      }
-    }
+  #inOrder(events, count) {
     const { column, sign } = this.#order;
-    return rows.sort(({ [column]: a }, { [column]: b }) => {
+    if (column === "source") return sign > 0 ? events.slice(0, count) : events.slice(-count).reverse();
+    return firstInOrder(events, count, (one, other) => {
+      const [a, b] = [cellOf(one, column), cellOf(other, column)];
       if (a == null || b == null) return (a == null) - (b == null); // Empty cells go last either way.
-      return sign * (typeof a === "number" ? a - b : ALPHABET.compare(a, b));
+      return a === b ? 0 : sign * (typeof a === "number" ? a - b : ALPHABET.compare(a, b));
     });
   }
 
   #heading(column) {
     const sign = this.#order.column === column ? this.#order.sign : 0;
-    const sort = () => {
-      this.#order = { column, sign: -sign || 1 };
-      this.#show(ROWS_AT_A_TIME);
-    };
     return el("th", { scope: "col", "aria-sort": sign ? (sign > 0 ? "ascending" : "descending") : null },
-      button(HEADINGS[column], sort, { "data-key": column }));
+      button(HEADINGS[column], () => this.#results.sort({ column, sign: -sign || 1 }), { "data-key": column }));
   }
 
-  #row(row, columns) {
+  #row(item, place, columns) {
     const cell = (column) => {
-      if (column === "number") return el("button.rc-quiet", { type: "button", title: "Go to the sentence" }, figure(row.number));
-      if (column === "confidence") return row.confidence != null && percent(row.confidence);
-      return row[column];
+      if (column === "source") return sourceButton(this.#results, item, `event-${place}`);
+      const value = cellOf(item, column);
+      return value != null && el("bdi", {}, column === "confidence" ? percent(value) : value);
     };
-    return el("tr", { "data-happened": row.happened, onclick: () => getSelection().isCollapsed && this.#results.reveal(row.passage) },
+    return el("tr", { "data-happened": item.happened, "data-duty": item.duty, onclick: following(this.#results, item) },
       columns.map((column) => el(`td.rc-${column}`, { "data-heading": HEADINGS[column] }, cell(column))));
   }
 }

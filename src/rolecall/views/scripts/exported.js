@@ -1,7 +1,7 @@
 // A page that holds its own results, as `--to html` writes it.
 
-import { embedded, passagesOf } from "./passages.js";
-import { Results } from "./results.js";
+import { Library, embedded } from "./library.js";
+import { showEmbedded } from "./results.js";
 
-const passages = passagesOf(embedded("outline"));
-if (passages.length) new Results().show(passages);
+const outlines = embedded("outline");
+if (outlines.length) showEmbedded(new Library(outlines));

@@ -1,7 +1,7 @@
-// Drawing a frame as spans and as arcs. templates/document.html draws the same where no script runs.
+// Drawing a frame as spans and as arcs. templates/sentence.html draws the same where no script runs.
 
 import { button, el, legible, percent } from "./dom.js";
-import { eventOf, predicateParts, predicateWords, readingOf, textOfTokens } from "./passages.js";
+import { predicateParts } from "./passages.js";
 
 const CONTEXT_TOKENS = 6;
 const LONGEST_GAP_SHOWN = 3;
@@ -17,12 +17,12 @@ const sureness = ({ confidence }) =>
   confidence != null && el(`span.rc-sure${confidence < LOW_CONFIDENCE ? ".rc-low" : ""}`, { title: "How sure the model is" }, percent(confidence));
 
 const label = (argument) =>
-  el(`span.rc-label.${roleClass(argument.role)}`, {},
+  el(`span.rc-label.${roleClass(argument.role)}`, { dir: "ltr" },
     el("span.rc-name", {}, argument.description), " ",
     el("span", {}, el("span.rc-tag", {}, argument.role), " ", sureness(argument)));
 
 function drawSpans(passage, frame) {
-  const { tokens } = passage.sentence;
+  const { tokens } = passage;
   const pieces = [
     ...predicateParts(frame).map(({ index }) => [index, index + 1]),
     ...frame.arguments.map((argument) => [...argument.tokens, argument]),
@@ -31,19 +31,19 @@ function drawSpans(passage, frame) {
   let position = Math.max(pieces[0][0] - CONTEXT_TOKENS, 0);
   const drawn = position ? [plain("…")] : [];
   for (const [first, stop, argument] of pieces) {
-    if (first > position) drawn.push(plain(textOfTokens(passage, position, first)));
-    const span = el(`span.rc-span.${roleClass(argument?.role ?? "V")}`, {}, textOfTokens(passage, first, stop));
+    if (first > position) drawn.push(plain(passage.textOf(position, first)));
+    const span = el(`span.rc-span.${roleClass(argument?.role ?? "V")}`, {}, passage.textOf(first, stop));
     drawn.push(el("span.rc-piece", {}, el("span", {}, span), " ", argument && label(argument)));
     position = Math.max(position, stop);
   }
   const end = Math.min(position + CONTEXT_TOKENS, tokens.length);
-  const rest = end > position ? textOfTokens(passage, position, end) : "";
+  const rest = end > position ? passage.textOf(position, end) : "";
   if (end < tokens.length) drawn.push(plain(`${rest} …`));
   else if (/[\p{L}\p{N}]/u.test(rest)) drawn.push(plain(rest));
-  return el("div.rc-spans", {}, drawn);
+  return el("div.rc-spans", { dir: passage.direction }, drawn);
 }
 
-function drawArcs({ sentence: { tokens } }, frame) {
+function drawArcs({ tokens, direction }, frame) {
   const { index } = frame.predicate;
   const heads = frame.arguments.map((argument) => [argument.head ?? argument.tokens[1] - 1, argument]);
   const roles = new Map(heads.map(([head, argument]) => [head, argument.role]));
@@ -72,14 +72,14 @@ function drawArcs({ sentence: { tokens } }, frame) {
   });
   const placed = words.map((parts, place) =>
     el("span.rc-word", { style: `--along: ${2 * place + 1} / span 2; --across: ${height + 1}` }, parts));
-  return el(`div.rc-arcs${words.length <= MOST_WORDS_IN_A_ROW ? ".rc-row" : ""}`, {}, el("div", {}, arcs, placed));
+  return el(`div.rc-arcs${words.length <= MOST_WORDS_IN_A_ROW && direction === "ltr" ? ".rc-row" : ""}`, {}, el("div", {}, arcs, placed));
 }
 
 function asText(passage, frame) {
   const lines = frame.arguments.map(({ role, description, tokens }) =>
-    `${role}${description ? ` (${description})` : ""}: ${textOfTokens(passage, ...tokens)}`);
-  const heading = `${predicateWords(passage, frame)} ${frame.predicate.roleset ?? ""}`.trim();
-  return [readingOf(passage), heading, ...lines].map(legible).join("\n");
+    `${role}${description ? ` (${description})` : ""}: ${passage.textOf(...tokens)}`);
+  const heading = `${passage.wordsOf(frame)} ${frame.predicate.roleset ?? ""}`.trim();
+  return [passage.read, heading, ...lines].map(legible).join("\n");
 }
 
 async function copy(control, text) {
@@ -92,15 +92,18 @@ async function copy(control, text) {
   }
 }
 
+/** What a reader must know before taking an event for a fact. */
+export const verdicts = ({ duty, happened = "yes" } = {}) =>
+  (duty || happened !== "yes") && el("span.rc-verdict", {}, duty ? `duty: ${duty}` : `happened: ${happened}`);
+
 export function drawFrame(passage, frame) {
   const { predicate } = frame;
-  const happened = eventOf(passage, frame)?.happened ?? "yes";
   return el("section.rc-frame", {},
     el("header.rc-v", {},
-      el("b", {}, predicateWords(passage, frame)), " ",
+      el("b", { dir: "auto" }, passage.wordsOf(frame)), " ",
       el("code", { title: "The roleset: this word's sense in PropBank" }, predicate.roleset), " ",
       el("span.rc-soft", {}, predicate.kind, " ", sureness(predicate)),
-      happened !== "yes" && el("span.rc-doubt", {}, `happened: ${happened}`)),
+      verdicts(passage.eventOf(frame))),
     drawSpans(passage, frame),
     drawArcs(passage, frame),
     el("span.rc-actions", {}, button("Copy", (event) => copy(event.target, asText(passage, frame)),

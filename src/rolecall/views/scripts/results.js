@@ -1,42 +1,92 @@
 // The results of a page: its filters, its tabs and the view that they choose. See results.html.
+// What is chosen is kept in the browser's history, so that Back and a reload return to it.
 
-import { byId, counted, el, figure, fill, keepingFocus } from "./dom.js";
+import { DocumentsView } from "./documents-view.js";
+import { button, byId, counted, el, figure, fill, keepingFocus } from "./dom.js";
 import { EventsView } from "./events-view.js";
 import { Filters } from "./filters.js";
 import { drawFrame } from "./frames.js";
-import { readingOf } from "./passages.js";
-import { TextView } from "./text-view.js";
+import { Library } from "./library.js";
+import { PeopleView } from "./people-view.js";
+import { TextView, marked } from "./text-view.js";
+import { TimelineView } from "./timeline-view.js";
+
+const ENTRIES_AT_FIRST = 25;
+const MOST_ENTRIES_PRINTED = 10_000;
 
 function placeInFile({ page, time } = {}) {
   if (page != null) return `page ${page}`;
   return time != null && new Date(1000 * time).toISOString().slice(11, 19);
 }
 
+export function remember(state, method = "replaceState") {
+  try {
+    history[method]({ ...history.state, ...state }, "");
+  } catch (error) { // Safari allows only so many changes a minute, and a mail's preview none.
+    if (error.name !== "SecurityError") throw error;
+  }
+}
+
 export class Results {
-  passages = [];
-  /** The passages that pass the filters, each with its frames that do. */
+  library = new Library();
+  /** The items that pass the filters, and those of them that are events. */
+  items = [];
+  events = [];
+  /** The passages to show, each with its frames that pass. */
   shown = new Map();
-  frameCount = 0;
-  views = { text: new TextView(this), events: new EventsView(this) };
-  filters = new Filters(byId("filters"), () => this.refresh());
+  /** The entity that is chosen, and its mentions in each passage. */
+  person;
+  mentions = new Map();
+  order;
+  views = {
+    text: new TextView(this), events: new EventsView(this), people: new PeopleView(this),
+    timeline: new TimelineView(this), documents: new DocumentsView(this),
+  };
+  filters = new Filters(byId("filters"), () => {
+    this.#limits = {};
+    this.refresh();
+  });
   /** Adds to a sentence's card. The viewer puts its means of correcting here. */
   extendCard = () => {};
+  /** Fetches a database's document. */
+  read = async () => {};
+  #limits = {};
+  #printing = false;
 
   constructor() {
     byId("tabs").addEventListener("change", () => this.draw());
+    for (const name of ["beforeprint", "afterprint"]) {
+      addEventListener(name, () => {
+        this.#printing = name === "beforeprint";
+        if (this.view.readsText) this.view.drawRest?.();
+        else this.draw();
+      });
+    }
   }
 
   get #tabs() {
     return byId("tabs").elements.view;
   }
 
-  get view() {
-    return this.views[this.#tabs.value];
+  /** A database's text is read a document at a time. */
+  get isReadable() {
+    return !this.library.isStored || this.filters.chosen.document !== "";
   }
 
-  show(passages) {
-    this.passages = passages;
-    this.filters.clear();
+  get view() {
+    const view = this.views[this.#tabs.value];
+    return view.readsText && !this.isReadable ? this.views.documents : view;
+  }
+
+  get state() {
+    return { tab: this.#tabs.value, filters: this.filters.chosen, order: this.order, limits: this.#limits };
+  }
+
+  show(library, { tab = this.#tabs.value, filters = {}, order, limits = {} } = {}) {
+    [this.library, this.filters.chosen, this.order, this.#limits] = [library, filters, order, limits];
+    const isOne = !library.isStored && new Set(library.documents.map(({ title }) => title)).size < 2;
+    byId("tabs").querySelector("[value=documents]").parentElement.hidden = isOne;
+    this.#tabs.value = this.views[tab] && !(isOne && tab === "documents") ? tab : "text";
     byId("results").hidden = false;
     this.refresh();
   }
@@ -47,37 +97,118 @@ export class Results {
   }
 
   recount() {
-    this.shown = this.filters.apply(this.passages);
-    this.frameCount = 0;
-    for (const frames of this.shown.values()) this.frameCount += frames.length;
-    const sentences = this.filters.searching
-      ? `${figure(this.shown.size)} of ${counted(this.passages.length, "sentence")}`
-      : counted(this.shown.size, "sentence");
-    byId("status").textContent = `${counted(this.frameCount, "frame")} in ${sentences}`;
-    byId("printed-filters").textContent = this.filters.searching ? `Filtered by ${this.filters.describe()}.` : "";
+    const { library, filters } = this;
+    const { about, document: title } = filters.chosen;
+    ({ items: this.items, without: this.without } = filters.apply(library));
+    this.events = this.items.filter((item) => item.event);
+    this.person = library.people.get(about);
+    const documents = library.documents.filter((doc) => !title || doc.title === title);
+    this.mentions = new Map(this.person ? documents.flatMap((doc) => mentionsIn(doc, this.person)) : []);
+
+    const frames = new Map();
+    for (const { passage, frame } of this.items) {
+      if (passage && !frames.get(passage)?.push(frame)) frames.set(passage, [frame]);
+    }
+    const [showsAll, showsMentions] = [!filters.narrows("document"), !filters.narrows("document", "about")];
+    const isShown = (passage) => showsAll || frames.has(passage) || (showsMentions && this.mentions.has(passage));
+    this.shown = new Map(documents.flatMap((doc) => doc.passages).filter(isShown).map((passage) => [passage, frames.get(passage) ?? []]));
+    byId("printed-filters").textContent = filters.narrows() ? `Filtered by ${filters.describe(library)}.` : "";
+    this.#showStatus();
+  }
+
+  #showStatus() {
+    const { documents } = this.library;
+    const among = (count, all, noun) => (this.filters.narrows() ? `${figure(count)} of ${counted(all, noun)}` : counted(all, noun));
+    const titles = (docs) => new Set(docs.map(({ title }) => title)).size;
+    let status;
+    if (this.view.readsText) {
+      const all = this.library.isStored ? this.#chosenDocument?.passages.length ?? 0 : documents.reduce((sum, doc) => sum + doc.passages.length, 0);
+      status = `${counted(this.items.length, "frame")} in ${among(this.shown.size, all, "sentence")}`;
+    } else {
+      const all = titles(documents);
+      status = counted(this.events.length, "event") + (all > 1 ? ` in ${among(titles(this.events.map(({ doc }) => doc)), all, "document")}` : "");
+    }
+    byId("status").textContent = status;
+  }
+
+  get #chosenDocument() {
+    const { document: title } = this.filters.chosen;
+    return title ? this.library.documents.find((doc) => doc.title === title) : undefined;
   }
 
   draw() {
-    const nothing = this.filters.searching ? "Nothing matches. Clear a filter to see more." : "There are no frames to show.";
-    const root = byId("frames");
-    keepingFocus(root, () => fill(root, this.shown.size ? this.view.draw() : el("p.rc-empty", {}, nothing)));
+    const [root, doc, { view }] = [byId("frames"), this.#chosenDocument, this];
+    const isUnread = doc && !doc.outline;
+    if (isUnread) this.read(doc);
+    const isEmpty = view.readsText ? !this.shown.size : this.filters.narrows("about", "document") && !this.items.length;
+    const nothing = this.filters.narrows() ? "Nothing matches. Clear a filter to see more." : "There are no frames to show.";
+    keepingFocus(root, () => fill(root, isEmpty ? el("p.rc-empty", {}, isUnread ? "Reading the document…" : nothing) : view.draw()));
+    this.#showStatus();
+    remember({ view: this.state });
   }
 
-  reveal(passage) {
-    this.#tabs.value = "text";
+  /** Change some filters or the tab, as a step that Back undoes. */
+  go(filters, tab = this.#tabs.value) {
+    remember({}, "pushState");
+    this.show(this.library, { ...this.state, tab, filters: { ...this.filters.chosen, ...filters }, limits: { name: this.#limits.name } });
+  }
+
+  sort(order) {
+    [this.order, this.#limits.event] = [order, undefined];
     this.draw();
-    this.views.text.reveal(passage);
+  }
+
+  /** How many entries of a list are drawn. */
+  limit(noun) {
+    return this.#printing ? MOST_ENTRIES_PRINTED : this.#limits[noun] ?? ENTRIES_AT_FIRST;
+  }
+
+  /** The line under a list. The focus goes on to the first new entry, which has the key `noun-place`. */
+  more(noun, count, remark) {
+    const limit = this.limit(noun);
+    const showMore = () => {
+      this.#limits[noun] = 4 * limit;
+      this.draw();
+      byId("frames").querySelector(`[data-key="${noun}-${limit}"]`).focus();
+    };
+    return el(`p.rc-hint${count > limit ? ".rc-cut" : ""}`, {}, count > limit && `The first ${figure(limit)} of `, `${counted(count, noun)}. `, remark,
+      count > limit && button("Show more", showMore, { "data-key": `more-${noun}` }));
+  }
+
+  /** Go to an item's sentence. */
+  async follow({ doc, passage, event }) {
+    this.go(this.library.isStored ? { document: doc.title } : {}, "text");
+    if (!passage) await this.read(doc);
+    passage ??= doc.passages.find(({ start, end }) => start <= event.predicate_start && event.predicate_start < end);
+    if (this.shown.has(passage) && this.view === this.views.text) this.view.reveal(passage);
   }
 
   card(passage, frames, corner) {
-    const all = passage.sentence.frames;
-    const place = placeInFile(all[0]);
+    const place = placeInFile(passage.frames[0]);
     const card = el(`article.rc-sentence${passage.checked ? ".rc-checked" : ""}`, {},
-      el("header", {}, el("p.rc-text", { dir: "auto" }, readingOf(passage)), place && el("small.rc-soft", {}, place), corner),
+      el("header", {}, el("p.rc-text", { dir: passage.direction }, marked(passage, [], this.mentions.get(passage))), place && el("small.rc-soft", {}, place), corner),
       el("div", {},
         frames.map((frame) => drawFrame(passage, frame)),
-        !frames.length && el("p.rc-soft.rc-none", {}, all.length ? "The filters hide its frames." : "No predicates.")));
+        !frames.length && el("p.rc-soft.rc-none", {}, passage.frames.length ? "The filters hide its frames." : "No predicates.")));
     this.extendCard(card, passage, frames);
     return card;
   }
+}
+
+/** Each passage of a document that mentions a person, with those mentions. */
+function mentionsIn({ entities, passages }, person) {
+  const mentions = entities.filter((entity) => entity.person === person).flatMap((entity) => entity.mentions).sort(([a], [b]) => a - b);
+  let place = 0;
+  return [...Map.groupBy(mentions, ([start]) => {
+    while (place < passages.length - 1 && passages[place].end <= start) place++;
+    return passages[place];
+  })];
+}
+
+/** For a page with no server behind it. */
+export function showEmbedded(library) {
+  const results = new Results();
+  const restore = () => results.show(library, history.state?.view);
+  addEventListener("popstate", restore);
+  restore();
 }

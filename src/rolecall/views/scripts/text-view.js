@@ -1,15 +1,15 @@
 // The text as text. A sentence opens, where it stands, into a card with its frames.
 
 import { button, el, keepingFocus } from "./dom.js";
-import { textBetween } from "./passages.js";
 
 const MOST_FRAMES_OPEN_AT_FIRST = 24;
 const SENTENCES_A_BLOCK = 40; // The browser lays out only the blocks that are near the screen.
 
 export class TextView {
+  readsText = true;
   #results;
   #elements = new Map();
-  #open = new WeakMap();
+  #isOpen = new WeakMap();
   #openByDefault;
   #title; // Of the last passage drawn.
   #body;
@@ -17,12 +17,11 @@ export class TextView {
 
   constructor(results) {
     this.#results = results;
-    addEventListener("beforeprint", () => this.#drawRest());
   }
 
   /** The first screens are drawn now, and the rest in the moments after, so that a filter is quick. */
   draw() {
-    this.#openByDefault = this.#results.frameCount <= MOST_FRAMES_OPEN_AT_FIRST;
+    this.#openByDefault = this.#results.items.length <= MOST_FRAMES_OPEN_AT_FIRST;
     this.#elements.clear();
     this.#body = el("div");
     const waiting = (this.#waiting = [...this.#results.shown.keys()]);
@@ -40,14 +39,14 @@ export class TextView {
 
   #drawBlock() {
     const block = el("div.rc-block");
-    const { searching } = this.#results.filters;
+    const searching = this.#results.filters.narrows("document");
     let paragraph;
     for (const passage of this.#waiting.splice(0, SENTENCES_A_BLOCK)) {
-      const { title } = passage.outline;
+      const { title } = passage.doc;
       const isNewTitle = title && (!this.#elements.size || title !== this.#title);
-      if (isNewTitle) block.append(el("h2.rc-id", {}, title));
+      if (isNewTitle) block.append(el("h2.rc-id", { dir: "auto" }, title));
       if (!paragraph || searching || passage.opens_paragraph) {
-        paragraph = block.appendChild(el("div.rc-paragraph", { dir: "auto" }));
+        paragraph = block.appendChild(el("div.rc-paragraph", { dir: passage.direction }));
       }
       this.#elements.set(passage, this.#sentence(passage));
       paragraph.append(this.#elements.get(passage), " ");
@@ -56,15 +55,20 @@ export class TextView {
     this.#body.append(block);
   }
 
-  #drawRest() {
+  drawRest() {
     while (this.#waiting.length && this.#results.view === this) this.#drawBlock();
   }
 
   /** Open a sentence, and bring it to the screen. */
   reveal(passage) {
-    this.#drawRest();
+    while (!this.#elements.has(passage)) this.#drawBlock();
     this.#set(passage, true);
     this.#elements.get(passage).scrollIntoView({ block: "start" });
+  }
+
+  /** The passages that are drawn with their frames. */
+  get open() {
+    return [...this.#elements].filter(([, element]) => element.matches("article")).map(([passage]) => passage);
   }
 
   redraw(passage) {
@@ -75,41 +79,53 @@ export class TextView {
   }
 
   #set(passage, open) {
-    this.#open.set(passage, open);
+    this.#isOpen.set(passage, open);
     this.redraw(passage);
     const element = this.#elements.get(passage);
     (element.querySelector(".rc-close") ?? element).focus({ preventScroll: true });
   }
 
   #setAll(open) {
-    for (const passage of this.#results.shown.keys()) this.#open.set(passage, open);
+    for (const passage of this.#results.shown.keys()) this.#isOpen.set(passage, open);
     this.#results.draw();
   }
 
   #sentence(passage) {
     const frames = this.#results.shown.get(passage) ?? [];
-    if (!(this.#open.get(passage) ?? this.#openByDefault)) return this.#line(passage, frames);
+    if (!(this.#isOpen.get(passage) ?? this.#openByDefault)) {
+      return drawLine(this.#results, passage, frames, () => this.#set(passage, true));
+    }
     const close = button("×", () => this.#set(passage, false),
-      { class: "rc-quiet rc-close", "aria-label": "Close this sentence", "data-key": `close-${passage.number}` });
+      { class: "rc-quiet rc-close", "aria-label": "Close this sentence", "data-key": `close-${passage.key}` });
     return this.#results.card(passage, frames, close);
   }
+}
 
-  #line(passage, frames) {
+/** A sentence's text, with these frames' predicates in bold and these mentions marked. */
+export function marked(passage, frames, mentions = []) {
+  const predicates = frames.map(({ predicate }) => [predicate.start, predicate.end]);
+  const stretches = (spans, name, [from, to], inner) => {
     const parts = [];
-    let position = passage.sentence.start;
-    for (const { predicate } of frames) {
-      if (predicate.start < position) continue;
-      parts.push(textBetween(passage, position, predicate.start), el("b", {}, textBetween(passage, predicate.start, predicate.end)));
-      position = predicate.end;
+    let position = from;
+    for (const [start, end] of spans) {
+      if (start < position || end > to) continue;
+      parts.push(inner([position, start]), el(name, {}, inner([start, end])));
+      position = end;
     }
-    const onclick = () => getSelection().isCollapsed && this.#set(passage, true); // Not while selecting text.
-    const onkeydown = (event) => {
-      if (event.key !== "Enter" && event.key !== " ") return;
-      event.preventDefault();
-      this.#set(passage, true);
-    };
-    return el(`span.rc-line${passage.checked ? ".rc-checked" : ""}`,
-      { role: "button", tabindex: 0, "aria-expanded": "false", onclick, onkeydown },
-      parts, textBetween(passage, position, passage.sentence.end));
-  }
+    return [parts, inner([position, to])];
+  };
+  return stretches(mentions, "mark", [passage.start, passage.end], (part) =>
+    stretches(predicates, "b", part, ([start, end]) => passage.between(start, end)));
+}
+
+export function drawLine(results, passage, frames, open) {
+  const onkeydown = (event) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    open();
+  };
+  return el(`span.rc-line${passage.checked ? ".rc-checked" : ""}`,
+    // A click does not open it while text is being selected.
+    { role: "button", tabindex: 0, "aria-expanded": "false", "data-key": `line-${passage.key}`, onclick: () => getSelection().isCollapsed && open(), onkeydown },
+    marked(passage, frames, results.mentions.get(passage)));
 }

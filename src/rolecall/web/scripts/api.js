@@ -2,6 +2,9 @@
 
 const TOO_LARGE = "It is too large for this page. Split it, use `rolecall label`, or raise `--max-bytes`.";
 
+/** A failure that may pass: the server is down or busy. */
+export class Unanswered extends Error {}
+
 /** Post a file, or anything else as JSON. */
 export async function ask(route, sent, signal) {
   const body = sent instanceof Blob ? sent : JSON.stringify(sent);
@@ -11,25 +14,23 @@ export async function ask(route, sent, signal) {
     content = await response.blob();
   } catch {
     signal?.throwIfAborted();
-    throw new Error("The server did not answer. Start `rolecall serve` again, and try once more.");
+    throw new Unanswered("The server did not answer. Start `rolecall serve` again.");
   }
   if (response.ok) return content;
+  const Failure = response.status > 501 ? Unanswered : Error;
   if (content.type !== "application/json") {
-    throw new Error(`The server failed (${response.status}). The terminal that runs it may say why.`);
+    throw new Failure(`The server failed (${response.status}). The terminal that runs it may say why.`);
   }
-  throw new Error(response.status === 413 ? TOO_LARGE : `${JSON.parse(await content.text()).detail}.`);
+  throw new Failure(response.status === 413 ? TOO_LARGE : `${JSON.parse(await content.text()).detail}.`);
 }
 
-export const askJson = async (route, sent) => JSON.parse(await (await ask(route, sent)).text());
+export const askText = async (...request) => (await ask(...request)).text();
+export const askJson = async (...request) => JSON.parse(await askText(...request));
 
-/** Passages of one document as web/drafts.py reads them. `shown` has the frames that pass the filters. */
-export function draftOf(passages, shown) {
-  return {
-    record: passages[0].outline.record,
-    passages: passages.map((passage) => ({
-      sentence: passage.sentence,
-      checked: passage.checked,
-      shown: shown?.get(passage)?.map(({ predicate }) => predicate.index),
-    })),
-  };
-}
+/** A document, or some passages of it, as web/drafts.py reads them. */
+export const draftOf = (doc, passages = doc.passages) => ({
+  record: doc.outline.record,
+  title: doc.title || null,
+  passages: passages.map(({ sentence, frames, checked, corrected }) => ({ sentence, frames, checked, corrected })),
+  links: passages.flatMap(({ links = [] }) => links),
+});

@@ -1,41 +1,48 @@
-// The senses and roles that a correction chooses among, as menus.
+// The senses, kinds and roles that a correction chooses among, as menus.
 
 import { el, fill } from "../../views/scripts/dom.js";
-import { embedded } from "../../views/scripts/passages.js";
+import { GENERAL_ROLES } from "../../views/scripts/filters.js";
 import { askJson } from "./api.js";
 import { PARTICLE } from "./edits.js";
-import { complain } from "./notices.js";
+import { attempt } from "./notices.js";
+import { typeAhead } from "./type-ahead.js";
 
-const GENERAL_ROLES = Object.fromEntries(embedded("roles")[0]);
+const KINDS = ["verb", "noun", "adjective", "auxiliary"];
 const sensesAskedFor = new Map();
+const sensesKnown = new Map();
 
-function sensesOf({ text, lemma = text, roleset }) {
-  if (!sensesAskedFor.has(lemma)) {
-    sensesAskedFor.set(lemma, askJson("senses", { lemma, roleset }).catch((error) => {
-      sensesAskedFor.delete(lemma);
-      complain("The word's senses cannot be listed")(error);
-      return [];
+const wordsFor = ({ text, lemma = text, roleset }) => [lemma, roleset?.replace(/\.\w+$/, "") ?? lemma];
+
+function sensesOf(predicate) {
+  const key = String(wordsFor(predicate));
+  if (!sensesAskedFor.has(key)) {
+    sensesAskedFor.set(key, attempt("The word's senses cannot be listed", askJson("senses", wordsFor(predicate))).then((senses) => {
+      if (senses) sensesKnown.set(key, senses);
+      else sensesAskedFor.delete(key);
+      return senses ?? [];
     }));
   }
-  return sensesAskedFor.get(lemma);
+  return sensesAskedFor.get(key);
 }
 
-const option = (value, words) => el("option", { value }, words ? `${value}: ${words}` : value);
+const option = (value, words, attributes) => el("option", { value, ...attributes }, words ? `${value}: ${words}` : value);
 
 /** A menu that works at once, and gets its full options when the senses have come. */
 function menu(predicate, optionsOf, chosen, attributes) {
-  const select = el("select", attributes);
+  const select = typeAhead(el("select", attributes));
   const offer = (senses, value) => {
     fill(select, optionsOf(senses)).value = value;
     if (select.selectedIndex < 0) select.prepend(option(value)); // A label from elsewhere stays as it is.
     select.value = value;
   };
-  offer([], chosen);
-  sensesOf(predicate).then((senses) => offer(senses, select.value));
+  const known = sensesKnown.get(String(wordsFor(predicate)));
+  offer(known ?? [], chosen);
+  if (!known) sensesOf(predicate).then((senses) => offer(senses, select.value));
   return select;
 }
 
-const senseOptions = (senses) => senses.map(({ id, gloss, hint }) => option(id, gloss || hint));
+export const senseInWords = ({ gloss, hint }) => gloss || hint;
+const senseOptions = (senses) => senses.map((sense) => option(sense.id, senseInWords(sense)));
 
 function roleOptions(senses, roleset) {
   const own = senses.find(({ id }) => id === roleset)?.roles ?? {};
@@ -47,13 +54,17 @@ function roleOptions(senses, roleset) {
     group(`Roles of ${roleset}`, Object.entries(own)),
     group("Modifiers", others.filter(([role]) => role.startsWith("ARGM"))),
     group("General roles", others.filter(([role]) => !role.startsWith("ARGM"))),
-    group("Part of the predicate", [[PARTICLE, "particle, as the “up” of “pick it up”"]]),
     group("An argument continued", roles, "C-"),
     group("“Who”, “which” or “that”, referring to", roles, "R-"),
+    // Last, since choosing it ends the argument, and the arrow keys choose all that they pass.
+    group("Part of the predicate", [[PARTICLE, "particle, as the “up” of “pick it up”"]]),
   ];
 }
 
 export const senseMenu = (predicate, attributes) => menu(predicate, senseOptions, predicate.roleset ?? "", attributes);
+
+export const kindMenu = (predicate, attributes) =>
+  menu(predicate, () => KINDS.map((kind) => option(kind)), predicate.kind ?? "verb", attributes);
 
 export const roleMenu = (predicate, role, attributes) =>
   menu(predicate, (senses) => roleOptions(senses, predicate.roleset), role, attributes);

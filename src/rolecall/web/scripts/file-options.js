@@ -17,7 +17,7 @@ export function askForOption({ message }, retry) {
     event.preventDefault();
     retry({ [name]: field.value });
   };
-  notify(`The file was not opened: ${cause}.`, "failed",
+  notify(name, `The file was not opened: ${cause}.`, "failed",
     el("form", { onsubmit }, el("label", {}, QUESTIONS[name].label, " ", field), el("button", {}, "Open")));
   field.focus();
   return true;

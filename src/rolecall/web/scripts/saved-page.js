@@ -1,20 +1,28 @@
 // The browser's "Save page" keeps the page's elements, so the results are kept among them.
 
-import { embedded, passagesOf } from "../../views/scripts/passages.js";
+const MILLISECONDS_AFTER_DRAWING = 300;
+const blocks = new Map();
+let embedding;
 
-export function embed(name, json) {
-  const block = document.querySelector(`script[data-holds="${name}"]`) ?? document.createElement("script");
-  block.type = "application/json";
-  block.dataset.holds = name;
-  block.text = json.replaceAll("<", "\\u003c");
-  document.body.append(block);
+/** Soon, and one at a time, since it must not hold up what the user sees. */
+function embedWaiting() {
+  const [doc, block] = [...blocks].find(([, each]) => !each.text) ?? [];
+  if (!doc) return;
+  block.text = JSON.stringify(doc).replaceAll("<", "\\u003c");
+  block.dataset.holds = "outline";
+  setTimeout(embedWaiting);
 }
 
-/** The passages of a page that was saved. None in a page that has just come from the server. */
-export function savedPassages() {
-  const [answer] = embedded("answer");
-  if (!answer) return undefined;
-  const passages = passagesOf(answer.outlines);
-  for (const state of embedded("corrections").flat()) Object.assign(passages[state.number], state);
-  return passages;
+export function embedDocument(doc) {
+  if (!blocks.has(doc)) blocks.set(doc, document.body.appendChild(Object.assign(document.createElement("script"), { type: "application/json" })));
+  delete blocks.get(doc).dataset.holds;
+  blocks.get(doc).text = "";
+  clearTimeout(embedding);
+  embedding = setTimeout(embedWaiting, MILLISECONDS_AFTER_DRAWING);
+}
+
+export function embedLibrary({ documents }) {
+  for (const block of blocks.values()) block.remove();
+  blocks.clear();
+  for (const doc of documents) if (doc.outline) embedDocument(doc);
 }

@@ -7,6 +7,7 @@ import { predicateParts } from "../../views/scripts/passages.js";
 export class WordStrip {
   #anchor; // Where the selection began, if there is one.
   #cursor = 0;
+  #step; // From a word to the one on its right.
   #pressed;
   #onselect;
   #words = [];
@@ -25,7 +26,8 @@ export class WordStrip {
     this.#anchor = undefined;
   }
 
-  draw(tokens, frame) {
+  draw({ tokens, direction }, frame) {
+    this.#step = direction === "rtl" ? -1 : 1;
     const roles = [];
     for (const { role, tokens: [first, stop] } of frame?.arguments ?? []) {
       for (let index = first; index < stop; index++) roles[index] = role;
@@ -42,7 +44,7 @@ export class WordStrip {
         onpointerenter: (event) => event.buttons === 1 && this.#pressed !== undefined && this.#select(this.#pressed, index),
       }, text));
     this.#paint();
-    return el("div.words", { role: "group", "aria-label": "Words", onpointerleave: () => (this.#pressed = undefined) }, this.#words);
+    return el("div.words", { dir: direction, role: "group", "aria-label": "Words", onpointerleave: () => (this.#pressed = undefined) }, this.#words);
   }
 
   /** A first click selects a word and a second the run up to another, which needs no Shift key. */
@@ -55,8 +57,9 @@ export class WordStrip {
 
   #key(index, event) {
     const last = this.#words.length - 1;
-    const target = { ArrowLeft: Math.max(index - 1, 0), ArrowRight: Math.min(index + 1, last), Home: 0, End: last }[event.key];
-    if (target === undefined || event.altKey) return;
+    const wanted = { ArrowLeft: index - this.#step, ArrowRight: index + this.#step, Home: 0, End: last }[event.key];
+    if (wanted === undefined || event.altKey) return;
+    const target = Math.min(Math.max(wanted, 0), last);
     event.preventDefault();
     this.#select(event.shiftKey ? (this.#anchor ?? index) : target, target);
   }
