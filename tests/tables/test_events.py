@@ -29,7 +29,7 @@ def test_a_light_verb_folds_into_its_noun_before_any_filter():
     )
     (row,) = rolecall.event_rows(document, lemma="decide")
     assert (row["who"], row["did"], row["what"]) == ("Lee", "made decision", "a decision on it")
-    assert (row["roleset"], row["negated"], row["others"]) == ("decide.01", True, {})
+    assert (row["roleset"], row["negated"], row["others"]) == ("decide.01", True, None)
 
 
 def test_continuations_are_joined():
@@ -42,7 +42,7 @@ def test_continuations_are_joined():
 def test_a_relative_pronoun_gives_way(antecedent):
     frame = (5, "grow.01", *antecedent, ("R-ARG0", 4, 5))
     (row,) = rolecall.event_rows(annotated("Meet the firm , which grew", frame))
-    assert (row["who"], row["others"]) == ("the firm", {})
+    assert (row["who"], row["others"]) == ("the firm", None)
 
 
 def test_who_acquired_what_from_the_command_line():

@@ -66,7 +66,8 @@ def test_no_filter_changes_a_row_directly_or_through_a_record(documents, first, 
         assert_among(rows(documents, **first), rows(documents))
         assert_among(rows(twice), rows(once))
         assert_among(rows(once), rows(documents))
-    assert list(rolecall.event_rows(once)) == list(rolecall.event_rows(documents, **first))
+    if "role" not in first:  # An event has the roles of all its frames.
+        assert list(rolecall.event_rows(once)) == list(rolecall.event_rows(documents, **first))
 
 
 @pytest.mark.parametrize("trees", [True, False])

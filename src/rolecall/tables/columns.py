@@ -20,6 +20,13 @@ class Cell(list):  # type: ignore[type-arg]
         return hash(repr(self))
 
 
+class Roles(dict[str, str]):
+    """A dictionary with a hash, for the same reason."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+
 class Joined(Cell):
     """A list of ours, which a file shows with "; " between. A user's list stays JSON."""
 

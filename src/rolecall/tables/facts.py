@@ -14,7 +14,7 @@ from rolecall.lang.en.amounts import Amount, amount_of
 from rolecall.lang.en.relative_dates import Tense
 from rolecall.lang.en.timeline import Timeline
 from rolecall.lang.languages import is_english
-from rolecall.tables.columns import Row, frame_cells
+from rolecall.tables.columns import Roles, Row, frame_cells
 from rolecall.tables.names import PROPER_TAGS, is_called, name_key, names_of
 from rolecall.text.broken import as_read
 
@@ -99,6 +99,7 @@ def facts(document: Document, every: bool = False) -> Iterator[Fact]:
         for event in by_sentence.pop(sentence.start, ()):
             row = event.cells | frame_cells(document, event.frame)
             row |= {"date": None, "amount": None, "unit": None}
+            row["others"] = Roles(row["others"]) if row["others"] else None
             if event.number and is_english(document.language):
                 times = [(phrase.start, phrase.text) for phrase in event.phrases.get("when", ())]
                 row["date"] = timeline.date_of(times, _tense(event))

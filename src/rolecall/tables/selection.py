@@ -99,7 +99,7 @@ class Selection:
 
     def keeps(self, fact: Fact) -> bool:
         return not self or (
-            any(map(self.matches, fact.frames))
+            self.matches(*fact.frames)
             and self.keeps_row(fact.row)
             and (not self.who or any(fact.has(name, fact.doers) for name in self.who))
             and (not self.about or any(fact.has(name, fact.participants) for name in self.about))
@@ -119,12 +119,16 @@ class Selection:
             not self.duties or row["duty"] in self.duties
         )
 
-    def matches(self, frame: Frame) -> bool:
+    def matches(self, *frames: Frame) -> bool:
+        """Whether one of an event's frames passes, with the roles of them all."""
+        roles = {argument.role.upper() for frame in frames for argument in frame.arguments}
+        return self.roles <= roles and any(map(self._is_wanted, frames))
+
+    def _is_wanted(self, frame: Frame) -> bool:
         predicate = frame.predicate
         return (
             (not self.lemmas or not self.lemmas.isdisjoint(lemmas_of(frame)))
             and (not self.rolesets or (predicate.roleset or "").lower() in self.rolesets)
-            and self.roles <= {argument.role.upper() for argument in frame.arguments}
             and (predicate.confidence is None or predicate.confidence >= self.min_confidence)
         )
 
@@ -132,15 +136,14 @@ class Selection:
         """The document with the frames that pass. The others move to each sentence's `context`."""
         if not self:
             return document
-        is_kept = self.matches
         if self.reads_events:
             kept = filter(self.keeps, facts(document))
-            starts = {frame.predicate.start for fact in kept for frame in fact.frames}
-
-            def is_kept(frame: Frame) -> bool:
-                return frame.predicate.start in starts and self.matches(frame)
-
-        return replace(document, sentences=[keep_frames(s, is_kept) for s in document.sentences])
+            frames = [frame for fact in kept for frame in fact.frames if self._is_wanted(frame)]
+        else:
+            frames = list(filter(self.matches, document.frames))
+        wanted = set(map(id, frames))
+        sentences = [keep_frames(s, lambda frame: id(frame) in wanted) for s in document.sentences]
+        return replace(document, sentences=sentences)
 
     def watching(self, documents: Iterable[Document]) -> Iterator[Document]:
         """The documents as they are, and at the end a warning of each name that none has."""

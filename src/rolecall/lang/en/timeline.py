@@ -22,7 +22,8 @@ _DEADLINE = re.compile(
 _ELSEWHEN = re.compile(
     r"\b(?:(?:before|after|following|prior to|ahead of|than)"
     r"(?= (?!yesterday|tomorrow|(?:day|night|morning|week|month|year)\b))"
-    r"|since|(?<= )when|while|as|once|if|unless|between|every|each|within|(?:earlie|late)(?:r|st) of)\b"
+    r"|since|(?<= )when|while|as|once|if|unless|between|every|each|within"
+    r"|(?:earlie|late)(?:r|st) of)\b"
 )
 _DISTANCE_FROM = re.compile(r"[^,]*\b(?:day|week|month|year)s? $")
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?"
