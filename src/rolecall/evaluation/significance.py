@@ -47,13 +47,13 @@ def bootstrap_interval(
 
 
 def paired_test(first: Sequence[int], second: Sequence[int], samples: int, seed: int) -> float:
-    """The two-sided p-value of the gap in F1, by swapping the systems' sentences at random."""
+    """The two-sided p-value of the difference in F1, by swapping sentences at random."""
     ours, theirs = _by_sentence(first), _by_sentence(second)
     our_total, their_total = ours.sum(axis=0), theirs.sum(axis=0)
     observed = abs(_f1(our_total) - _f1(their_total))
     random, as_large = np.random.default_rng(seed), 0
     for rows in _rounds(samples, len(ours)):
         moved = (random.random((rows, len(ours))) < 0.5) @ (theirs - ours)  # [rows, 3]
-        gaps = abs(_f1(our_total + moved) - _f1(their_total - moved))
-        as_large += int((gaps >= observed - 1e-9).sum())
+        differences = abs(_f1(our_total + moved) - _f1(their_total - moved))
+        as_large += int((differences >= observed - 1e-9).sum())
     return (as_large + 1) / (samples + 1)

@@ -6,7 +6,7 @@ from helpers import assert_refused, frame_of, records, roles, run, toy_corpus
 from tiny import save, train, trainer_of
 
 import rolecall
-from rolecall.systems.published.base import Passage
+from rolecall.systems.published.base import SentenceWindow, padded
 from rolecall.systems.published.lisa.network import Bilinear, given_heads
 from rolecall.training.recipe import Schedule
 from rolecall.training.trainer import rate_factor
@@ -42,7 +42,7 @@ def test_padding_changes_nothing(toy_data, toy_encoder, tmp_path, contextual):
     changes = [f"model.encoder={toy_encoder}"] * contextual
     network = trainer_of("lisa", toy_data, tmp_path, *changes).system.network.eval()
     sentences = sorted((d.sentences[0] for d in toy_corpus(9, 0)), key=lambda s: len(s.tokens))
-    short, long = Passage.whole(sentences[0]), Passage.whole(sentences[-1])
+    short, long = SentenceWindow.whole(sentences[0]), SentenceWindow.whole(sentences[-1])
     together = network([long, short]).states[1:, : len(short.tokens)]
     torch.testing.assert_close(together, network([short]).states)
 
@@ -58,15 +58,16 @@ def test_it_gives_its_tags_and_tree_and_sa_gives_no_tree(models):
     assert [token.pos for token in tokens] == ["NNP", "VBD", "DT", "NN", "."]
     assert [token.head for token in tokens] == [1, -1, 3, 1, 1]
     assert [token.relation for token in tokens] == ["nsubj", "root", "det", "obj", "punct"]
-    for option in ({"trees": True}, {"syntax": "input"}):
-        with pytest.raises(rolecall.ModelError):
-            rolecall.load(models["sa"], **option)
+    tokens = rolecall.load(models["sa"]).label_tokens(WORDS).sentences[0].tokens
+    assert {token.head for token in tokens} == {None}
+    with pytest.raises(rolecall.ModelError):
+        rolecall.load(models["sa"], syntax="input")
 
 
 def test_an_injected_parse_changes_the_roles_scores(models):
     network = rolecall.load(models["lisa"]).engine.annotator._network
-    batch = [Passage.whole(toy_corpus(1, seed=0)[0].sentences[0])]
-    gold = given_heads(batch, "cpu")
+    batch = [SentenceWindow.whole(toy_corpus(1, seed=0)[0].sentences[0])]
+    gold = padded(map(given_heads, batch), torch.device("cpu"))
     own, right, wrong = (
         network.role_scores(network(batch, heads).states, [(0, 1)])
         for heads in (None, gold, torch.zeros_like(gold))

@@ -40,7 +40,7 @@ class SharedSettings(Struct, forbid_unknown_fields=True, kw_only=True):
     """The most tokens in a training sentence."""
 
 
-class Passage(NamedTuple):
+class SentenceWindow(NamedTuple):
     """A sentence, or one window of a long one. Windows keep time linear in length."""
 
     text: str
@@ -50,18 +50,18 @@ class Passage(NamedTuple):
     """The tokens that it centres best, and so labels."""
 
     @classmethod
-    def whole(cls, sentence: Sentence) -> "Passage":
+    def whole(cls, sentence: Sentence) -> "SentenceWindow":
         return cls("", sentence, range(len(sentence.tokens)), range(len(sentence.tokens)))
 
 
-def passages(sentences: Iterable[tuple[str, Sentence]]) -> Iterator[Passage]:
+def sentence_windows(sentences: Iterable[tuple[str, Sentence]]) -> Iterator[SentenceWindow]:
     for text, sentence in sentences:
         for window in windows([1] * len(sentence.tokens), WINDOW_TOKENS):
-            yield Passage(text, sentence, *window)
+            yield SentenceWindow(text, sentence, *window)
 
 
 class Query(NamedTuple):
-    """A predicate in its passage."""
+    """A predicate in its window."""
 
     text: str
     sentence: Sentence
@@ -73,25 +73,30 @@ class Query(NamedTuple):
         return cls("", instance, instance.frames[0].predicate.index, range(len(instance.tokens)))
 
 
-Stretch = TypeVar("Stretch", Passage, Query)
+Item = TypeVar("Item", SentenceWindow, Query)
 
 
-def batches(stretches: Iterable[Stretch]) -> list[list[Stretch]]:
-    return length_batches(stretches, lambda stretch: len(stretch.tokens), _BATCH_TOKENS)
+def batches(items: Iterable[Item]) -> list[list[Item]]:
+    return length_batches(items, lambda item: len(item.tokens), _BATCH_TOKENS)
 
 
-def tokens_of(stretch: Passage | Query) -> list[Token]:
-    return stretch.sentence.tokens[stretch.tokens.start : stretch.tokens.stop]
+def tokens_of(item: SentenceWindow | Query) -> list[Token]:
+    return item.sentence.tokens[item.tokens.start : item.tokens.stop]
 
 
-def words_of(stretch: Passage | Query) -> list[str]:
-    return [token.text for token in tokens_of(stretch)]
+def words_of(item: SentenceWindow | Query) -> list[str]:
+    return [token.text for token in tokens_of(item)]
 
 
 def padded(rows: Iterable[Sequence[int]], device: torch.device, fill: int = 0) -> Tensor:
     rows = list(rows)
     width = max(map(len, rows))
-    return torch.tensor([[*row, *[fill] * (width - len(row))] for row in rows], device=device)
+    return sent(torch.tensor([[*row, *[fill] * (width - len(row))] for row in rows]), device)
+
+
+def sent(values: Tensor, device: torch.device) -> Tensor:
+    """On the device. A plain copy would first wait for all the work that a GPU has queued."""
+    return values.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else values
 
 
 def token_loss(

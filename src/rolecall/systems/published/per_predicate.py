@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from rolecall.document import Sentence
-from rolecall.systems.published.base import PublishedSystem, Query, passages
+from rolecall.systems.published.base import PublishedSystem, Query, sentence_windows
 
 
 class PerPredicateSystem(PublishedSystem):
@@ -22,5 +22,5 @@ class PerPredicateSystem(PublishedSystem):
 def queries_of(sentences: Iterable[tuple[str, Sentence]]) -> Iterator[Query]:
     for pair in sentences:
         predicates = set(pair[1].predicates or ())
-        for text, sentence, tokens, owned in passages([pair]):
+        for text, sentence, tokens, owned in sentence_windows([pair]):
             yield from (Query(text, sentence, i, tokens) for i in owned if i in predicates)

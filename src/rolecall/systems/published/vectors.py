@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
@@ -27,6 +28,7 @@ _NUMBER = re.compile(r"[-+]?\d*\.?\d+([eE][-+]?\d+)?")
 _LONGEST_LINE = 1 << 20
 
 
+@lru_cache(1 << 16)
 def word_key(text: str) -> str:
     word = normalise(text).lower()
     if _INTEGER.fullmatch(word):

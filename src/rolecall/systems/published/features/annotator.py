@@ -15,11 +15,11 @@ from rolecall.runtime.folder import ModelFolder
 from rolecall.syntax.phrases import Node, leaves_of
 from rolecall.systems.published.base import (
     VOCABULARY,
-    Passage,
     PublishedAnnotator,
+    SentenceWindow,
     batches,
-    passages,
     restore,
+    sentence_windows,
     tokens_of,
 )
 from rolecall.systems.published.features.candidates import Features, lemma_key
@@ -82,7 +82,10 @@ class FeatureAnnotator(PublishedAnnotator):
 
     def _parse(self, sentences: Sequence[tuple[str, Sentence]]) -> None:
         """Each part of a long sentence gets a tree of its own."""
-        parts = (Passage(p.text, p.sentence, p.owned, p.owned) for p in passages(sentences))
+        parts = (
+            SentenceWindow(p.text, p.sentence, p.owned, p.owned)
+            for p in sentence_windows(sentences)
+        )
         for batch in batches(part for part in parts if part.tokens):
             trees = self._network.parser.parse(list(map(tokens_of, batch)))
             for part, tree in zip(batch, trees, strict=True):

@@ -14,8 +14,8 @@ from rolecall.systems.published.base import (
     PublishedAnnotator,
     Query,
     batches,
-    passages,
     restore,
+    sentence_windows,
 )
 from rolecall.systems.published.highway.network import Network, Settings, Vocabulary
 from rolecall.systems.published.per_predicate import queries_of
@@ -30,7 +30,9 @@ class HighwayAnnotator(PublishedAnnotator):
         self.bio_roles = vocabulary.roles
 
     def annotate(self, sentences: Sequence[tuple[str, Sentence]], options: Options) -> None:
-        for batch in batches(passages(pair for pair in sentences if pair[1].predicates is None)):
+        for batch in batches(
+            sentence_windows(pair for pair in sentences if pair[1].predicates is None)
+        ):
             chosen = self._network.predicate_scores(batch).argmax(dim=2).tolist()
             for (_, sentence, tokens, owned), row in zip(batch, chosen, strict=True):
                 sentence.predicates = sentence.predicates or []

@@ -8,7 +8,14 @@ from msgspec import Struct
 from torch import Tensor, nn
 
 from rolecall.systems.common.layers import mirrored
-from rolecall.systems.published.base import Passage, Query, SharedSettings, padded, words_of
+from rolecall.systems.published.base import (
+    Query,
+    SentenceWindow,
+    SharedSettings,
+    padded,
+    sent,
+    words_of,
+)
 from rolecall.systems.published.highway.cell import HighwayLayer
 from rolecall.systems.published.senses import UsualSenses
 from rolecall.systems.published.vectors import Numbering, WordTable
@@ -85,12 +92,12 @@ class Network(nn.Module):
         scores: Tensor = self.tagger(inputs, lengths)
         return scores
 
-    def predicate_scores(self, passages: Sequence[Passage]) -> Tensor:
-        """[passages, tokens, 2]"""
-        words, lengths = self._words(passages)
+    def predicate_scores(self, windows: Sequence[SentenceWindow]) -> Tensor:
+        """[windows, tokens, 2]"""
+        words, lengths = self._words(windows)
         scores: Tensor = self.detector(self.detector_words(words), lengths)
         return scores
 
-    def _words(self, stretches: Sequence[Passage | Query]) -> tuple[Tensor, Tensor]:
-        words = self.numbering(map(words_of, stretches))
-        return words, words.new_tensor([len(stretch.tokens) for stretch in stretches])
+    def _words(self, items: Sequence[SentenceWindow | Query]) -> tuple[Tensor, Tensor]:
+        words = self.numbering(map(words_of, items))
+        return words, sent(torch.tensor([len(one.tokens) for one in items]), words.device)

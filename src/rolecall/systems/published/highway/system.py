@@ -10,7 +10,7 @@ from rolecall.document import Sentence
 from rolecall.runtime.folder import ModelFolder
 from rolecall.syntax.conversion import as_spans
 from rolecall.systems.common.labels import frame_tags, numbered, span_roles
-from rolecall.systems.published.base import Passage, Query, token_loss
+from rolecall.systems.published.base import Query, SentenceWindow, token_loss
 from rolecall.systems.published.highway.annotator import HighwayAnnotator
 from rolecall.systems.published.highway.network import Network, Settings, Vocabulary
 from rolecall.systems.published.per_predicate import PerPredicateSystem
@@ -51,17 +51,17 @@ class HighwaySystem(PerPredicateSystem):
         if framed := [sentence for sentence in sentences if sentence.frames]:
             tags = (frame_tags(s.frames[0], self._roles, len(s.tokens)) for s in framed)
             loss = loss + token_loss(self.network.tag_scores(list(map(Query.of, framed))), tags)
-        if whole := list(filter(_teaches_detection, sentences)):
-            passages = list(map(Passage.whole, whole))
-            flags = ([int(i in (p.sentence.predicates or ())) for i in p.tokens] for p in passages)
-            loss = loss + token_loss(self.network.predicate_scores(passages), flags)
+        if whole := list(filter(_trains_detector, sentences)):
+            windows = list(map(SentenceWindow.whole, whole))
+            flags = ([int(i in (p.sentence.predicates or ())) for i in p.tokens] for p in windows)
+            loss = loss + token_loss(self.network.predicate_scores(windows), flags)
         return loss
 
     def annotator(self) -> HighwayAnnotator:
         return HighwayAnnotator(self.network, self.vocabulary)
 
 
-def _teaches_detection(instance: Sentence) -> bool:
+def _trains_detector(instance: Sentence) -> bool:
     """True of one instance of each sentence that has all its predicates labelled."""
     own = [frame.predicate.index for frame in instance.frames]
     return not instance.partial and own == (instance.predicates or [])[:1]

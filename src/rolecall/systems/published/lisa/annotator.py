@@ -16,12 +16,12 @@ from rolecall.syntax.dependencies import has_tree
 from rolecall.systems.common.labels import numbered
 from rolecall.systems.published.base import (
     VOCABULARY,
-    Passage,
     PublishedAnnotator,
+    SentenceWindow,
     batches,
     padded,
-    passages,
     restore,
+    sentence_windows,
 )
 from rolecall.systems.published.lisa.network import (
     Network,
@@ -56,10 +56,9 @@ class LisaAnnotator(PublishedAnnotator):
                     f"the input's trees were asked for, and {words!r} has none; "
                     "give CoNLL-U, or --parses"
                 )
-        for batch in batches(passages(sentences)):
-            heads = (
-                given_heads(batch, self._network.transitions.device) if self.reads_heads else None
-            )
+        for batch in batches(sentence_windows(sentences)):
+            device = self._network.transitions.device
+            heads = padded(map(given_heads, batch), device) if self.reads_heads else None
             encoded = self._network(batch, heads)
             if self._network.parser and heads is None:
                 self._parse(batch, self._network.parser, encoded.arcs, encoded.parser_states)
@@ -68,7 +67,9 @@ class LisaAnnotator(PublishedAnnotator):
                 part = found[start : start + _PREDICATES_AT_ONCE]
                 self._add_frames(batch, encoded.states, part, options)
 
-    def _tag(self, batch: Sequence[Passage], scores: Tensor) -> list[tuple[int, int, float | None]]:
+    def _tag(
+        self, batch: Sequence[SentenceWindow], scores: Tensor
+    ) -> list[tuple[int, int, float | None]]:
         """Set parts of speech, and return each predicate's row, place and probability."""
         joint = scores.float().softmax(dim=2).cpu().numpy()
         pos, odds = (joint @ self._to_pos).argmax(axis=2), joint @ self._to_predicate
@@ -84,7 +85,7 @@ class LisaAnnotator(PublishedAnnotator):
         return found
 
     def _parse(
-        self, batch: Sequence[Passage], parser: Parser, arcs: Tensor, states: Tensor
+        self, batch: Sequence[SentenceWindow], parser: Parser, arcs: Tensor, states: Tensor
     ) -> None:
         """Each window of a long sentence gets a tree of its own."""
         rows, scores = [], arcs.log_softmax(dim=2).cpu().numpy()
@@ -104,7 +105,7 @@ class LisaAnnotator(PublishedAnnotator):
 
     def _add_frames(
         self,
-        batch: Sequence[Passage],
+        batch: Sequence[SentenceWindow],
         states: Tensor,
         found: Sequence[tuple[int, int, float | None]],
         options: Options,

@@ -10,7 +10,14 @@ from torch import Tensor, nn
 
 from rolecall.document import ROOT
 from rolecall.systems.common.layers import PooledDropout, RoundedLinear, take
-from rolecall.systems.published.base import Passage, SharedSettings, padded, tokens_of, words_of
+from rolecall.systems.published.base import (
+    SentenceWindow,
+    SharedSettings,
+    padded,
+    sent,
+    tokens_of,
+    words_of,
+)
 from rolecall.systems.published.lisa.inputs import ContextualInput, StaticInput
 from rolecall.systems.published.senses import UsualSenses
 from rolecall.systems.system import Rate, Weight, Width
@@ -61,21 +68,17 @@ class Vocabulary(Struct):
 
 
 class Encoded(NamedTuple):
-    tags: Tensor  # [passages, tokens, tags]
-    arcs: Tensor | None  # [passages, dependents, heads]; the root's head is itself
-    parser_states: Tensor  # [passages, tokens, width]
-    states: Tensor  # [passages, tokens, width]
+    tags: Tensor  # [windows, tokens, tags]
+    arcs: Tensor | None  # [windows, dependents, heads]; the root's head is itself
+    parser_states: Tensor  # [windows, tokens, width]
+    states: Tensor  # [windows, tokens, width]
 
 
-def given_heads(passages: Sequence[Passage], device: torch.device) -> Tensor:
-    """[passages, tokens]. The root points to itself, as does a token headed outside its window."""
-
-    def row(passage: Passage) -> list[int]:
-        heads = (ROOT if token.head is None else token.head for token in tokens_of(passage))
-        tokens = passage.tokens
-        return [head - tokens.start if head in tokens else own for own, head in enumerate(heads)]
-
-    return padded(map(row, passages), device)
+def given_heads(window: SentenceWindow) -> list[int]:
+    """The root points to itself, as does a token headed outside its window."""
+    heads = (ROOT if token.head is None else token.head for token in tokens_of(window))
+    tokens = window.tokens
+    return [head - tokens.start if head in tokens else own for own, head in enumerate(heads)]
 
 
 def _with_one(vectors: Tensor) -> Tensor:
@@ -214,11 +217,11 @@ class Network(nn.Module):
         self.distances = _distance_bias(settings, tags)
         self.register_buffer("transitions", torch.zeros(tags, tags))
 
-    def forward(self, passages: Sequence[Passage], heads: Tensor | None = None) -> Encoded:
-        """With `heads` [passages, tokens], the syntax head attends to those, not by the parser."""
-        states = self.project(self.input(list(map(words_of, passages))))
-        states = states + _positions(*states.shape[1:]).to(states.device)
-        padding = padded(([0] * len(p.tokens) for p in passages), states.device, 1).bool()
+    def forward(self, windows: Sequence[SentenceWindow], heads: Tensor | None = None) -> Encoded:
+        """With `heads` [windows, tokens], the syntax head attends to those, not by the parser."""
+        states = self.project(self.input(list(map(words_of, windows))))
+        states = states + sent(_positions(*states.shape[1:]), states.device)
+        padding = padded(([0] * len(p.tokens) for p in windows), states.device, 1).bool()
         arcs, parse, parser_states = None, None, states
         for depth, layer in enumerate(self.layers, 1):
             states, parse = layer(states, padding, parse), None
@@ -235,7 +238,7 @@ class Network(nn.Module):
 
     def role_scores(self, states: Tensor, predicates: Sequence[tuple[int, int]]) -> Tensor:
         """[predicates, tokens, role tags], for predicates given by their row and token."""
-        rows, places = torch.tensor(predicates, device=states.device).T
+        rows, places = sent(torch.tensor(predicates), states.device).T
         as_predicates, as_roles = self.for_roles(states).chunk(2, dim=2)
         chosen = take(as_predicates.flatten(0, 1), rows * states.shape[1] + places)
         scores: Tensor = self.roles(chosen, take(as_roles, rows))

@@ -17,7 +17,7 @@ from rolecall.syntax.conversion import as_spans
 from rolecall.syntax.dependencies import has_tree
 from rolecall.syntax.from_constituents import with_dependencies
 from rolecall.systems.common.labels import IGNORED, commonest, frame_tags, numbered, span_roles
-from rolecall.systems.published.base import Passage, PublishedSystem, token_loss
+from rolecall.systems.published.base import PublishedSystem, SentenceWindow, padded, token_loss
 from rolecall.systems.published.lisa.annotator import LisaAnnotator
 from rolecall.systems.published.lisa.inputs import StaticInput
 from rolecall.systems.published.lisa.network import Network, Settings, Vocabulary, given_heads
@@ -76,14 +76,14 @@ class LisaSystem(PublishedSystem):
         return with_dependencies(spans) if self._own.syntax else spans
 
     def loss(self, sentences: Sequence[Sentence], random: Random) -> Tensor:
-        network, passages = self.network, list(map(Passage.whole, sentences))
-        heads = given_heads(passages, network.transitions.device) if network.parser else None
-        encoded = network(passages, heads)
+        network, windows = self.network, list(map(SentenceWindow.whole, sentences))
+        device = network.transitions.device
+        heads = padded(map(given_heads, windows), device) if network.parser else None
+        encoded = network(windows, heads)
         tags = ([self._tags.get(tag, IGNORED) for tag in _joint_tags(s)] for s in sentences)
         loss = token_loss(encoded.tags, tags, mean=True)
         if network.parser and heads is not None:
-            rows = zip(sentences, heads.tolist(), strict=True)
-            arcs = (row[: len(sentence.tokens)] for sentence, row in rows)
+            arcs = map(given_heads, windows)
             loss = loss + self._own.arc_weight * token_loss(encoded.arcs, arcs, mean=True)
             scores = network.parser.relation_scores(encoded.parser_states, heads)
             wanted = (
