@@ -18,8 +18,8 @@ jobs:
           - { python: "3.11", versions: lowest }
           - { python: "3.13", versions: newest }
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
       - run: make test-core VERSIONS=${{ matrix.versions }}
@@ -31,8 +31,8 @@ jobs:
       # PyTorch's build for CPUs, which spares the runner's disk the CUDA libraries.
       PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - run: make demo
