@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -87,16 +88,17 @@ class Producer:
     def _load(self, labelling: Labelling) -> Labeler:
         models, syntax = list(map(self._model, labelling.runs)), _SYNTAX.get(labelling.trees)
         threads = 1 if labelling.timed else self.threads
+        roles_alone = partial(load, syntax=syntax, trees=False, entities=False, threads=threads)
         if labelling.ilp:
             device = "cpu" if labelling.timed or labelling.run.is_bundled else self.device
-            return load(models, syntax=syntax, threads=threads, device=device)
+            return roles_alone(models, device=device)
         with tempfile.TemporaryDirectory() as scratch:
             ignore = shutil.ignore_patterns(CHECKPOINT_FOLDER)
             copy = shutil.copytree(models[0], Path(scratch, "model"), ignore=ignore)
             config = json.loads((copy / CONFIG).read_bytes())
             config["settings"]["decoding"] = {"ilp": False}
             (copy / CONFIG).write_text(json.dumps(config), "utf-8")
-            return load(copy, syntax=syntax, threads=threads)
+            return roles_alone(copy)
 
     def _trainer(self, run: Run) -> Trainer:
         dev = self.corpus.files[self.corpus.names[DEV]]

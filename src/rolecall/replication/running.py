@@ -45,8 +45,9 @@ class Runner:
         if not (missing or has_settings):
             return
         self.producer().recipes.check(run for labelling in every for run in labelling.all_runs)
+        untrained = {labelling for labelling in missing if not labelling.run.is_bundled}
         for group in groups:
-            if has_settings or not missing.isdisjoint(group):
+            if has_settings or not untrained.isdisjoint(group):
                 for labelling in group:
                     if labelling not in missing:
                         self._check_settings(labelling)

@@ -34,7 +34,7 @@ def lack_dependencies(documents: Sequence[Document]) -> bool:
 
 
 def give_dependencies(documents: Sequence[Document], model: str, threads: int | None) -> None:
-    for sentence, own in _with_parses(documents, load(model, trees=True, threads=threads)):
+    for sentence, own in _with_parses(documents, load(model, entities=False, threads=threads)):
         for token, source in zip(sentence.tokens, own.tokens, strict=True):
             token.head, token.relation = source.head, source.relation
 
