@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from rolecall.document import Document, Entity, record_fields
-from rolecall.tables.columns import Row, input_fields
+from rolecall.tables.columns import Roles, Row, input_fields
 from rolecall.tables.entities import appearances
 from rolecall.tables.events import EVENT_COLUMNS
 from rolecall.tables.facts import Fact, facts
@@ -45,7 +45,9 @@ def entry_of(document: Document) -> Entry:
                 frame.predicate.start,
                 json.dumps(sorted(lemmas_of(frame))),
                 frame.predicate.roleset,
-                json.dumps(sorted({argument.role.upper() for argument in frame.arguments})),
+                json.dumps(
+                    sorted({a.role.upper() for each in fact.frames for a in each.arguments})
+                ),
                 frame.predicate.confidence,
             )
             for fact in found
@@ -108,7 +110,7 @@ def _values_of(row: Row) -> Values:
 def row_of(values: Values) -> Row:
     """An event's `CELLS` as they were before they were stored."""
     row = dict(zip(CELLS, values, strict=True))
-    row["others"] = row["others"] and json.loads(row["others"])
+    row["others"] = row["others"] and Roles(json.loads(row["others"]))
     for name in _TRUTHS:
         row[name] = None if row[name] is None else bool(row[name])
     return row

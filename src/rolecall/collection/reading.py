@@ -25,7 +25,6 @@ from rolecall.tables.names import name_key
 from rolecall.tables.selection import Selection
 from rolecall.tables.tables import part_of
 
-_DOCUMENTS_FOR_HEADER = 10_000
 _DOCUMENT = itemgetter("document")
 _QUOTED_CELLS = ", ".join(f'"{name}"' for name in CELLS)
 _INDEXED = {name: f'"{name}"' for name in EVENT_COLUMNS} | {
@@ -163,12 +162,8 @@ def _event_parts(
         query = "SELECT fields FROM documents WHERE document = ?"
         return msgspec.json.decode(connection.execute(query, [document]).fetchone()[0], type=Row)
 
-    # The first part gives the header, so it has the columns of many documents.
-    query = """
-        SELECT DISTINCT key FROM (SELECT fields FROM documents LIMIT ?) AS first, json_each(fields)
-    """
-    names = connection.execute(query, [_DOCUMENTS_FOR_HEADER])
-    yield Part(0, {name: None for (name,) in names}, [])
+    if first := connection.execute("SELECT min(document) FROM documents").fetchone()[0]:
+        yield Part(first, fields(first), [])  # The header is the first document's.
     test, parameters = questions.on_events(selection)
     order = "date IS NULL, first_moment(date), " * by_date + "document, event"
     query = f"SELECT document, {_QUOTED_CELLS} FROM events WHERE {test} ORDER BY {order}"

@@ -19,7 +19,7 @@ SUFFIXES = (".db", ".sqlite", ".sqlite3")
 SECONDS_TO_WAIT = 10
 
 _MAGIC = b"SQLite format 3\0"
-_SQL_TYPES = {int: "INTEGER", bool: "INTEGER", float: "NUMERIC", str: "TEXT"}
+_SQL_TYPES = {int: "INTEGER", bool: "INTEGER", float: "REAL", str: "TEXT"}
 
 
 def is_collection(path: str | os.PathLike[str]) -> bool:
@@ -60,7 +60,9 @@ def create(path: Path) -> None:
     """The file appears whole or not at all."""
     for ending in ("-wal", "-shm", "-journal"):  # Of a deleted file, and ruinous to a new one.
         Path(f"{path.resolve()}{ending}").unlink(missing_ok=True)
-    columns = (f'"{name}" {_SQL_TYPES[COLUMN_TYPES.get(name, str)]}' for name in EVENT_COLUMNS)
+    types = {name: _SQL_TYPES[COLUMN_TYPES.get(name, str)] for name in EVENT_COLUMNS}
+    types["amount"] = "NUMERIC"  # A whole number stays one.
+    columns = (f'"{name}" {kind}' for name, kind in types.items())
     tables = files(__package__).joinpath("schema.sql").read_text("utf-8")
     with replacing(path) as scratch, closing(sqlite3.connect(scratch)) as connection:
         connection.executescript(

@@ -41,7 +41,7 @@ CREATE TABLE frames (
     predicate_start INTEGER NOT NULL,
     lemmas TEXT NOT NULL,       -- JSON: the predicate's and its roleset's.
     roleset TEXT,
-    roles TEXT NOT NULL,        -- JSON.
+    roles TEXT NOT NULL,        -- JSON: those of all the event's frames.
     confidence REAL,
     PRIMARY KEY (document, event, predicate_start),
     FOREIGN KEY (document, event) REFERENCES events

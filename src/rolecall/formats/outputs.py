@@ -20,7 +20,7 @@ from rolecall.lang.en.dates import date_range
 from rolecall.source import Note, is_gzip, suffix_of
 from rolecall.tables.columns import Part, Row
 from rolecall.tables.facts import known_names
-from rolecall.tables.names import NameSearch, name_key
+from rolecall.tables.names import NameSearch, is_called
 from rolecall.tables.selection import Selection
 from rolecall.tables.tables import assemble, part_of
 from rolecall.views import answers, html
@@ -48,7 +48,7 @@ class Output:
     by_date: bool = False
 
     def __post_init__(self) -> None:
-        self._unmet = set(map(name_key, [*self.selection.who, *self.selection.about]))
+        self._unmet = [*self.selection.who, *self.selection.about]
         if self.name == registry.COLLECTION and (self.selection or self.selection.columns):
             raise InputError("a collection keeps every event; filter it with `rolecall convert`")
         if self.selection.columns and not self.container:
@@ -107,8 +107,8 @@ class Output:
         return shows_events or self.kind not in (None, "arguments") or self.selection.reads_events
 
     def piece(self, document: Document) -> Piece:
-        names = known_names(document) if self._unmet else ()
-        self._unmet.difference_update(map(name_key, names))
+        names = known_names(document, self._unmet) if self._unmet else ()
+        self._unmet = [n for n in self._unmet if not any(is_called(n, [other]) for other in names)]
         if self.kind:
             return Piece(part_of(self.kind, 0, document, self.selection), names)
         if self.name == registry.COLLECTION:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from rolecall.document import Document, Entity
-from rolecall.lang.en.shared_names import defined_terms, is_shared, legal_form
+from rolecall.lang.en.shared_names import defined_terms, is_shared, is_title_case, legal_form
 from rolecall.lang.en.words import is_word
 from rolecall.tables.columns import Columns, Joined, Part, Row, place_cells
 from rolecall.tables.facts import facts
@@ -39,7 +39,7 @@ def appearances(document: Document, entities: Iterable[Entity]) -> Iterator[Appe
     terms = defined_terms(document.text)
     for entity in entities:
         name = entity.name or ""
-        is_name = entity.type != "time" and is_proper(document, entity)
+        is_name = entity.type != "time" and (is_title_case(name) or is_proper(document, entity))
         is_party = entity.type in _AGENTS and len(entity.mentions) > 1
         key = qualifier = None
         if is_name and is_shared(name, entity.type, _has_article(document, entity)):

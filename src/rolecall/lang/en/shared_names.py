@@ -37,6 +37,12 @@ def defined_terms(text: str) -> set[str]:
     return set(map(name_key, terms))
 
 
+def is_title_case(name: str) -> bool:
+    """Whether it has several words, all capitalised. The tagger slips on such names."""
+    words = [word for word in name.split() if word.lower() not in ("the", "of", "and", "&")]
+    return len(words) > 1 and all(word[0].isupper() for word in words)
+
+
 def is_shared(name: str, type_: str | None, has_article: bool) -> bool:
     """Whether a proper name is full enough to mean one thing wherever it is written."""
     words, form = name_key(name).split(), legal_form(name)
