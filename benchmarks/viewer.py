@@ -1,27 +1,40 @@
-"""How soon the viewer and an exported page show a labelled document of 50,000 words, and filter it.
+"""How soon the viewer shows and filters a document of 50,000 words, and 100,000 events.
 
+The document is timed in an exported page too, and the events are a database's.
 Each time runs in Chromium until the result has been painted, and is the median of five.
 """
 
+import json
 import re
 import shutil
+import sqlite3
 import subprocess
 import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from statistics import median
 
 import harness
 from harness import ROLECALL, report
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
+
+import rolecall
 
 WORDS = 50_000
 SENTENCES_A_PARAGRAPH = 5
+EVENTS = 100_000
+PARAGRAPHS_A_DOCUMENT = 10
 REPEATS = 5
 FILTERS = {
     "a word": ("[name=lemma]", "say", ""),
     "a roleset": ("[name=roleset]", "be.01", ""),
     "a role": ("[name=role]", "ARG1", ""),
     "happened": ("[name=happened]", "yes", ""),
+    "a doer": ("[name=who]", "bush", ""),
+    "a duty": ("[name=duty]", "must", ""),
+    "a date": ("[name=since]", "2001-01-01", ""),
+    "a document": ("[name=document]", "first", ""),
     "a kind": ("[name=kind][value=noun]", False, True),
 }
 
@@ -29,14 +42,20 @@ FILTERS = {
 WATCH = """
 window.painted = () => new Promise((resolve) =>
     requestAnimationFrame(() => setTimeout(() => resolve(performance.now()))));
-window.firstView = new Promise((resolve) => new MutationObserver(() => {
-    if (document.querySelector(".rc-line")) resolve(painted());
+window.nextView = () => new Promise((resolve) => new MutationObserver(() => {
+    if (document.querySelector(".rc-line, .rc-sentence, tbody tr")) resolve(painted());
 }).observe(document, { childList: true, subtree: true }));
+window.firstView = nextView();
 """
+WATCH_AGAIN = """() => {
+    document.querySelector("#frames").replaceChildren();
+    window.firstView = nextView();
+}"""
 SINCE_ANSWER = """async () => await firstView - performance.getEntriesByType("resource")
     .findLast(({ name }) => name.includes("/viewer/")).responseStart"""
 SET = """async ([selector, value]) => {
     const [control, started] = [document.querySelector(selector), performance.now()];
+    if (value === "first") value = control.options[1].value;
     control[typeof value === "boolean" ? "checked" : "value"] = value;
     control.dispatchEvent(new Event("input", { bubbles: true }));
     return await painted() - started;
@@ -64,48 +83,99 @@ def time_loading(page: Page, name: str) -> None:
     report(name, seconds(times))
 
 
-def time_filters(page: Page, name: str) -> None:
-    for view in ("Text", "Events"):
+def time_filters(page: Page, name: str, views: tuple[str, ...]) -> None:
+    for view in views:
         page.get_by_role("radio", name=view).check()
+        medians = {}
         for what, (selector, *values) in FILTERS.items():
+            if page.locator(selector).evaluate("(control) => control.parentElement.hidden"):
+                continue
             times = [[page.evaluate(SET, [selector, v]) for v in values] for _ in range(REPEATS)]
-            setting, clearing = (seconds(list(each)) for each in zip(*times, strict=True))
-            report(f"{name}, {view.lower()}: {what}", f"{setting}, and {clearing} to clear")
+            setting, clearing = zip(*times, strict=True)
+            medians |= {f"setting {what}": median(setting), f"clearing {what}": median(clearing)}
+        slowest = max(medians, key=medians.__getitem__)
+        report(f"{name}, {view}: slowest filter", f"{seconds([medians[slowest]])}, {slowest}")
 
 
-def main(archives: Path | None, scratch: Path, words: int = WORDS) -> None:
-    text, records, exported = (scratch / f"article.{end}" for end in ("txt", "jsonl", "html"))
-    text.write_text(article(archives, words), "utf-8")
-    harness.measure("label", text, "-q", "-o", records)
-    harness.measure("convert", records, "-o", exported)
-    command = [*ROLECALL, "serve", "--port", "0"]
-    with (
-        subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server,
-        sync_playwright() as playwright,
-    ):
+@contextmanager
+def serving(*arguments: object) -> Iterator[str]:
+    command = [*ROLECALL, "serve", *map(str, arguments), "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             assert server.stderr
-            (url,) = re.findall(r"http://\S+", server.stderr.readline())
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            times = []
-            for _ in range(REPEATS):
-                page = browser.new_page()  # With storage of its own, so it opens on the example.
-                page.add_init_script(WATCH)
-                page.goto(url)
-                page.wait_for_selector(".rc-frame")
-                page.set_input_files("#picker", records)
-                times.append(page.evaluate(SINCE_ANSWER))
-                if len(times) < REPEATS:
-                    page.close()
-            report(f"{words:,} words", page.get_by_role("status").inner_text())
-            report("Viewer: first view, from the server's answer", seconds(times))
-            time_filters(page, "Viewer")
-            time_loading(page, "Viewer: first view, after a reload")
-            page.goto(exported.as_uri())
-            time_loading(page, f"Exported page, {exported.stat().st_size / 1e6:.0f} MB: first view")
-            time_filters(page, "Exported page")
+            yield re.findall(r"http://\S+", server.stderr.readline())[0]
         finally:
             server.terminate()
+
+
+def visit(browser: Browser, url: str) -> Page:
+    """In a page with storage of its own."""
+    page = browser.new_page()
+    page.add_init_script(WATCH)
+    page.goto(url)
+    page.evaluate("firstView")
+    return page
+
+
+def time_document(browser: Browser, text: str, scratch: Path) -> None:
+    raw, records, exported = (scratch / f"article.{end}" for end in ("txt", "jsonl", "html"))
+    raw.write_text(text, "utf-8")
+    harness.measure("label", raw, "-q", "-o", records)
+    harness.measure("convert", records, "-o", exported)
+    views = ("Text", "Events", "People", "Timeline")
+    with serving() as url:
+        times = []
+        for _ in range(REPEATS):
+            page = visit(browser, url)
+            page.evaluate(WATCH_AGAIN)
+            page.set_input_files("#picker", records)
+            times.append(page.evaluate(SINCE_ANSWER))
+            if len(times) < REPEATS:
+                page.close()
+        report(f"{len(text.split()):,} words", page.get_by_role("status").inner_text())
+        report("Viewer: first view, from the server's answer", seconds(times))
+        time_loading(page, "Viewer: first view, after a reload")
+        time_filters(page, "Viewer", views)
+    page.goto(exported.as_uri())
+    time_loading(page, f"Exported page, {exported.stat().st_size / 1e6:.0f} MB: first view")
+    time_filters(page, "Exported page", views)
+    page.close()
+
+
+def make_database(text: str, events: int, scratch: Path) -> Path:
+    """The text's documents, over and over. Their long cells differ, as repeats load faster."""
+    paragraphs = text.split("\n\n")
+    firsts = range(0, len(paragraphs), PARAGRAPHS_A_DOCUMENT)
+    texts = ["\n\n".join(paragraphs[n : n + PARAGRAPHS_A_DOCUMENT]) for n in firsts]
+    raw = harness.write_lines(scratch / "raw.jsonl", [json.dumps({"text": t}) for t in texts])
+    harness.measure("label", raw, "-q", "-o", labelled := scratch / "labelled.jsonl")
+    rows = sum(1 for _ in rolecall.event_rows(rolecall.read(labelled)))
+    records = labelled.read_text("utf-8").splitlines() * -(-events // rows)
+    numbered = [f'{{"id":{n},{record[1:]}' for n, record in enumerate(records, 1)]
+    database = scratch / "facts.db"
+    harness.measure("convert", harness.write_lines(labelled, numbered), "-o", database)
+    with closing(sqlite3.connect(database)) as connection, connection:
+        for cell in ("what_name", "condition", '"when"', '"where"', "why", "how"):
+            connection.execute(f"UPDATE events SET {cell} = {cell} || ' ' || document")
+    return database
+
+
+def time_database(browser: Browser, database: Path) -> None:
+    with serving(database) as url:
+        page = visit(browser, url)
+        report("Database", page.get_by_role("status").inner_text())
+        time_loading(page, "Database: first view")
+        time_filters(page, "Database", ("Events", "People", "Timeline", "Documents"))
+        page.close()
+
+
+def main(archives: Path | None, scratch: Path, words: int = WORDS, events: int = EVENTS) -> None:
+    text = article(archives, words)
+    database = make_database(text, events, scratch)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        time_document(browser, text, scratch)
+        time_database(browser, database)
 
 
 if __name__ == "__main__":

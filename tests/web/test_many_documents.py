@@ -63,7 +63,9 @@ def test_from_a_dropped_folder_to_a_partys_duties_in_a_workbook(viewer, folder):
     press(viewer, "Clear filters")
     viewer.select_option("[name=document]", TITLES[2])
     expect(cells(viewer, "did")).to_have_text(["bought"])
-    drop(viewer, *folder.glob("*/lease.md"))
+    drop(viewer, folder / "news.txt", folder / "2030")
+    expect(viewer.locator("[name=document]")).to_contain_text("any2030/lease.md (2)news.txt (1)")
+    viewer.set_input_files("#picker", sorted(folder.glob("*/lease.md")))
     expect(listed(viewer)).to_have_text(["lease.md", "lease (2).md"])
 
 

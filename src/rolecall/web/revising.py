@@ -66,8 +66,9 @@ def revised(documents: Sequence[Document], text: str, engine: Engine) -> Iterato
         if new_text.split() != old.text.split() and (again := _read_again(old, new_text)):
             yield replace(new, sentences=[], layout=again.layout, read_from=again.read_from)
             continue
-        blocks = sorted(_unread(own, old, new, moves))
-        added = engine.segment(new_text, Layout(blocks)) if blocks else []
+        layout = Layout(sorted(_unread(own, old, new, moves)))
+        unread = replace(new, sentences=[], layout=layout)
+        added = engine.prepare(unread).sentences if layout.blocks else []
         yield replace(new, sentences=sorted(new.sentences + added, key=attrgetter("start")))
 
 
