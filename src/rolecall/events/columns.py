@@ -69,6 +69,7 @@ def _as_the_clause_reads(
         p for name in ("where", "how_much", "why", "from_whom") for p in placed.get(name, ())
     ]
     spare = [p for p in placed.get("others", ()) if p.is_core and p not in (subject, *settled)]
+    spare += placed.get("how_much", []) if event.is_copula else []
     if event.adjective:
         spare = [rest for phrase in spare if (rest := _past_adjective(event, phrase))]
     direct = [p for p in spare if p.head > event.index and not p.has_preposition]

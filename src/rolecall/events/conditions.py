@@ -8,6 +8,7 @@ from rolecall.events.parse import Parse
 from rolecall.lang.en.event_words import WORDS
 
 _REACH = 100
+_MARKERS = ("case", "mark", "advmod", "det", "aux", "aux:pass", "cop", "nsubj", "nsubj:pass")
 _MOST = 6
 """How many conditions an event keeps, so that a row's length is bounded."""
 
@@ -78,7 +79,10 @@ def _opener(tree: Parse, index: int, is_rule: bool) -> int:
         return int(not is_asked and tree.relations[head] != "amod" and after != "-")
     if word in WORDS.lacking:
         has_modal = is_rule or "MD" in tree.tags[max(index - _REACH, 0) : index]
-        return int(has_modal and head > index and tree.lemmas[head] in WORDS.consents)
+        is_step = (
+            is_rule and tree.tags[head] == "VBG" and word in WORDS.averting
+        )  # "without asking"
+        return int(has_modal and head > index and (is_step or tree.lemmas[head] in WORDS.consents))
     if word in WORDS.inverting:
         is_inverted = head > index and (tree.subject(head) or 0) > index
         return int(is_inverted and tree.span(head)[0] >= index - 1 and "?" not in tree.vocabulary)
@@ -94,21 +98,21 @@ def _opener(tree: Parse, index: int, is_rule: bool) -> int:
 def _extent(tree: Parse, first: int, length: int, labelled: Phrase | None) -> Phrase:
     """As far as a frame or the tree has it, short of any main clause that was hung on it."""
     opener = range(first, min(first + length, tree.size))
-    head = max(opener[-1], *(tree.heads[i] for i in opener))
-    if head == opener[-1] and head + 1 < tree.size:
-        head = max(head + 1, tree.heads[head + 1])
+    markers = (i for i in (*opener, opener.stop) if tree.relations[i] in _MARKERS)
+    head = max([min(opener.stop, tree.size - 1), *(tree.heads[i] for i in markers)])
     stop = max(tree.span(i)[1] for i in (*opener, head))
     if is_proviso := tree.words[first] in WORDS.provisos:
         stop = tree.size
     elif labelled and labelled.stop > head:
         stop = labelled.stop + (tree.relations[labelled.stop] == "obj")
-    is_fronted = tree.tags[first - 1] in ("", "-RRB-", ".", "LS", "CC", ",") and not is_proviso
+    awaits_verb = tree.words[opener.stop] == ","  # "If, for any reason, the fee shall be late"
     depth, comma, stop = 0, 0, min(stop, first + _REACH)
     for index in range(first + 1, stop):
         word, tag = tree.words[index], tree.tags[index]
         depth += (word == "(") - (word == ")")
-        comma = index if word == "," else comma
-        is_main = is_fronted and tag == "MD" and not depth and 0 < comma < index - 1
+        awaits_verb &= not tree.is_verb(index)
+        comma = index if word == "," and not awaits_verb and tree.tags[index + 1] != "CC" else comma
+        is_main = tag == "MD" and not depth and not is_proviso and 0 < comma < index - 1
         is_main &= tree.relations[tree.heads[index]] != "acl:relcl"
         if is_main or depth < 0 or (word == ";" and tree.tags[index + 1] not in ("-LRB-", "CC")):
             stop = comma if is_main else index

@@ -31,11 +31,15 @@ def _by_modal(event: Event, genre: Genre) -> str | None:
     is_binding = modal in WORDS.binding_modals
     if event.link == "relative" and not event.is_set_off:  # "what it may need" gives no leave.
         return "must" if is_binding and event.negated else None
-    if not modal or event.verb in WORDS.stative or event.lemma in WORDS.defining:
+    if not modal or event.verb in WORDS.stative:
         return None
     is_timing = event.link == "adverbial" and event.marker in WORDS.time_markers
     is_disowned = parent and event.is_complement and parent.happened == "no"
-    if is_timing or is_disowned or not (event.passive or is_party(event.subject, genre)):
+    may_act = (
+        event.passive or _is_named(event.subject, genre)
+    ) and event.lemma not in WORDS.defining
+    acts = may_act or (not event.passive and is_party(event.subject, genre))
+    if is_timing or is_disowned or not acts:
         return None
     if is_binding or (genre == "contract" and modal in WORDS.future_modals):
         return "must"
@@ -81,7 +85,8 @@ def _by_governor(event: Event, genre: Genre) -> str | None:
         return None
     if parent.has("must"):
         return None if is_lifted or (parent.passive and parent.lemma in WORDS.using) else "must"
-    only_enables = parent.is_act and genre != "contract" and not is_party(parent.subject, genre)
+    is_leave = is_party(parent.subject, genre) or _is_named(parent.subject, genre)
+    only_enables = parent.is_act and genre != "contract" and not is_leave
     if not parent.has("may") or only_enables:  # "The app allows users to"
         return None
     return "may" if not is_lifted else None if holder.verb in WORDS.granting else "must not"
@@ -93,10 +98,15 @@ def _is_in_force(governor: Event, holder: Event, genre: Genre) -> bool:
     lists = (WORDS.possessing, WORDS.granting, WORDS.linking_verbs)
     if is_noun and not any(holder.verb in verbs for verbs in lists):
         return False
-    if holder.form != "finite" or holder.question or holder.modal not in ("", *WORDS.future_modals):
+    is_grant = genre == "contract" and holder.verb in WORDS.granting  # Often taken for a noun.
+    if (
+        (holder.form != "finite" and not is_grant)
+        or holder.question
+        or holder.modal not in ("", *WORDS.future_modals)
+    ):
         return False
     if genre == "contract":
-        return holder.link != "relative"
+        return is_grant or holder.link != "relative"
     if governor.has("undertakes"):
         return genre == "other" and not holder.past
     is_order = governor.has("must not") or (governor.is_act and governor.lemma not in WORDS.using)
@@ -117,4 +127,15 @@ def is_party(phrase: Phrase | None, genre: Genre) -> bool:
     if word in WORDS.impersonal:
         return genre == "contract"
     is_agent = tree.is_noun(head) and lemma.endswith(tuple(WORDS.party_endings))
-    return tree.is_name(head) or is_agent or lemma in WORDS.parties or word in WORDS.parties
+    return is_agent or lemma in WORDS.parties or word in WORDS.parties
+
+
+def _is_named(phrase: Phrase | None, genre: Genre) -> bool:
+    """A name, or a contract's defined term. It may be a party's, or a thing's."""
+    if not phrase or phrase.tree.lemmas[phrase.head].removesuffix("s") in WORDS.no_parties:
+        return False
+    tree, head = phrase.tree, phrase.head
+    is_term = (
+        genre == "contract" and tree.tags[head] == "NN" and tree.tokens[head].text[0].isupper()
+    )
+    return is_term or tree.is_name(head)

@@ -8,7 +8,11 @@ from rolecall.lang.en.event_words import WORDS
 
 def facts_among(events: list[Event], genre: Genre) -> set[Event]:
     facts = {event for event in events if _is_fact(event, genre)}
-    return facts.difference([_absorbed_by(event) for event in facts])
+    absorbed = [_absorbed_by(event) for event in facts]
+    if genre == "contract":  # What completes a clause that is no fact is none either.
+        inner = (e for e in facts if e.is_complement and not (e.duty or e.is_item or e.is_checked))
+        absorbed += [e for e in inner if (h := holder_of(e)) and h not in facts and not h.is_silent]
+    return facts.difference(absorbed)
 
 
 def _absorbed_by(event: Event) -> Event | None:
@@ -20,7 +24,8 @@ def _absorbed_by(event: Event) -> Event | None:
     if (is_act or holder.passive) and holder.role("ARG0"):
         return None  # "The judge ordered them to pay" is a fact too.
     gives_duty = event.duty and not (is_act or holder.duty or holder.verb in WORDS.granting)
-    return holder if gives_duty or holder.has("raises") else None
+    is_had = holder is not event.parent and not holder.modal  # "has the power to" says more.
+    return holder if (gives_duty and not is_had) or holder.has("raises") else None
 
 
 def _is_fact(event: Event, genre: Genre) -> bool:

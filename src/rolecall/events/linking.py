@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 
 from rolecall.document import ROOT
+from rolecall.events.clauses import new_event
 from rolecall.events.event import Event, Link
 from rolecall.events.parse import Parse
-from rolecall.lang.en.event_words import WORDS
+from rolecall.lang.en.event_words import WORDS, governor
 
+_REACH = 80
 _LINKS: dict[str, Link] = {"ccomp": "complement", "xcomp": "complement", "advcl": "adverbial"}
 _LINKS |= {"acl": "relative", "acl:relcl": "relative", "advcl:relcl": "relative"}
 _LINKS |= {"csubj": "subject", "csubj:pass": "subject", "csubj:outer": "subject"}
@@ -34,6 +36,29 @@ def link_events(tree: Parse, events: dict[int, Event]) -> None:
             inner.parent, inner.link = event, "subject" if is_subject else "complement"
             inner.first_conjunct = None
     _join_strays(tree, events.values())
+    for event in list(events.values()) if not WORDS.granting.isdisjoint(tree.lemmas) else ():
+        is_free = event.form == "to" and not event.first_conjunct and not event.marker
+        if is_free and (right := granted_right(tree, events, event.verbs[0])):
+            event.parent, event.link = right, "complement"
+
+
+def granted_right(tree: Parse, events: dict[int, Event], to: int) -> Event | None:
+    """The noun of "grants a ... licence ... to", which parsers lose among its modifiers."""
+    right = None
+    for index in reversed(range(max(to - _REACH, 0), to)):
+        event = events.get(index)
+        if event and event.form == "to" and not right:
+            return None
+        if (
+            not right
+            and tree.is_noun(index)
+            and governor(None, tree.lemmas[index]).traits == {"may"}
+        ):
+            right = event if event and event.form == "noun" else new_event(tree, [], index, index)
+        elif right and event and event.verb in WORDS.granting and event.form != "participle":
+            right.parent, right.link = event, "complement"
+            return right
+    return None
 
 
 def _join_strays(tree: Parse, events: Iterable[Event]) -> None:
@@ -102,6 +127,8 @@ def join(event: Event) -> bool:
     if not (first := event.first_conjunct):
         return False
     tree = event.tree
+    if event.modal and first.form in ("to", "bare") and first.parent and not event.is_item:
+        first = event.first_conjunct = first.parent  # "will let them enter, and will help"
     event.parent, event.link = first.parent, first.link
     event.marker = event.marker or first.marker
     if event.modal or (event.own_subject is not None and not event.is_item):

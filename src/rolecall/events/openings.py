@@ -4,6 +4,7 @@ from bisect import bisect_left
 
 from rolecall.events.clauses import new_event, noun_before
 from rolecall.events.event import Event, Phrase, stretch, subtree
+from rolecall.events.linking import granted_right
 from rolecall.events.parse import Parse
 from rolecall.lang.en.event_words import WORDS, full_modal
 
@@ -28,26 +29,15 @@ def opening_at(
     if not opening.modal:
         before = [e for i in range(near.start, last + 1) if (e := events.get(i))]
         before = [event for event in before if event.form != "noun" or event.governor.traits]
-        if tree.words[last] in WORDS.infinitive_markers:
-            _open_infinitives(opening, before)
+        if tree.words[last] in WORDS.infinitive_markers:  # "agrees to:", "except to:"
+            opening.parent = granted_right(tree, events, last) or (before[-1] if before else None)
+            opening.form, opening.link = "to", "complement"
+            opening.marker = tree.words[last - 1] * (tree.words[last - 1] in WORDS.exceptions)
         else:
             _open_clauses(opening, before, conditions[high - 1] if high > low else None)
     if not opening.supposed:
         opening.conditions = [c for c in conditions[low:high] if c.first + 1 < c.stop <= stop + 1]
     return opening
-
-
-def _open_infinitives(opening: Event, before: list[Event]) -> None:
-    """ "agrees to:", "grants a licence to:"."""
-    tree, noun = opening.tree, opening.index - 1
-    governor = before[-1] if before else None
-    if tree.is_noun(noun) and (right := new_event(tree, [], noun, noun)).has("may"):
-        grants = [event for event in before if event.verb in WORDS.granting]
-        if grants or not governor or governor.node != noun:
-            right.parent, right.link = (grants[0], "complement") if grants else (None, "")
-            governor = right
-    opening.form, opening.parent, opening.link = "to", governor, "complement"
-    opening.marker = tree.words[noun] if tree.words[noun] in WORDS.exceptions else ""
 
 
 def _open_clauses(opening: Event, before: list[Event], condition: Phrase | None) -> None:
@@ -70,7 +60,9 @@ def _open_clauses(opening: Event, before: list[Event], condition: Phrase | None)
         opening.parent, opening.link = nearest, "complement"
     else:  # "refrain from:", "shall do the following:"
         is_governed = tree.tags[last] == "IN" and word not in WORDS.examples
-        opening.parent, opening.marker = (nearest, word) if is_governed else (main, "")
+        is_near = nearest and word in WORDS.examples and last - nearest.index <= 4
+        opening.parent = nearest if is_governed or is_near else main
+        opening.marker = word if is_governed else ""
         opening.link, opening.form = "complement", "ing"
 
 

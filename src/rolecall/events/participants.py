@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from rolecall.events.clauses import BEFORE_A_NOUN, antecedent, noun_before
+from rolecall.events.duties import is_party
 from rolecall.events.event import Event, Phrase, subtree
 from rolecall.events.parse import Parse
 from rolecall.lang.en.event_words import WORDS
@@ -116,7 +117,10 @@ def _controller(event: Event, parent: Event) -> Phrase | None:
         ] != "PRP$":
             return subtree(tree, owner, "", parent.node)
         if holder and parent.is_complement and holder.verb in WORDS.granting:
-            return holder.role("ARG2") or holder.role("ARGM-GOL")
+            others = (
+                p for p in holder.arguments if p.stop <= parent.node and is_party(p, "contract")
+            )
+            return holder.role("ARG2") or holder.role("ARGM-GOL") or next(others, None)
         return holder.subject if holder and parent.is_complement else None
     is_means = parent.lemma in WORDS.using
     if len(parent.frames) == 1 and not (parent.passive or is_means or event.form == "ing"):

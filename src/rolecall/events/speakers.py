@@ -29,7 +29,11 @@ def speaker_of(event: Event) -> Phrase | None:
 
 def _sayer(event: Event) -> Phrase | None:
     doer = event.role("ARG0")
-    return doer if doer or event.passive else event.subject
+    return (
+        (doer if doer and doer.has_preposition else None)
+        if event.passive
+        else doer or event.subject
+    )
 
 
 @dataclass(slots=True, eq=False)
