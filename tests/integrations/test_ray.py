@@ -12,7 +12,7 @@ import pytest
 import ray
 
 from rolecall.document import MAX_CHARACTERS
-from rolecall.integrations.ray import FRAMES_TYPE, label
+from rolecall.integrations.ray import ENTITIES_TYPE, FRAMES_TYPE, label
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -32,9 +32,12 @@ def test_parquet_in_and_out_with_null_empty_and_bad_rows(tmp_path):
     dataset.write_parquet(tmp_path / "out")
     for file in (tmp_path / "out").iterdir():
         assert pq.read_schema(file).field("frames").type == FRAMES_TYPE
+        assert pq.read_schema(file).field("entities").type == ENTITIES_TYPE
     rows = pq.read_table(tmp_path / "out").sort_by("id").to_pylist()
     assert [row["frames"] for row in rows[1:]] == [[], None, None, None]
     assert [bool(row["frames_error"]) for row in rows] == [False, False, True, False, False]
+    assert rows[0]["entities"][0] == {"name": "Mia", "type": "person", "mentions": [[0, 3]]}
+    assert [row["entities"] for row in rows[1:]] == [[], None, None, None]
     (frame,) = rows[0]["frames"]
     assert frame["predicate"]["roleset"] == "sell.01"
     assert [(a["role"], a["head_text"]) for a in frame["arguments"]] == [

@@ -122,3 +122,18 @@ def test_frames_that_the_first_release_stored(nlp):
     attrs = {"frames": [{"predicate": bark, "arguments": [dogs]}]}
     doc.spans["rolecall"] = SpanGroup(doc, name="rolecall", attrs=attrs)
     assert outline(doc) == [("bark.01", [("ARG0", "Dogs", 0)])]
+
+
+def test_entities_and_trees_survive_saving_joining_and_cutting(nlp):
+    def chains(part):
+        return [(e.name, e.type, [span.text for span in e.mentions]) for e in part._.entities]
+
+    doc = nlp("Ann Lee resigned. She sold a mill.")
+    ann = ("Ann Lee", "person", ["Ann Lee", "She"])
+    (saved,) = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(nlp.vocab)
+    assert chains(doc) == chains(saved) == [ann]
+    assert chains(Doc.from_docs([doc, doc.copy()])) == [ann, ann]
+    assert chains(doc[4:]) == [("Ann Lee", "person", ["She"])]
+    first, second = as_document(doc[1:]).sentences
+    assert [token.head for token in first.tokens] == [None] * 3
+    assert second.tokens[0].relation == "nsubj"

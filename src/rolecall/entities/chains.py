@@ -24,10 +24,10 @@ _EXCLUSIVE = (referring.HE, referring.SHE, referring.IT)
 class Thresholds(Struct, forbid_unknown_fields=True):
     """How likely a chain must be for a mention to join it."""
 
-    pronoun: float = 0.5
+    pronoun: float = 0.4
     speaker: float = 0.8
     """For "we" and "you"."""
-    noun: float = 0.5
+    noun: float = 0.55
     name: float = 0.5
     other_name: float = 0.95
     """For a name that shares no words with the chain's own."""
@@ -98,7 +98,8 @@ class _Linker:
         """An unsure pronoun passes its doubt on: its belief sums over every path to a noun."""
 
     def link(self, index: int, antecedents: list[tuple[int, float]]) -> None:
-        mention, belief = self._mentions[index], {}
+        mention = self._mentions[index]
+        belief: dict[Chain, float] = {}
         for antecedent, probability in antecedents:
             for option, share in self._beliefs[antecedent].items():
                 if (chance := share * probability) > _NEGLIGIBLE:

@@ -30,21 +30,17 @@ class Clusters:
             if not (tokens := token_range(sentence, start, end)):
                 continue
             head, words = head_among(tree, found, *tokens), " ".join(self._text[start:end].split())
-            if head is None:  # A verb, or a part of a longer name or compound.
-                inner = tree.head_of(*tokens)
-                if (
-                    not tree.tags[inner].startswith("NN")
-                    or (head := tree.heads[inner]) not in found
-                ):
-                    continue
-                form = "name" if tree.tags[inner] in PROPER else "noun"
-                phrase = replace(found[head], form=form, name=words, words=tuple(words.split()))
-            else:
+            if head is not None:
                 self._members[chain].append(numbers[head])
-                phrase = (
-                    found[head] if found[head].name in words else replace(found[head], name=words)
-                )
-            self._phrases[chain].append(phrase)
+                own = found[head]
+                self._phrases[chain].append(own if own.name in words else replace(own, name=words))
+                continue
+            # A part of a longer name or compound. A verb gives no phrase, and so no name.
+            inner = tree.head_of(*tokens)
+            if tree.tags[inner].startswith("NN") and (whole := found.get(tree.heads[inner])):
+                part = replace(whole, name=words, words=tuple(words.split()))
+                part.form = "name" if tree.tags[inner] in PROPER else "noun"
+                self._phrases[chain].append(part)
 
     def entities(self, mentions: Sequence[Mention], types: Types) -> list[Entity]:
         return [

@@ -27,14 +27,14 @@ _NEAREST, _NAMES, _NAMESAKES = 36, 10, 2
 
 
 class LinkInput(NamedTuple):
-    states: Floats  # [mentions, 2 * width]
+    states: NDArray[np.floating]  # [mentions, 2 * width]
     traits: Integers  # [mentions, TRAITS], into the head's vocabulary
     columns: Integers  # [mentions, COLUMNS]
     antecedents: Integers  # [mentions, candidates], into the mentions, or NO_ANTECEDENT
 
     @classmethod
     def of(
-        cls, mentions: Sequence[Mention], states: Floats, vocabulary: dict[str, int]
+        cls, mentions: Sequence[Mention], states: NDArray[np.floating], vocabulary: dict[str, int]
     ) -> "LinkInput":
         traits = [vocabulary.get(trait, 0) for mention in mentions for trait in _traits(mention)]
         strings: dict[object, int] = {}
@@ -94,9 +94,9 @@ def _antecedents(mentions: Sequence[Mention], last_words: list[int]) -> Integers
     """The nearest mentions; then, from before those, the nearest names and same last words."""
     count = len(mentions)
     places = np.arange(count)[:, None]
-    nearest = places - np.arange(1, min(_NEAREST, count) + 1)
+    nearest: Integers = (places - np.arange(1, min(_NEAREST, count) + 1)).clip(NO_ANTECEDENT)
     if count <= _NEAREST + 1:
-        return np.maximum(nearest, NO_ANTECEDENT)
+        return nearest
     far = np.full((count, _NAMES + _NAMESAKES), NO_ANTECEDENT)
     names: dict[int, int] = {}  # The latest name with each last word, the latest last.
     namesakes: dict[int, list[int]] = {}
@@ -113,4 +113,4 @@ def _antecedents(mentions: Sequence[Mention], last_words: list[int]) -> Integers
             *dict.fromkeys([*names.values(), *namesakes.get(last_words[index], ())[-_NAMESAKES:]])
         ]
         far[index, : len(found)] = found
-    return np.concatenate([np.maximum(nearest, NO_ANTECEDENT), far], axis=1)
+    return np.concatenate([nearest, far], axis=1)

@@ -60,7 +60,8 @@ class Names:
         keys = (words[0], mention.key, initials(words))
         same = self._exact.get(words)
         near = dict.fromkeys([same, *(c for key in keys for c in self._by_word.get(key, ()))])
-        sure, possible = [], []
+        sure: list[Chain] = []
+        possible: list[Chain] = []
         for chain in near:
             if chain is None or chain.name is None or _conflict(mention, chain, chain.name):
                 continue

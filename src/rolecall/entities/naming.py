@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from rolecall.entities.features import Floats
 from rolecall.entities.mentions import Mention
 from rolecall.lang.en import referring
@@ -27,9 +29,7 @@ class Types(NamedTuple):
             return None
         if ORGANIZATION in self.names and any(legal_form(mentions[index]) for index in members):
             return ORGANIZATION
-        if len(members) == 1:
-            return self.names[self.probabilities[members[0]].argmax()]
-        return self.names[self.probabilities[members].sum(axis=0).argmax()]
+        return self.names[int(np.add.reduce(self.probabilities.take(members, axis=0)).argmax())]
 
 
 def ending(name: Mention) -> str:

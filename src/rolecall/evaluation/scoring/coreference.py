@@ -143,12 +143,12 @@ class CoreferenceScores:
     def to_dict(self) -> dict[str, Any]:
         """Percentages to two decimals. A figure with nothing to measure it on is None."""
         chains, he, she = self.chains, self.genders[referring.HE], self.genders[referring.SHE]
-        metrics = {"conll": chains, "muc": chains.muc, "b_cubed": chains.b_cubed}
-        metrics["ceaf_e"] = chains.ceaf_e
+        metrics = {"conll": chains.f1, "muc": chains.muc.f1, "b_cubed": chains.b_cubed.f1}
+        metrics["ceaf_e"] = chains.ceaf_e.f1
         pairs = {"gap": self.gap, "gap_masculine": he, "gap_feminine": she}
         return {
             "documents": self.documents,
-            **{f"{k}_f1": round(m.f1, 2) if chains.muc.gold else None for k, m in metrics.items()},
+            **{f"{k}_f1": round(m, 2) if chains.muc.gold else None for k, m in metrics.items()},
             "pronouns_named": self.named.rounded,
             "pronouns_right": self.rightly_named.rounded,
             "name_types": self.types.rounded,

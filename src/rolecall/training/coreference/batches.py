@@ -55,7 +55,7 @@ def blocks_of(
             [types.index(t) if t in types else _NO_TYPE for t in example.types[part]]
         )
         tensors = (torch.from_numpy(array).to(device) for array in (*arrays, right, numbers))
-        yield Block(*tensors, pairs, first)
+        yield Block._make((*tensors, pairs, first))
 
 
 def epoch_batches(blocks: Sequence[Block], size: int, random: Random) -> list[list[Block]]:

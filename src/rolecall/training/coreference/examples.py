@@ -62,7 +62,7 @@ def _read(plan: DataPlan, path: Path, split: str) -> list[Document]:
         path /= f"{split}.jsonl"
     elif not path.exists():
         raise InputError(f"{path} does not exist; `rolecall data prepare gum` makes a corpus")
-    documents = []
+    documents: list[Document] = []
     for document in (inputs := Inputs([path], plan.format, encoding=plan.encoding)):
         if marked_entities(document) is None:
             raise inputs.error('this record has no chains to learn, in "clusters" or "entities"')

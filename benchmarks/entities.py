@@ -1,0 +1,57 @@
+"""Entities: their accuracy on test, their share of the time, and their growth with a document."""
+
+import json
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from harness import ROLECALL, corpus, measure, report, start
+
+import rolecall
+from rolecall.corpora.archives import NOVELS
+from rolecall.evaluation.scoring.coreference import TITLES
+
+NOVEL = "original/1155_the_secret_adversary.txt"
+
+
+def accuracy(archives: Path | None) -> None:
+    for model in ("small", "base"):
+        for name in ("gum", "litbank", "gap"):
+            test = corpus(name, archives) / "test.jsonl"
+            command = [*ROLECALL, "evaluate", test, "--model", model, "--json"]
+            figures = json.loads(subprocess.check_output(command))["coreference"]
+            for key, title in TITLES.items():
+                if figures[key] is not None:
+                    report(f"{model}, {name} test: {title}", f"{figures[key]:.1f}")
+
+
+def cost(archives: Path | None) -> None:
+    """The two take turns at each document, so that a busy machine slows both alike."""
+    labelers = [rolecall.load(entities=entities, threads=1) for entities in (False, True)]
+    seconds = [0.0, 0.0]
+    for document in rolecall.read(corpus("gum", archives) / "dev.jsonl"):
+        for number, labeler in enumerate(labelers):
+            began = time.process_time()
+            labeler(document.text)
+            seconds[number] += time.process_time() - began
+    report("processor time that entities add, on GUM dev", f"{seconds[1] / seconds[0] - 1:.1%}")
+
+
+def growth(archives: Path | None) -> None:
+    text = NOVELS.read(archives, NOVEL)[NOVEL]
+    with tempfile.TemporaryDirectory() as scratch:
+        for times in (1, 10):
+            (path := Path(scratch, "novel.txt")).write_text(text * times, "utf-8")
+            run = measure("label", path, "--to", "jsonl", "-q")
+            name = f"one document of {len(text) * times:,} characters"
+            report(name, f"{run.seconds:.0f} s, {run.megabytes:.0f} MB")
+
+
+if __name__ == "__main__":
+    # Growth comes first, as a child's peak memory starts from its parent's.
+    parts = {"growth": growth, "cost": cost, "accuracy": accuracy}
+    arguments = start(__doc__, list(parts))
+    for name, part in parts.items():
+        if name in arguments.only:
+            part(arguments.archives)
