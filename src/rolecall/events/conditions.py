@@ -112,7 +112,10 @@ def _extent(tree: Parse, first: int, length: int, labelled: Phrase | None) -> Ph
         depth += (word == "(") - (word == ")")
         awaits_verb &= not tree.is_verb(index)
         comma = index if word == "," and not awaits_verb and tree.tags[index + 1] != "CC" else comma
-        is_main = tag == "MD" and not depth and not is_proviso and 0 < comma < index - 1
+        is_root = tree.relations[index] == "root" and (tree.subject(index) or 0) > comma
+        is_main = (
+            (tag == "MD" or is_root) and not depth and not is_proviso and 0 < comma < index - 1
+        )
         is_main &= tree.relations[tree.heads[index]] != "acl:relcl"
         if is_main or depth < 0 or (word == ";" and tree.tags[index + 1] not in ("-LRB-", "CC")):
             stop = comma if is_main else index
