@@ -1,7 +1,7 @@
 """Sentences and tokens of any language but English, by libraries.
 
 ICU finds words, in unspaced scripts too, and the stops that may end a sentence. It knows few
-abbreviations, so sentencex is asked about each full stop. Given a whole passage, sentencex would
+abbreviations, so sentencex is asked about each full stop. Given a whole paragraph, sentencex would
 join all the sentences that follow an unpaired quotation mark.
 """
 
@@ -11,7 +11,7 @@ from itertools import accumulate, pairwise
 import regex
 
 from rolecall.document import Token
-from rolecall.lang.en.lines import LIST_MARK, passages
+from rolecall.lang.en.lines import LIST_MARK, paragraphs
 from rolecall.lang.en.tokens import CHUNK, LITERAL, RAISED
 from rolecall.layout import Newlines
 from rolecall.text.broken import BREAK
@@ -34,15 +34,15 @@ _REACH = 30
 
 def split(language: str, text: str, newlines: Newlines) -> Iterator[list[Token]]:
     """The tokens of each sentence."""
-    for start, end, reply_marks in passages(text, newlines):
+    for start, end, reply_marks in paragraphs(text, newlines):
         breaks = (found.span() for found in _BROKEN_WORD.finditer(text, start, end))
-        passage = Excerpt(text, start, end, [Edit(*s) for s in sorted([*reply_marks, *breaks])])
+        paragraph = Excerpt(text, start, end, [Edit(*s) for s in sorted([*reply_marks, *breaks])])
         # ICU ends a sentence at any newline, and takes no half of a surrogate pair.
-        plain = regex.sub(r"\p{Cs}", "\ufffd", regex.sub(r"[\s\p{Cc}]", " ", passage.text))
+        plain = regex.sub(r"\p{Cs}", "\ufffd", regex.sub(r"[\s\p{Cc}]", " ", paragraph.text))
         for first, stop in _sentences(language, plain):
             spans = _with_inner_stops(plain, list(_words(language, plain, first, stop)))
-            if tokens := [Token(passage.text[left:right], left, right) for left, right in spans]:
-                yield passage.restore(tokens)
+            if tokens := [Token(paragraph.text[left:right], left, right) for left, right in spans]:
+                yield paragraph.restore(tokens)
 
 
 def _sentences(language: str, text: str) -> Iterator[tuple[int, int]]:

@@ -22,6 +22,9 @@ class Excerpt:
     def __init__(self, source: str, start: int, end: int, edits: Sequence[Edit]) -> None:
         self._source = source
         self._shift = None if edits else start
+        if not edits:
+            self.text = source[start:end]
+            return
         self._parts: list[Edit] = []
         for edit in (*edits, Edit(end, end)):
             if edit.start > start:

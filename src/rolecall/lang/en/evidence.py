@@ -39,7 +39,12 @@ def evidence(words: Sequence[str]) -> Evidence:
 
 
 def total(parts: Iterable[Evidence]) -> Evidence:
-    return Evidence(*map(sum, zip((0, 0, 0), *parts, strict=True)))
+    english = other = words = 0.0
+    for one, another, count in parts:
+        english += one
+        other += another
+        words += count
+    return Evidence(english, other, words)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -53,19 +53,14 @@ class _Line(NamedTuple):
     """How many `>` marks it has."""
     is_first: bool
     """Whether it follows a blank line, or begins a page."""
-
-    @property
-    def first_word(self) -> str:
-        if UNSPACED.match(self.words):
-            return self.words[0]
-        return self.words[:_WIDEST].split(maxsplit=1)[0].rstrip(",")
+    first_word: str
 
     @property
     def last_word(self) -> str:
         return self.words[-_WIDEST:].rsplit(maxsplit=1)[-1]
 
 
-class Passage(NamedTuple):
+class Paragraph(NamedTuple):
     """Lines that only wrapping keeps apart."""
 
     start: int
@@ -73,7 +68,7 @@ class Passage(NamedTuple):
     reply_marks: list[tuple[int, int]]
 
 
-def passages(text: str, newlines: Newlines) -> Iterator[Passage]:
+def paragraphs(text: str, newlines: Newlines) -> Iterator[Paragraph]:
     lines = list(_lines(text))
     layout, first = _Page(lines), 0
     for index in range(1, len(lines) + 1):
@@ -88,7 +83,7 @@ def passages(text: str, newlines: Newlines) -> Iterator[Passage]:
                 for above, line in pairwise(lines[first:index])
                 if line.replies
             ]
-            yield Passage(lines[first].start, lines[index - 1].end, marks)
+            yield Paragraph(lines[first].start, lines[index - 1].end, marks)
             first = index
 
 
@@ -101,7 +96,10 @@ def _lines(text: str) -> Iterator[_Line]:
         replies = text.count(">", match.start(), start)
         if words:
             end = start + len(words)
-            yield _Line(start, end, words, end - match.start(), replies, is_first)
+            first = words[0] if UNSPACED.match(words) else words[:_WIDEST].split(maxsplit=1)[0]
+            yield _Line(
+                start, end, words, end - match.start(), replies, is_first, first.rstrip(",")
+            )
         is_first = not words or match["end"] in ("\f", "\u2029")
 
 
@@ -122,13 +120,14 @@ class _Page:
         if "\t" in above.words[6:] and "\t" in line.words:  # Rows of a table.
             return True
         near = range(max(index - 1 - _NEIGHBOURS, 0), min(index + _NEIGHBOURS, len(self._lines)))
-        is_full = self._is_full(index, near)
         if mark := LIST_MARK.match(line.words):
-            return self._begins_item(index, opening, mark[0].strip(), is_full)
+            return self._begins_item(index, opening, mark[0].strip(), self._is_full(index, near))
+        runs_on = self._runs_on[index - 1]
         if _LABEL.match(line.words) and _LABEL.match(opening.words) and not _dangles(above):
-            return not (is_full and self._runs_on[index - 1] and self._is_wrapped(index, near))
-        if self._runs_on[index - 1]:
+            return not (runs_on and self._is_full(index, near) and self._is_wrapped(index, near))
+        if runs_on:
             return self._is_note(index, near)
+        is_full = self._is_full(index, near)
         opens = is_opener(line.first_word) and line.first_word != "I"
         if _dangles(above):
             return opens and not is_full and above.last_word != "the"
@@ -149,7 +148,7 @@ class _Page:
             return False
         return above.words[-1] != "," and (above.width < _USUAL_WIDTH or _starts_afresh(line))
 
-    def _paragraph(self, index: int, near: range) -> Sequence[_Line]:
+    def _between_blanks(self, index: int, near: range) -> Sequence[_Line]:
         """The lines of `near` that no blank line parts from line `index`."""
         starts = [number for number in near if self._lines[number].is_first]
         first = max((number for number in starts if number < index), default=near.start)
@@ -157,7 +156,7 @@ class _Page:
 
     def _is_full(self, index: int, near: range) -> bool:
         """Whether the first word of line `index` had no room on the line above."""
-        lines = self._paragraph(index, near)
+        lines = self._between_blanks(index, near)
         # A long link sticks out of any margin.
         widest = max((line.width for line in lines if " " in line.words), default=0)
         wraps, slack = [number for number in near if self._runs_on[number]], _SLACK
@@ -181,11 +180,14 @@ class _Page:
 
     def _is_note(self, index: int, near: range) -> bool:
         """Whether a line in lower case is an entry of its own, as in a list with no marks."""
-        above, lines = self._lines[index - 1], self._paragraph(index, near)
+        above = self._lines[index - 1]
         if above.words[-1] == "," or _dangles(above) or LIST_MARK.match(above.words):
             return False
+        lines = self._between_blanks(index, near)
         widest = max(line.width for line in lines)
-        if any(line.width > _WIDEST and _CLOSED.search(line.words[-4:]) for line in lines):
+        if widest > _WIDEST and any(
+            x.width > _WIDEST and _CLOSED.search(x.words[-4:]) for x in lines
+        ):
             return above.width < _USUAL_WIDTH
         if len(lines) < 3 or any(_PROSE.search(line.words, 0, _WIDEST) for line in lines):
             return False

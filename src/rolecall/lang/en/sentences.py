@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rolecall.document import Token
 from rolecall.lang.en import stops
 from rolecall.lang.en.hyphens import word_breaks
-from rolecall.lang.en.lines import passages
+from rolecall.lang.en.lines import paragraphs
 from rolecall.lang.en.tokens import tokenise
 from rolecall.layout import Newlines
 from rolecall.text.excerpt import Edit, Excerpt
@@ -13,8 +13,8 @@ from rolecall.text.excerpt import Edit, Excerpt
 
 def split(text: str, newlines: Newlines) -> Iterator[list[Token]]:
     """The tokens of each sentence."""
-    for start, end, reply_marks in passages(text, newlines):
+    for start, end, reply_marks in paragraphs(text, newlines):
         skips = sorted([*reply_marks, *word_breaks(text, start, end)])
-        passage = Excerpt(text, start, end, [Edit(*skip) for skip in skips])
-        for tokens in stops.sentences(passage.text, tokenise(passage.text)):
-            yield passage.restore(tokens)
+        paragraph = Excerpt(text, start, end, [Edit(*skip) for skip in skips])
+        for tokens in stops.sentences(paragraph.text, tokenise(paragraph.text)):
+            yield paragraph.restore(tokens)

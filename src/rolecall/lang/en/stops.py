@@ -1,4 +1,4 @@
-"""Which stops end a sentence, within a passage that no line breaks."""
+"""Which stops end a sentence, within a paragraph that no line breaks."""
 
 import re
 from bisect import bisect_left
@@ -52,7 +52,9 @@ _LAST_CHARACTERS = frozenset(".!?…。！？()DPp^")
 
 def sentences(text: str, tokens: list[Token]) -> Iterator[list[Token]]:
     """Group the tokens of `text`."""
-    items = list(lists.items(text))
+    if not (items := list(lists.items(text))):
+        yield from _at_stops(text, tokens, set()) if tokens else ()
+        return
     marks = {end for item in items for end in (item.end - 1, item.end)}
     starts = (item.start for item in items if item.is_sentence)
     edges = [0, *(bisect_left(tokens, start, key=_START) for start in starts), len(tokens)]
@@ -65,8 +67,9 @@ def _at_stops(text: str, tokens: list[Token], marks: set[int]) -> Iterator[list[
     """`marks` has the offsets at which the stops of a list's numbers may end."""
     brackets = _BRACKETS.finditer(text, tokens[0].start, tokens[-1].end)
     bracket, first, after = next(brackets, None), 0, 0
-    for index, token in enumerate(tokens):
-        if token.text[-1] not in _LAST_CHARACTERS or index < after or token.end in marks:
+    for index in [i for i, token in enumerate(tokens[:-1]) if token.text[-1] in _LAST_CHARACTERS]:
+        token = tokens[index]
+        if index < after or token.end in marks:
             continue
         may_end = _STOP.match(token.text[-1]) or _FACE.fullmatch(token.text)
         if not (tail := may_end and _TAIL.match(text, token.end)):

@@ -1,6 +1,6 @@
 """Splitting text into tokens the way the English Web Treebank does, which the model expects."""
 
-from collections.abc import Iterable, Iterator
+import re
 from functools import lru_cache
 
 import regex
@@ -69,51 +69,59 @@ _FUSED = {
 }
 
 # Control characters and zero-width spaces separate tokens, as white space does.
-CHUNK = regex.compile(r"[^\s\p{Cc}\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]+")
+CHUNK = re.compile(r"[^\s\0-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]+")
 _NOT_A_NOUN_FOLLOWS = regex.compile(r" (?:an?|the|not|just|been|going|like|so|too|my|your)\s")
+# Most chunks are a plain word and its punctuation, for which `_TOKEN` is twenty times as slow.
+_PLAIN_WORD = re.compile(r"(?P<word>[A-Za-z]++)(?=[,;:!?)\"”]*+\.?[\"”)]?\Z)")
 _LONGEST_CACHED = 40
 
 
 def tokenise(text: str) -> list[Token]:
     tokens: list[Token] = []
+    add = tokens.append
     for match in CHUNK.finditer(text):
         chunk, start = match[0], match.start()
-        if chunk in ("its", "Its") and _NOT_A_NOUN_FOLLOWS.match(text, match.end()):
-            words: Iterable[str] = (chunk[:2], "s")  # "it's", without its apostrophe
-        else:
-            words = _split_cached(chunk) if len(chunk) <= _LONGEST_CACHED else _split(chunk)
-        for word in words:
-            last = tokens[-1] if word == "." and start > match.start() else None
-            if last and takes_stop(last.text, text, start):
+        words = _split_cached(chunk) if len(chunk) <= _LONGEST_CACHED else _split(chunk)
+        if words[0] == chunk:
+            if chunk not in ("its", "Its") or not _NOT_A_NOUN_FOLLOWS.match(text, match.end()):
+                add(Token(chunk, start, match.end()))
+                continue
+            words = chunk[:2], "s"  # "it's", without its apostrophe
+        add(last := Token(words[0], start, start := start + len(words[0])))
+        for word in words[1:]:
+            if word == "." and takes_stop(last.text, text, start):
                 last.text += "."
                 last.end = start = start + 1
             else:
-                tokens.append(Token(word, start, start := start + len(word)))
+                add(last := Token(word, start, start := start + len(word)))
     return tokens
 
 
-@lru_cache(maxsize=1 << 15)
-def _split_cached(chunk: str) -> tuple[str, ...]:
-    return tuple(_split(chunk))
-
-
-def _split(chunk: str) -> Iterator[str]:
+def _split(chunk: str) -> tuple[str, ...]:
     """The tokens of a run of text without spaces. They join to give it back."""
-    position = 0
-    while match := _TOKEN.match(chunk, position):
+    words: list[str] = []
+    position, last = 0, len(chunk) - 1
+    plain = _PLAIN_WORD.match(chunk)
+    while position < last and (match := (not position and plain) or _TOKEN.match(chunk, position)):
         word, position = match[0], match.end()
         if chunk.startswith(".", position) and not chunk.startswith("..", position):
             is_initial = len(word) == 1 and word.isupper() and word != "I"
-            if is_initial or match["initials"] or word.lower() in ABBREVIATIONS:
+            if is_initial or match.lastgroup == "initials" or word.lower() in ABBREVIATIONS:
                 position += 1
-                yield word + "."
+                words.append(word + ".")
                 continue
-        yield from _split_word(word) if match["word"] else (word,)
+        words += _split_word(word) if match.lastgroup == "word" else (word,)
+    return (*words, chunk[last]) if position == last else tuple(words)
+
+
+_split_cached = lru_cache(maxsize=1 << 15)(_split)
 
 
 def _split_word(word: str) -> list[str]:
     if cut := _FUSED.get(word.lower()):
         return [word] if word == "IM" else [word[:cut], word[cut:]]
+    if word.isascii() and word.isalpha():
+        return [word]
     if unit := _UNIT.match(word):
         return [unit[0], word[unit.end() :]]
     clitics: list[str] = []
