@@ -6,7 +6,7 @@ import io
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -43,6 +43,9 @@ _SIGNATURES = {
 
 class NoText(InputError):
     """A table or record with no column of text, which in a mixed folder is not a fault."""
+
+    names: Sequence[str] = ()
+    """The columns or keys that it has."""
 
 
 def ignore(loss: str) -> None:
@@ -118,6 +121,11 @@ class Source:
     def place(self) -> str:
         """The file and line of the latest document."""
         return str(self.error(self.line, "")).removesuffix(": ")
+
+    def no_text(self, line: int | None, cause: object, names: Iterable[str]) -> NoText:
+        error = NoText(str(self.error(line, cause)))
+        error.names = list(names)
+        return error
 
     def error(
         self, line: int | None, cause: object, kind: type[InputError] = InputError

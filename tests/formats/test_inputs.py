@@ -93,7 +93,11 @@ def test_the_output_never_replaces_a_folders_own_file(tmp_path, name, content):
 
 @pytest.mark.parametrize(
     "output",
-    ["x.csv", "x.csv --to events", "x.tsv --to triples", "x.json", "x.html", "x.conllu", "x.txt"],
+    [
+        *("x.csv", "x.csv --to events", "x.tsv --to triples", "x.csv --to entities", "x.json"),
+        *("x.json --to events", "x.jsonl --to events", "x.csv --columns who_name,did"),
+        *("x.json --to events --lemma fly", "x.html", "x.conllu", "x.txt"),
+    ],
 )
 def test_a_run_replaces_its_own_earlier_output(tmp_path, output):
     folder_of(tmp_path, {"a.txt": "Mia sold her bike."})

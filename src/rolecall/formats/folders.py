@@ -13,7 +13,8 @@ from rolecall.document import Document
 from rolecall.errors import InputError
 from rolecall.formats import registry
 from rolecall.formats.corpora.dialect import NO_WORD
-from rolecall.source import Source, suffix_of
+from rolecall.source import NoText, Source, suffix_of
+from rolecall.tables import arguments, entities, events, triples
 
 Skipped = dict[Path, str]
 """Why each file or folder is not read."""
@@ -28,7 +29,11 @@ _OWN_VIEW = re.compile(
 )
 _NAMES_LISTED = 10
 _EARLIER_OUTPUT = "earlier output of rolecall"
-_OWN_COLUMNS = ({"document", "predicate_confidence"}, {"document", "relation", "happened"})
+_OWN_COLUMNS = {*arguments.COLUMNS, *events.COLUMNS, *triples.COLUMNS, *entities.COLUMNS}
+_TELLING_COLUMNS = frozenset(
+    "did happened other_names predicate_confidence roleset what_name who_name".split()
+)
+"""Those that a user's own table is unlikely to have."""
 
 
 def files_in(folder: Path, skipped: Skipped) -> list[Path]:
@@ -114,9 +119,9 @@ class Outputs:
         corpora = [file for file in documents if registry.implied(file) in registry.TABLES]
         corpora = [file for file in corpora if not self.is_document(file)]
         if others and corpora:
-            origin = self._first(others[0]) or Document("")
+            origin = self._first(others[0])
             for file in corpora:
-                first = self._first(file) or Document("")
+                first = self._first(file)
                 if lacks_words(first):
                     skipped[file] = "labels with no words"
                 elif _is_copy(first, origin, others[0].name):
@@ -133,11 +138,11 @@ class Outputs:
     def _was_written_from(self, output: Path, inputs: list[Path]) -> bool:
         if self._is_signed(output):
             return not all(map(self._is_signed, inputs))
+        if registry.implied(output) == "json" and output.stat().st_size < 9:  # "[]"
+            return True
         if registry.implied(output) not in registry.TABLES:
             return False
         first, origin = self._first(output), self._first(inputs[0])
-        if not (first and origin):
-            return False
         is_relabelled = bool(origin.sentences) and (first.id, first.text) == (
             origin.id,
             origin.text,
@@ -154,21 +159,30 @@ class Outputs:
                 return bool(_OWN_VIEW.search(Source(file, self.encoding).opening()))
         if kind not in registry.RECORD_READERS:
             return False
-        if first := self._first(file):
-            return first.model is not None or _has_own_columns(first)
-        row = self._first(file, "confidence")  # A table of ours has no text, and may have no rows.
-        return row is not None and (_has_own_columns(row) or not (row.text or row.extra))
+        try:
+            first = self._read_first(file)
+        except InputError as error:
+            return isinstance(error, NoText) and _are_own_columns(error.names)
+        return first.model is not None or (
+            "document" in first.extra and _are_own_columns(first.extra)
+        )
 
-    def _first(self, file: Path, column: str | None = None) -> Document | None:
-        """None if there is a fault, which waits with any warning until the file's turn comes."""
-        read = registry.readers(column or self.column)[registry.implied(file) or "text"]
-        with warnings.catch_warnings(action="ignore"), suppress(InputError):
+    def _first(self, file: Path) -> Document:
+        """Faults and warnings wait until the file's turn comes."""
+        with suppress(InputError):
+            return self._read_first(file)
+        return Document("")
+
+    def _read_first(self, file: Path) -> Document:
+        read = registry.readers(self.column)[registry.implied(file) or "text"]
+        with warnings.catch_warnings(action="ignore"):
             return next(read(Source(file, self.encoding)), Document(""))
-        return None
 
 
-def _has_own_columns(row: Document) -> bool:
-    return any(names <= row.extra.keys() for names in _OWN_COLUMNS)
+def _are_own_columns(names: Collection[str]) -> bool:
+    """A whole table of ours, with any number of the input's columns, or one cut by `--columns`."""
+    own = _OWN_COLUMNS.intersection(names)
+    return bool(own & _TELLING_COLUMNS) and len(own) >= min(len(names) / 2, 7)
 
 
 def _is_copy(first: Document, origin: Document, file: str) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from rolecall.collection import Collection
 from rolecall.document import Document, ReadFrom
 from rolecall.errors import InputError
 from rolecall.formats import folders, registry
@@ -38,6 +39,9 @@ def read(
     Raises:
         InputError: A file is missing or, without `on_error`, cannot be read.
     """
+    is_collection = (format or registry.implied(Path(path))) == registry.COLLECTION
+    if is_collection and Path(path).is_file():
+        return iter(Collection(path))  # The row functions answer from its tables.
     inputs = DocumentInputs(
         [Path(path)], format, column, encoding=text_encoding(encoding), on_error=on_error or stop
     )

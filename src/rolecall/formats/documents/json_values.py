@@ -62,7 +62,10 @@ def _documents(source: Source, value: Any, column: str) -> Iterator[Document]:
             lacks_text = isinstance(error, NoText) or not isinstance(item, dict)
             kind = NoText if lacks_text and not has_text else InputError
             place = f"{source.name}, item {number}" if is_array else source.name
-            source.on_error(kind.at(place, None if is_array else 1, error))
+            fault = kind.at(place, None if is_array else 1, error)
+            if isinstance(fault, NoText) and isinstance(item, dict):
+                fault.names = list(item)
+            source.on_error(fault)
         else:
             has_text = True
             yield document

@@ -27,11 +27,13 @@ def read_lines(source: Source, lines: Iterable[tuple[int, str]], column: str) ->
         if not line.strip():
             continue
         try:
-            document = document_of_record(_decode_line(line), column)
+            document = document_of_record(record := _decode_line(line), column)
         except InputError as error:
             # A file is of the wrong kind if it begins with no text, and faulty if it goes on so.
-            kind = NoText if is_first and isinstance(error, NoText) else InputError
-            source.on_error(source.error(number, error, kind))
+            if is_first and isinstance(error, NoText):
+                source.on_error(source.no_text(number, error, record))
+            else:
+                source.reject(number, error)
         else:
             source.line, is_first = number, False
             yield document

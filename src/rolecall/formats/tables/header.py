@@ -14,7 +14,7 @@ from rolecall.formats.records import (
     places_of,
 )
 from rolecall.formats.tables.cells import cell_text
-from rolecall.source import NoText, Source
+from rolecall.source import Source
 
 Rows = Sequence[tuple[int, list[str]]]
 """The number and the cells of each of a table's first rows."""
@@ -91,7 +91,7 @@ def no_header(source: Source, rows: Rows, column: str) -> InputError:
     cause = lack_of("column", column, [name.strip() for name in names[: width(names)]])
     if later := next((n for n, cells in rows if places_of(cells, column)), None):
         cause += f", or if the header is line {later}, delete the lines above it"
-    return source.error(number, cause, NoText)
+    return source.no_text(number, cause, names)
 
 
 def width(cells: Sequence[str]) -> int:
