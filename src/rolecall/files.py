@@ -38,6 +38,7 @@ def descriptor_of(path: Path) -> int | None:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Give a scratch path that takes the place of `path` only if the block succeeds."""
+    # safer, boltons and atomicwrites change the owner, replace a pipe, and leave litter at SIGTERM.
     try:
         old = path.stat()
     except FileNotFoundError:

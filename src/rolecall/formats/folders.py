@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from rolecall.document import Document
@@ -29,7 +30,9 @@ _OWN_VIEW = re.compile(
 )
 _NAMES_LISTED = 10
 _EARLIER_OUTPUT = "earlier output of rolecall"
-_OWN_COLUMNS = {*arguments.COLUMNS, *events.COLUMNS, *triples.COLUMNS, *entities.COLUMNS}
+_OWN_COLUMNS = {
+    name for table in (arguments, entities, events, triples) for name in chain(*table.COLUMNS)
+}
 _TELLING_COLUMNS = frozenset(
     "did happened other_names predicate_confidence roleset what_name who_name".split()
 )
@@ -143,10 +146,7 @@ class Outputs:
         if registry.implied(output) not in registry.TABLES:
             return False
         first, origin = self._first(output), self._first(inputs[0])
-        is_relabelled = bool(origin.sentences) and (first.id, first.text) == (
-            origin.id,
-            origin.text,
-        )
+        is_relabelled = bool(origin.sentences) and first.text == origin.text
         return is_relabelled or _is_copy(first, origin, inputs[0].name)
 
     def _is_signed(self, file: Path) -> bool:
@@ -163,9 +163,8 @@ class Outputs:
             first = self._read_first(file)
         except InputError as error:
             return isinstance(error, NoText) and _are_own_columns(error.names)
-        return first.model is not None or (
-            "document" in first.extra and _are_own_columns(first.extra)
-        )
+        is_row = "document" in first.extra and _are_own_columns(first.extra)
+        return is_row or first.model is not None
 
     def _first(self, file: Path) -> Document:
         """Faults and warnings wait until the file's turn comes."""

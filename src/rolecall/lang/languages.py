@@ -69,11 +69,6 @@ class Language:
                     sentences.append(Sentence(tokens[0].start, tokens[-1].end, tokens))
         return sentences
 
-    foreign_warning = "the text does not look like English: do not trust its labels"
-
-    def is_foreign(self, sentences: Sequence[Sentence]) -> bool:
-        return self == ENGLISH and Sample(sentences).clearly_other_than("en") is not None
-
     def true_lemma(self, form: str, kind: Kind | None, guess: str) -> str:
         """From a lower-case predicate, its kind and a model's guess, to a lemma that is a word."""
         return true_lemma(form, kind, guess) if self in (ENGLISH, MULTILINGUAL) else guess

@@ -47,6 +47,7 @@ def split_table(source: Source, column: str) -> tuple[str, Iterator[tuple[int, l
 
 def _find_separator(source: Source, lines: Sequence[Line], column: str) -> tuple[str, int]:
     """The separator under which the header has `column`, and the header's line."""
+    # CleverCSV's sniffer cannot use the column's name, and misreads titles, and quotes in text.
     tables = {separator: _split_loosely(source, lines, separator) for separator in _SEPARATORS}
     found = []
     for separator, rows in list(tables.items()):

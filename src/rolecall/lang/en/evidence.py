@@ -19,6 +19,7 @@ _COMMON_ELSEWHERE = frozenset(
     z bir ve bu yang dan ini itu ja ei""".split()
 )
 """The commonest words of languages that are written in Latin letters."""
+_COMMON_IN_ENGLISH = frozenset("and are have that the they this with you".split())
 _PARTICLES = re.compile(r"\b([A-Z]\w+)(?: (?:al|d[aeiu]|de[lr]|el|l[ae]|v[ao]n|y)){1,2}(?= [A-Z])")
 """Those of a name: "Juan de la Cruz"."""
 
@@ -57,6 +58,8 @@ def _of_word(word: str) -> Evidence:
         return Evidence(0, 0, 0)
     if word.lower() in _COMMON_ELSEWHERE:
         return Evidence(0, not word.isupper(), 1)
+    if word.lower() in _COMMON_IN_ENGLISH:
+        return Evidence(1.5, 0, 1)
     if is_word(word):
-        return Evidence(1 if len(word) > 3 or word.lower() == "the" else 0.5, 0, 1)
+        return Evidence(1 if len(word) > 3 else 0.5, 0, 1)
     return Evidence(0, len(word) > 2 if word.islower() else 0.5 * (not word.isascii()), 1)
