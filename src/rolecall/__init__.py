@@ -23,9 +23,8 @@ from rolecall.evaluation.scoring.report import score
 from rolecall.formats.inputs import read
 from rolecall.labeler import Labeler, load
 from rolecall.rows import argument_rows, entity_rows, event_rows, select, triple_rows
+from rolecall.version import __version__ as __version__
 from rolecall.views.html import notebook_view
-
-__version__ = "0.2.0"
 
 __all__ = [
     "Argument",

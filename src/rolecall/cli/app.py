@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-import rolecall
 from rolecall.cli import (
     analyze,
     convert,
@@ -17,6 +16,7 @@ from rolecall.cli import (
     serve,
     train,
 )
+from rolecall.version import __version__
 
 app = typer.Typer(
     help="Semantic role labelling: who did what to whom, when and where.",
@@ -39,7 +39,7 @@ app.add_typer(data.app, name="data")
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        print(f"rolecall {rolecall.__version__}")
+        print(f"rolecall {__version__}")
         raise typer.Exit
 
 

@@ -8,7 +8,6 @@ from typing import Annotated
 
 import typer
 
-import rolecall
 from rolecall.cli import options
 from rolecall.cli.console import Progress
 from rolecall.cli.streams import Losses, check_output, open_output
@@ -27,6 +26,7 @@ from rolecall.rows import with_trees
 from rolecall.source import Note
 from rolecall.syntax.conversion import as_heads, as_spans
 from rolecall.syntax.dependencies import has_tree
+from rolecall.version import __version__
 
 
 def convert(
@@ -81,7 +81,7 @@ def convert(
     with Losses(form.name) as losses:
         if output and form.name == registry.COLLECTION:
             check_output(output, inputs.sources)
-            settings = {"rolecall": rolecall.__version__, "from": input_format, "unit": unit}
+            settings = {"rolecall": __version__, "from": input_format, "unit": unit}
             with writing(output, settings) as writer, Progress() as progress:
                 writer.follow(paths)
                 for source, name in zip(inputs.sources, inputs.formats, strict=True):

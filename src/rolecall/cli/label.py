@@ -11,7 +11,6 @@ from typing import Annotated, Any
 
 import typer
 
-import rolecall
 from rolecall.cli import options
 from rolecall.cli.console import Progress, say
 from rolecall.cli.labelling import (
@@ -50,6 +49,7 @@ from rolecall.labeler import load
 from rolecall.lang.en.dates import full_date
 from rolecall.runtime.folder import DEFAULT_MODEL, ModelFolder
 from rolecall.source import Source, check_is_text
+from rolecall.version import __version__
 
 
 def label(
@@ -286,7 +286,7 @@ def _settings(models: list[str], given: dict[str, Any]) -> dict[str, Any]:
         "constraints": given["constraints"] and str(given["constraints"]),
     }
     chosen = {name: value for name, value in given.items() if value is not None}
-    return {"rolecall": rolecall.__version__, "models": list(map(identity, models)), **chosen}
+    return {"rolecall": __version__, "models": list(map(identity, models)), **chosen}
 
 
 def _file_settings(file: InputFile) -> dict[str, Any]:

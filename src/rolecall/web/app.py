@@ -7,8 +7,8 @@ from typing import Any
 import msgspec
 from fastapi import FastAPI, Request, Response
 
-import rolecall
 from rolecall.runtime.engine import Engine
+from rolecall.version import __version__
 from rolecall.web import labelling, schema
 from rolecall.web.database import Database
 from rolecall.web.jobs import Queue
@@ -20,7 +20,7 @@ def create_app(
     engine: Engine, max_bytes: int, max_queue: int, database: Database | None = None
 ) -> FastAPI:
     # The interactive documentation pages are off because they load scripts from elsewhere.
-    app = FastAPI(title="rolecall", version=rolecall.__version__, docs_url=None, redoc_url=None)
+    app = FastAPI(title="rolecall", version=__version__, docs_url=None, redoc_url=None)
     workers = ThreadPoolExecutor(engine.threads, "rolecall-request")
     queue, pooling = Queue(workers, max_queue), Pooling(workers, partial(labelling.answer, engine))
 

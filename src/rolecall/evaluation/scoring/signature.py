@@ -1,7 +1,7 @@
 """A line that says how a score was computed, so that two scores can be known to be comparable."""
 
-import rolecall
 from rolecall.evaluation.scoring.matching import Unit
+from rolecall.version import __version__
 
 
 def signature(unit: Unit, *, senses: bool, false_predicates: bool, **more: object) -> str:
@@ -12,6 +12,6 @@ def signature(unit: Unit, *, senses: bool, false_predicates: bool, **more: objec
         "references": "literal",
         "false-predicates": "penalised" if false_predicates else "ignored",
         **more,
-        "rolecall": rolecall.__version__,
+        "rolecall": __version__,
     }
     return "|".join(f"{name}:{value}" for name, value in parts.items())
