@@ -8,7 +8,6 @@ import numpy as np
 from harness import report
 
 import rolecall
-from rolecall.runtime.folder import bundled_names
 
 
 def factuality(labeler: rolecall.Labeler, path: Path) -> str:
@@ -40,7 +39,7 @@ def constructions(labeler: rolecall.Labeler, path: Path) -> str:
 
 if __name__ == "__main__":
     archives = harness.start(__doc__).archives
-    for name in bundled_names():
+    for name in harness.models():
         labeler = rolecall.load(name)
         test = harness.corpus("ewt", archives) / "test.jsonl"
         report(f"{name}: factuality on EWT test", factuality(labeler, test))

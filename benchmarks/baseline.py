@@ -4,6 +4,7 @@ That is `bert-base-uncased` in PyTorch fp32, once for each gold verb, in length-
 Loading and tokenising are not timed, and there is no decoding, all of which favours it.
 """
 
+import os
 import sys
 import time
 from pathlib import Path
@@ -14,7 +15,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from rolecall.labeler import usable_cores
 
-ENCODER = "google-bert/bert-base-uncased"
+ENCODER = os.environ.get("BASELINE_ENCODER", "google-bert/bert-base-uncased")
 BATCH = 32
 ONE_BATCH_IN = 25  # Across all lengths. The whole of EWT would take half an hour.
 
@@ -31,7 +32,7 @@ def main(path: Path) -> None:
         rows += [pieces] * sum(kind in ("verb", "auxiliary") for kind in kinds)
     rows.sort(key=len)
     batches = [rows[first : first + BATCH] for first in range(0, len(rows), BATCH)]
-    sample = batches[ONE_BATCH_IN // 2 :: ONE_BATCH_IN]
+    sample = batches[ONE_BATCH_IN // 2 :: ONE_BATCH_IN] or batches
     inputs = [tokenizer.pad({"input_ids": batch}, return_tensors="pt") for batch in sample]
     with torch.inference_mode():
         model(**inputs[0])

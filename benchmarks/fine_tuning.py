@@ -14,7 +14,10 @@ from rolecall.evaluation.labelling import evaluate
 from rolecall.formats.documents import jsonl
 from rolecall.formats.inputs import Inputs
 
-TAUGHT, FRESH = 30, 50
+TAUGHT, FRESH = harness.size((30, 50), (2, 2))
+SCHEDULE = harness.size(
+    [], ["--set=fine_tuning.least_sentences=0", "--set=fine_tuning.epochs=1", "--set=fine_tuning.own_replay=false"]
+)
 
 
 def corrected(labeler: rolecall.Labeler, example: Document) -> Document:
@@ -51,7 +54,9 @@ def main(archives: Path | None, constructions: Sequence[str], scratch: Path) -> 
         taught, fresh = examples(name, TAUGHT, fresh=False), examples(name, FRESH, fresh=True)
         data, out = scratch / f"{name}.jsonl", scratch / name
         jsonl.save([corrected(before, example) for example in taught], data)
-        run = harness.measure("train", "small", "--init", "small", "--data", data, "--out", out)
+        run = harness.measure(
+            "train", "small", "--init", "small", "--data", data, "--out", out, *SCHEDULE
+        )
         report(f"{name}: fine-tuning", f"{run.seconds:.0f} s, {run.megabytes:.0f} MB")
         after = rolecall.load(out)
         for part, gold in (("taught", taught), ("fresh", fresh)):

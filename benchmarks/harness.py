@@ -7,14 +7,17 @@ import platform
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from rolecall.files import data_folder
 from rolecall.labeler import usable_cores
+from rolecall.runtime.folder import DEFAULT_MODEL, bundled_names
 
 ROLECALL = [sys.executable, "-m", "rolecall"]
+
+Size = TypeVar("Size")
 
 
 class Run(NamedTuple):
@@ -25,15 +28,31 @@ class Run(NamedTuple):
     """Peak resident memory."""
 
 
-def start(description: str | None, parts: Sequence[str] = ()) -> argparse.Namespace:
+def start(
+    description: str | None,
+    parts: Sequence[str] = (),
+    options: Mapping[str, Mapping[str, Any]] | None = None,
+) -> argparse.Namespace:
     """Read the benchmark's arguments, and say what machine this is."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--archives", type=Path, help="a folder to read, in place of downloads")
+    parser.add_argument("--tiny", action="store_true", help="only check that it runs")
     if parts:
         parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    for name, settings in (options or {}).items():
+        parser.add_argument(name, **settings)
     arguments = parser.parse_args()
     print(f"{platform.system()} {platform.machine()}, {usable_cores()} cores", flush=True)
     return arguments
+
+
+def size(full: Size, tiny: Size) -> Size:
+    """The tests run every benchmark with `--tiny`, on corpora of a few sentences."""
+    return tiny if "--tiny" in sys.argv else full
+
+
+def models() -> list[str]:
+    return size(list(bundled_names()), [DEFAULT_MODEL])
 
 
 def corpus(name: str, archives: Path | None) -> Path:

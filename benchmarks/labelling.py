@@ -14,6 +14,8 @@ from harness import measure, report, write_lines
 import rolecall
 from rolecall.corpora.archives import MASC
 
+BASE, LARGE = harness.size(("base", "large"), ("small", "small"))
+
 
 def throughput(archives: Path | None, scratch: Path) -> None:
     ours = harness.command_line_rate(harness.training_texts(archives), scratch)
@@ -23,15 +25,17 @@ def throughput(archives: Path | None, scratch: Path) -> None:
     baseline = float(subprocess.check_output([sys.executable, script, train]))
     report("bert-base-uncased, once a verb", f"{baseline:.1f} sentences/s")
     report("Ratio", f"{ours / baseline:.1f}")
-    accurate = harness.command_line_rate(harness.training_texts(archives)[::3], scratch, "base")
+    accurate = harness.command_line_rate(harness.training_texts(archives)[::3], scratch, BASE)
     report("base, on every third", f"{accurate:.0f} sentences/s, ratio {accurate / baseline:.1f}")
 
 
 def startup(archives: Path | None, scratch: Path) -> None:
     text = "Alice gave Bob's mom a book yesterday."
-    seconds = statistics.median(measure("label", "--text", text).first_output for _ in range(7))
+    seconds = statistics.median(
+        measure("label", "--text", text).first_output for _ in range(harness.size(7, 1))
+    )
     report("First result, median of 7", f"{seconds:.2f} s")
-    run = min(measure("label", "--text", text, "--model", "base") for _ in range(3))
+    run = min(measure("label", "--text", text, "--model", BASE) for _ in range(harness.size(3, 1)))
     report("The same from base, best of 3", f"{run.first_output:.2f} s, {run.megabytes:.0f} MB")
     files = (path for path in Path(rolecall.__file__).parent.rglob("*") if path.is_file())
     report("The package on disk", f"{sum(path.stat().st_size for path in files) / 1e6:.1f} MB")
@@ -39,7 +43,7 @@ def startup(archives: Path | None, scratch: Path) -> None:
 
 def long_sentences(archives: Path | None, scratch: Path) -> None:
     words = " ".join(harness.training_texts(archives)).split()
-    for count in (5_000, 20_000):
+    for count in harness.size((5_000, 20_000), (50,)):
         record = write_lines(scratch / "long.jsonl", [json.dumps({"tokens": words[:count]})])
         run = measure("label", record, "--to", "jsonl", "-q")
         report(f"One sentence of {count:,} tokens", f"{run.seconds:.1f} s, {run.megabytes:.0f} MB")
@@ -48,7 +52,7 @@ def long_sentences(archives: Path | None, scratch: Path) -> None:
 def many_lines(archives: Path | None, scratch: Path) -> None:
     # Short, because what must not add to memory is the number of records.
     texts = [text for text in harness.training_texts(archives) if len(text) <= 40]
-    for count in (10_000, 100_000):
+    for count in harness.size((10_000, 100_000), (5,)):
         lines = write_lines(scratch / "lines.txt", list(islice(cycle(texts), count)))
         run = measure("label", lines, "--from", "lines", "--to", "jsonl", "-q")
         report(f"{count:,} short lines", f"{run.seconds:.0f} s, {run.megabytes:.0f} MB")
@@ -65,12 +69,10 @@ def book(archives: Path | None, scratch: Path) -> None:
 
 
 def large(archives: Path | None, scratch: Path) -> None:
-    run = min(
-        measure("label", "--text", "Mia sold her bike.", "--model", "large") for _ in range(2)
-    )
+    run = min(measure("label", "--text", "Mia sold her bike.", "--model", LARGE) for _ in range(2))
     report("large's first result, best of 2", f"{run.first_output:.1f} s, {run.megabytes:.0f} MB")
     texts = harness.training_texts(archives)[::12]
-    for model in ("small", "base", "large"):
+    for model in harness.models():
         rate = harness.command_line_rate(texts, scratch, model)
         report(f"{model}, on every twelfth", f"{rate:.0f} sentences/s")
 

@@ -44,7 +44,7 @@ def peak() -> float:
         options.intra_op_num_threads = 1
         session = onnxruntime.InferenceSession(model.SerializeToString(), options)
         rows = {"x": np.ones((384, size), np.uint8)}
-        for _ in range(200):
+        for _ in range(harness.size(200, 1)):
             started = time.perf_counter()
             session.run(None, rows)
             best = max(best, 2 * 384 * size * size / (time.perf_counter() - started))

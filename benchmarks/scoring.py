@@ -8,7 +8,7 @@ from pathlib import Path
 import harness
 from harness import ROLECALL, measure, report
 
-SIZES = {"conll05": (50_000, 500_000), "conll09": (50_000,)}
+SIZES = harness.size({"conll05": (50_000, 500_000), "conll09": (50_000,)}, {"conll05": (50,)})
 
 
 def main(archives: Path | None, scratch: Path) -> None:

@@ -10,7 +10,6 @@ from rolecall.corpora.corpus import sentences_of
 from rolecall.document import Document
 from rolecall.evaluation.labelling import evaluate
 from rolecall.formats.documents import jsonl
-from rolecall.runtime.folder import bundled_names
 from rolecall.training.noise import add_noise
 from rolecall.training.recipe import Noise
 from rolecall.training.rewriting import rewrite
@@ -26,7 +25,7 @@ STYLES = {
 if __name__ == "__main__":
     dev = jsonl.load(harness.corpus("ewt", harness.start(__doc__).archives) / "dev.jsonl")
     sentences = [rewrite(s, range(len(s.tokens))) for s in sentences_of(dev)][::2]
-    labelers = {name: rolecall.load(name) for name in bundled_names()}
+    labelers = {name: rolecall.load(name) for name in harness.models()}
     for style, noise in STYLES.items():
         random = Random(0)
         rewritten = [add_noise(sentence, noise, random) for sentence in sentences]

@@ -10,7 +10,7 @@ import harness
 from harness import report
 
 SYSTEMS = ("dependency-lstm", "highway", "lisa", "features")
-STEPS = {"cpu": 30, "paper": 4}
+STEPS = harness.size({"cpu": 30, "paper": 4}, {"cpu": 1})
 
 
 def measure(system: str, preset: str, corpus: Path) -> None:

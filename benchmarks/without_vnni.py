@@ -9,7 +9,7 @@ import harness
 from harness import ROLECALL, report, write_lines
 
 EMULATOR = ["qemu-x86_64", "-cpu", "Haswell"]  # AVX2, whose byte products can saturate.
-SENTENCES = {"small": 60, "base": 8}
+SENTENCES = harness.size({"small": 60, "base": 8}, {"small": 1})
 
 
 def arguments_of(command: list[str]) -> dict[tuple[object, ...], float]:
