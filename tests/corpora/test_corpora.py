@@ -2,13 +2,12 @@
 
 import functools
 import http.server
-import io
 import json
-import tarfile
 import threading
 from statistics import fmean
 
 import pytest
+from archive_files import write_archive
 from helpers import annotated, roles, run
 
 from rolecall import InputError
@@ -48,14 +47,6 @@ FRAME_FILE = """<frameset><predicate><roleset id="look_up.05" name="seek">
 <arg type="ARG1" start="2" end="2">it</arg></propbank></example>
 <example src=unquoted><text>Broken</text></example>
 </roleset></predicate></frameset>"""
-
-
-def write_archive(folder, archive, files):
-    with tarfile.open(folder / f"{archive.name}.tar.gz", "w:gz") as tar:
-        for name, text in files.items():
-            member = tarfile.TarInfo(f"{archive.name}-{archive.commit}/{name}")
-            member.size = len(text.encode())
-            tar.addfile(member, io.BytesIO(text.encode()))
 
 
 def test_ewt_joins_word_by_word_and_reports_what_does_not(tmp_path):

@@ -79,3 +79,23 @@ def test_tags_map_between_two_lists_of_roles():
 )
 def test_factuality_tells_an_event_from_a_non_event(labeler, text, sign):
     assert 0.5 < sign * frame_of(labeler(text), "buy").predicate.factuality <= 3
+
+
+@pytest.mark.parametrize("count", [20, 60, 200])
+def test_a_long_list_does_not_hide_its_verb(labeler, count):
+    text = f"Mia bought {', '.join(f'item{n}' for n in range(count))} and a lamp."
+    assert frame_of(labeler(text), "bought").predicate.roleset == "buy.01"
+
+
+def test_only_a_verb_of_an_event_has_a_factuality(labeler):
+    frames = labeler("The sale has been approved, and the board is happy.").frames
+    assert len(frames) > 3
+    assert [f.predicate.text for f in frames if f.predicate.factuality is not None] == ["approved"]
+
+
+@pytest.mark.parametrize(
+    ("text", "roleset"),
+    [("The dog tore the curtain.", "tear.01"), ("They tore the old shed down.", "tear_down.05")],
+)
+def test_a_phrasal_sense_needs_its_particle(labeler, text, roleset):
+    assert frame_of(labeler(text), "tore").predicate.roleset == roleset

@@ -37,6 +37,8 @@ _ROLE_ROWS_A_PIECE, _WASTED_ROLE_ROWS_A_PIECE = 3.2, 0.16
 _PARSED_WORDS_A_PIECE = 0.25  # Arcs are scored among all a call's words, at their number squared.
 _WITHOUT_ARGUMENTS = frozenset({"be.03", "have.01", "do.01"})
 _COPULA = "be.01"
+# A long list looks to the detector like a heading or a table, and hides the verb that opens it.
+_LONGEST_VERBLESS, _FINITE_VERBS = 40, ("VBD", "VBP", "VBZ")
 
 
 class _Segment(NamedTuple):
@@ -165,11 +167,17 @@ class OnePassAnnotator(Annotator):
         least = math.log(threshold / (1 - threshold))
         unwanted = {"noun", "adjective"} - options.kinds  # Verbs must wait for their senses.
         for segment, first in zip(segments, firsts, strict=True):
-            for index in segment.window.owned:
+            owned, shift = segment.window.owned, first - segment.window.tokens.start
+            if segment.given is not None:
+                chosen = [index for index in owned if index in segment.given]
+            else:
+                chosen = [index for index in owned if scores[index + shift] >= least]
+                if not chosen and len(owned) > _LONGEST_VERBLESS:
+                    tokens = segment.sentence.tokens
+                    chosen = [index for index in owned if tokens[index].pos in _FINITE_VERBS]
+            for index in chosen:
                 place = index - segment.window.tokens.start
                 score = scores[first + place]
-                if score < least if segment.given is None else index not in segment.given:
-                    continue
                 pos = self._predicate_pos(out.pos_scores[first + place].tolist())
                 if segment.given is None and kind_of(None, pos) in unwanted:
                     continue
