@@ -68,7 +68,7 @@ def test_a_name_has_no_title_article_or_apposition(subject, name):
 
 def test_an_unsure_pronoun_is_left_out():
     assert entities(ANN, SHE, links={"She": {"Ann Lee": 0.9}}) == [("Ann Lee", ["Ann Lee", "She"])]
-    assert entities(ANN, SHE, links={"She": {"Ann Lee": 0.3}}) == [("Ann Lee", ["Ann Lee"])]
+    assert entities(ANN, SHE, links={"She": {"Ann Lee": 0.1}}) == [("Ann Lee", ["Ann Lee"])]
 
 
 def test_every_path_to_a_noun_counts():
@@ -77,7 +77,7 @@ def test_every_path_to_a_noun_counts():
 
 
 def test_doubt_passes_down_a_chain_of_pronouns():
-    links = {"She": {"Ann Lee": 0.3}, "her": {"She": 1.0}}
+    links = {"She": {"Ann Lee": 0.03}, "her": {"She": 1.0}}
     assert entities(ANN, SHE, HER, links=links) == [
         ("Ann Lee", ["Ann Lee"]),
         (None, ["She", "her"]),

@@ -49,7 +49,7 @@ def test_mentions_match_by_their_heads_and_names_must_come_from_the_chain(labele
     gold.entities = [Entity(None, "place", [[0, 12], [30, 32]]), Entity(None, "person", [[21, 24]])]
     predicted.entities = [Entity("mill", None, [[8, 12], [30, 32]])]
     figures = rolecall.score([gold], [predicted])["coreference"]
-    assert (figures["conll_f1"], figures["pronouns_right"], figures["name_types"]) == (100, 100, 0)
+    assert (figures["conll_f1"], figures["pronouns_right"], figures["names_found"]) == (100, 100, 0)
     predicted.entities = [Entity("Ann", "person", [[21, 24], [30, 32]])]
     figures = rolecall.score([gold], [predicted])["coreference"]
     assert (figures["pronouns_named"], figures["pronouns_right"]) == (100, 0)

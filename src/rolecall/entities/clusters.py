@@ -43,6 +43,7 @@ class Clusters:
                 self._phrases[chain].append(part)
 
     def entities(self, mentions: Sequence[Mention], types: Types) -> list[Entity]:
+        types = types.with_hints(mentions)
         return [
             Entity(name_of(phrases), types.of(members, mentions), [list(span) for span in spans])
             for spans, members, phrases in zip(

@@ -15,27 +15,23 @@ _REACH = 16
 """How many mentions may describe a party, between its name and its term."""
 
 
-def definitions(text: str, mentions: Sequence[Mention]) -> dict[int, int]:
-    """For each mention that is a term being defined, the earlier mention that it stands for."""
-    found: dict[int, int] = {}
+def definitions(text: str, mentions: Sequence[Mention]) -> dict[int, list[str]]:
+    """The terms that stand for each mention that has any."""
+    found: dict[int, list[str]] = {}
     starts, defined_until = [mention.start for mention in mentions] if "(" in text else [], 0
     for brackets in _BRACKETS.finditer(text) if starts else ():
         acronym = _ACRONYM.fullmatch(text, *brackets.span())
-        terms = [acronym] if acronym else list(_QUOTED.finditer(text, *brackets.span()))
+        terms = [acronym[1]] if acronym else _QUOTED.findall(text, *brackets.span())
         first, stop = (bisect_left(starts, edge) for edge in brackets.span())
-        if not terms or first == stop:
+        if not terms or not first:
             continue
-        earliest = max(defined_until, first - _REACH)
-        before = [
-            i for i in range(earliest, first) if mentions[i].sentence == mentions[first].sentence
-        ]
+        near = range(max(defined_until, first - _REACH), first)
+        before = [i for i in near if mentions[i].sentence == mentions[first - 1].sentence]
         for term in terms:
-            inside = [i for i in range(first, stop) if mentions[i].end == term.end(1)]
-            if inside and mentions[inside[0]].form in ("name", "noun"):
-                find = _spelled_out if acronym else _party
-                owner = find(text, mentions, before, brackets.start(), term[1].lower())
-                if owner is not None:
-                    found[inside[0]] = owner
+            find = _spelled_out if acronym else _party
+            owner = find(text, mentions, before, brackets.start(), " ".join(term.lower().split()))
+            if owner is not None:
+                found.setdefault(owner, []).append(term)
         defined_until = defined_until if acronym else stop
     return found
 

@@ -6,6 +6,7 @@ from typing import Literal
 from rolecall.document import ROOT, Sentence
 from rolecall.entities.phrases import (
     PROPER,
+    is_proper,
     name_range,
     noun_phrase,
     with_complements,
@@ -20,6 +21,7 @@ Form = Literal["name", "noun", "pronoun", "group", "other"]
 _INSIDE_A_WORD = frozenset({"flat", "nmod:desc", "fixed", "goeswith", "amod", "flat:name"})
 _ARGUMENTS = frozenset({"nsubj", "nsubj:pass", "obj", "iobj", "obl", "obl:agent"})
 _CLOSING_MARKS = {'"': '"”', "“": '”"', "``": "''", "‘": "’'", "'": "'’", "`": "'", "«": "»"}
+_CLOSERS = {"''": "``", "-RRB-": "-LRB-"}
 _MARKS = frozenset({*_CLOSING_MARKS, "”", "’", "''", "»"})
 
 
@@ -51,6 +53,12 @@ class Mention:
     speaks: bool
     """Whether it is the subject of a verb of saying."""
     is_predicate: bool
+    is_personal: bool
+    """Whether it has the shape of a person's name: a title, or words of which none is the head."""
+    has_duty: bool
+    """Whether it is the subject of a modal and a verb with an object, as a contract's party is."""
+    modifies: str
+    """The lemma of its head's head."""
 
 
 class MentionFinder:
@@ -65,7 +73,9 @@ class MentionFinder:
         """The mentions by their heads, in order. A group's head is its conjunction."""
         if "\n" in self._text[self._end : sentence.start]:
             self._paragraphs += 1
-            self._open_mark = ""
+            # A quotation goes on into a new paragraph only if that opens with its mark again.
+            if tree.words[0] != self._open_mark:
+                self._open_mark = ""
         quotations = self._quotations_of(tree)
         found, named_until = {}, 0
         for index in range(tree.size):
@@ -99,6 +109,13 @@ class MentionFinder:
         else:
             words = (*tree.words[first + bool(opener) : head], key := tree.lemmas[index])
             stop = with_complements(tree, head, stop)
+        if (
+            tree.tags[stop] in _CLOSERS
+            and _CLOSERS[tree.tags[stop]] in tree.tags[core.start : stop]
+        ):
+            name_stop, stop = stop + (form != "name"), stop + 1
+        else:
+            name_stop = stop
         governors, above = [], head
         for _ in range(3):
             above = ROOT if above == ROOT else tree.heads[above]
@@ -108,7 +125,7 @@ class MentionFinder:
             form,
             tokens[core.start].start,
             tokens[stop - 1].end,
-            " ".join(self._text[tokens[name_first].start : tokens[stop - 1].end].split()),
+            " ".join(self._text[tokens[name_first].start : tokens[name_stop - 1].end].split()),
             words,
             key,
             core,
@@ -122,6 +139,9 @@ class MentionFinder:
             quotation,
             relation == "nsubj" and tree.lemmas[tree.heads[head]] in referring.SPEECH_VERBS,
             form != "pronoun" and tree.child(head, "cop") is not None,
+            form == "name" and (opener in referring.TITLES or tree.child(head, "flat") is not None),
+            relation == "nsubj" and _has_modal_and_object(tree, tree.heads[head]),
+            tree.lemmas[tree.heads[head]],
         )
         return mention
 
@@ -148,14 +168,20 @@ def _form(tree: Tree, index: int) -> Form | None:
         return "pronoun"
     if relation in _INSIDE_A_WORD:
         return None
-    if tag in PROPER:
-        return None if relation == "compound" and tree.tags[head] in PROPER else "name"
-    if tag in ("NN", "NNS"):
+    if tag.startswith("NN"):
+        if is_proper(tree, index):
+            return None if relation == "compound" and is_proper(tree, head) else "name"
         return None if relation == "compound" else "noun"
     if tag == "CC" and tree.words[index] == referring.CONJUNCTION:
         is_joined = tree.relations[head] == "conj" and tree.heads[head] != ROOT
         return "group" if is_joined and tree.tags[tree.heads[head]][:2] in ("NN", "PR") else None
     return "other" if relation in _ARGUMENTS and tag in ("DT", "CD", "JJ") else None
+
+
+def _has_modal_and_object(tree: Tree, verb: int) -> bool:
+    if tree.tags[verb] != "VB" or tree.child(verb, "obj") is None:
+        return False
+    return any(tree.tags[child] == "MD" for child in tree.children[verb])
 
 
 def name_words(words: list[str]) -> tuple[str, ...]:

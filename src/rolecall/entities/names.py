@@ -1,11 +1,18 @@
 """Telling from their words whether two proper names are of one thing, however far apart."""
 
 from collections import defaultdict, deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rolecall.entities.features import initials
 from rolecall.entities.mentions import Mention, name_words
-from rolecall.entities.naming import ORGANIZATION, PERSON, ending, fullness, legal_form
+from rolecall.entities.naming import (
+    ORGANIZATION,
+    PERSON,
+    ending,
+    fullness,
+    is_indefinite,
+    legal_form,
+)
 from rolecall.lang.en import referring
 
 _MOST_NAMESAKES = 12
@@ -14,6 +21,8 @@ _MOST_NAMESAKES = 12
 
 @dataclass(slots=True, eq=False)
 class Chain:
+    first: Mention | None = None
+    """Its first noun phrase."""
     name: Mention | None = None
     """The fullest so far."""
     type: str | None = None
@@ -31,17 +40,20 @@ class Names:
             lambda: deque(maxlen=_MOST_NAMESAKES)
         )
 
-    def is_name(self, mention: Mention) -> bool:
-        """A noun with a capital is a name too, as a contract's "Customer" is."""
-        if mention.form != "noun" or len(mention.core) > len(mention.words) + 1:
-            return mention.form == "name"
-        words = mention.name.split()[bool(mention.opener) :][: len(mention.words)]
-        if not all(word[0].isupper() for word in words) or mention.opener in referring.INDEFINITE:
-            return False
-        return mention.words in self._terms or mention.words in self._exact
+    def as_name(self, mention: Mention) -> Mention | None:
+        """A noun that opens a sentence is a name if the text has had it as one: "Customer pays"."""
+        if mention.form != "noun":
+            return mention if mention.form == "name" else None
+        own = mention.name.split()[bool(mention.opener) :]
+        if not own or not own[-1][0].isupper() or is_indefinite(mention):
+            return None
+        words = name_words([word.lower() for word in own])
+        if words not in self._terms and words not in self._exact:
+            return None
+        return replace(mention, form="name", name=" ".join(own), words=words, key=words[-1])
 
-    def define(self, term: Mention, chain: Chain) -> None:
-        self._terms[term.words] = chain
+    def define(self, term: str, chain: Chain) -> None:
+        self._terms[name_words(term.lower().split())] = chain
 
     def find(self, name: str) -> Chain | None:
         """The one person of this name, or of a short form of it."""
@@ -70,15 +82,21 @@ class Names:
                 sure.append(chain)
             elif _is_within(short.words, long.words):
                 begins = long.words[: len(short.words)] == short.words
-                ends = short.words[-1] == long.words[-1]
-                is_usual = kind == chain.type and (
-                    (kind == PERSON and (begins or ends)) or (kind == ORGANIZATION and begins)
-                )
-                (sure if is_usual else possible).append(chain)
+                is_person = long.is_personal and PERSON in (kind, chain.type)
+                if is_person and chain.pronoun != referring.IT:
+                    is_sure = kind == chain.type and (begins or short.key == long.key)
+                    (sure if is_sure else possible).append(chain)
+                # "Acme Maps" after "Acme" is something else, unless the first was a headline.
+                elif short is mention or short.sentence == 0:
+                    is_sure = begins and short is mention and kind == chain.type == ORGANIZATION
+                    (sure if is_sure else possible).append(chain)
+        # A thing that has just this name comes before those that could be shortened to it.
+        if same and same in sure and same.name and same.name.words == words and same.type != PERSON:
+            return [same], []
         return sure, possible
 
     def add(self, mention: Mention, kind: str | None, chain: Chain) -> None:
-        chain.pronoun = referring.PRONOUN_OF_TITLE.get(mention.opener, chain.pronoun)
+        chain.pronoun = referring.GENDERS.get(mention.opener, chain.pronoun)
         if mention.words in self._terms:
             return
         self._exact[mention.words] = chain
@@ -91,7 +109,7 @@ class Names:
 
 def _conflict(mention: Mention, chain: Chain, name: Mention) -> bool:
     """Mr. and Mrs. Ray are two, and so are Acme Inc. and Acme Ltd., or Ray Jr. and Ray Sr."""
-    pronoun = referring.PRONOUN_OF_TITLE.get(mention.opener)
+    pronoun = referring.GENDERS.get(mention.opener)
     if pronoun and chain.pronoun not in (None, pronoun):
         return True
     if mention.name == name.name:

@@ -10,6 +10,7 @@ from rolecall.entities.mentions import Mention
 from rolecall.lang.en import referring
 
 PERSON, ORGANIZATION = "person", "organization"
+_SURE, _HINT = 1000, 5
 
 
 class Types(NamedTuple):
@@ -20,16 +21,46 @@ class Types(NamedTuple):
     def known(self, name: str) -> str | None:
         return name if name in self.names else None
 
+    def with_hints(self, mentions: Sequence[Mention]) -> "Types":
+        """A legal form, or a phrase such as "an Acme spokesman", tells of an organization."""
+        if ORGANIZATION not in self.names:
+            return self
+        odds = [_SURE if legal_form(m) else _HINT if _is_owner_of_part(m) else 1 for m in mentions]
+        probabilities = self.probabilities.copy()
+        probabilities[:, self.names.index(ORGANIZATION)] *= odds
+        return Types(self.names, probabilities / probabilities.sum(axis=1, keepdims=True))
+
     def best(self) -> list[str | None]:
         numbers = self.probabilities.argmax(axis=1).tolist()
         return [self.names[number] if self.names else None for number in numbers]
 
+    def chances(self, name: str) -> list[float]:
+        """For each mention, of its having this type."""
+        if name not in self.names:
+            return [0] * len(self.probabilities)
+        found: list[float] = self.probabilities[:, self.names.index(name)].tolist()
+        return found
+
     def of(self, members: Sequence[int], mentions: Sequence[Mention]) -> str | None:
         if not (self.names and members):
             return None
-        if ORGANIZATION in self.names and any(legal_form(mentions[index]) for index in members):
+        own = [mentions[index] for index in members]
+        if ORGANIZATION in self.names and any(is_the_company(m) or legal_form(m) for m in own):
             return ORGANIZATION
-        return self.names[int(np.add.reduce(self.probabilities.take(members, axis=0)).argmax())]
+        totals = np.add.reduce(self.probabilities.take(members, axis=0))
+        if PERSON in self.names and any(m.key == referring.IT for m in own if m.form == "pronoun"):
+            totals[self.names.index(PERSON)] = 0
+        return self.names[int(totals.argmax())]
+
+
+def _is_owner_of_part(mention: Mention) -> bool:
+    is_before = mention.form == "name" and mention.relation in ("compound", "nmod:poss")
+    return is_before and mention.modifies in referring.PARTS_OF_BODIES
+
+
+def is_the_company(mention: Mention) -> bool:
+    is_one = mention.form == "noun" and mention.tag == "NN" and mention.opener == referring.ARTICLE
+    return is_one and mention.key in referring.COMPANIES
 
 
 def ending(name: Mention) -> str:
@@ -41,9 +72,11 @@ def legal_form(mention: Mention) -> str | None:
     return referring.LEGAL_FORMS.get(ending(mention)) if mention.form == "name" else None
 
 
-def fullness(name: Mention) -> tuple[int, bool, bool]:
-    """Of two names with as many words, one in a heading's capitals is the worse."""
-    return len(name.words), legal_form(name) is not None, not name.name.isupper()
+def fullness(name: Mention) -> tuple[bool, int, bool, bool]:
+    """Of two names with as many words, one that is all in one case is the worse."""
+    is_own = name.key not in referring.OFFICES
+    is_cased = not (name.name.isupper() or name.name.islower())
+    return is_own, len(name.words), legal_form(name) is not None, is_cased
 
 
 def is_indefinite(mention: Mention) -> bool:

@@ -9,8 +9,19 @@ _BEFORE = frozenset(
     {"det", "det:predet", "amod", "compound", "nummod", "nmod:poss", "nmod:desc", "advmod"}
 )
 _AFTER = frozenset({"flat", "flat:name", "nummod", "nmod:desc", "compound", "goeswith"})
+_OPENINGS = frozenset({"``", ":", ".", "LS", "NFP", "CD", "-RRB-", "-LRB-"})
 _LONGEST = 12
 """In tokens on either side of the head. It also bounds the work on a sentence of nouns alone."""
+
+
+def is_proper(tree: Tree, index: int) -> bool:
+    """A capital that no opening explains makes a name of a noun too: "pay the Contractor"."""
+    tag = tree.tags[index]
+    if tag not in ("NN", "NNS") or not index:
+        return tag in PROPER
+    text = tree.tokens[index].text
+    is_opening = tree.tags[index - 1] in _OPENINGS and tree.tags[index + 1] != "''"
+    return text[0].isupper() and not text.isupper() and not is_opening
 
 
 def noun_phrase(tree: Tree, head: int) -> tuple[int, int]:
@@ -64,7 +75,9 @@ def with_name_complement(tree: Tree, head: int, stop: int) -> int:
 def name_range(tree: Tree, head: int) -> tuple[int, int]:
     """The tokens of the proper name that has this head, without article or title."""
     first = head
-    while head - first < _LONGEST and (step := _step_back(tree, first, head)):
+    # A given name heads a person's, so what stands before it only describes them.
+    is_whole = tree.relations[head + 1] == "flat" and tree.tokens[head + 1].text.istitle()
+    while head - first < _LONGEST and (step := _step_back(tree, first)) > is_whole:
         first -= step
     stop = head + 1
     while stop - head < _LONGEST and (step := _step_on(tree, stop, head)):
@@ -83,17 +96,19 @@ def _is_capital(tree: Tree, index: int) -> bool:
     return tree.tags[index] in PROPER or (is_marked and tree.tags[index][:2] in ("NN", "JJ"))
 
 
-def _step_back(tree: Tree, first: int, head: int) -> int:
+def _step_back(tree: Tree, first: int) -> int:
     """How many more tokens the name has before `first`."""
     before = first - 1
     if before < 0:
         return 0
     word = tree.words[before]
+    if word.isalnum() and tree.tokens[before].end == tree.tokens[first].start:
+        return 1
     step = 2 if word in ("-", "&") or (word == "," and _is_legal_form(tree, first)) else 1
     index = first - step
     if not _is_capital(tree, index):
         return 0
-    is_inside = index < tree.heads[index] <= head or tree.heads[index] == index - 1
+    is_inside = index < tree.heads[index] or tree.heads[index] == index - 1
     is_part = tree.relations[index] in ("compound", "amod", "flat", "nmod:desc", "nummod")
     return step if step == 2 or (is_inside and is_part) else 0
 

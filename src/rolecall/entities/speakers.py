@@ -38,7 +38,8 @@ def _speaker(mentions: Sequence[Mention], first: int, last: int, unknown: int) -
     def nearest(places: range, sentence: int) -> int | None:
         for place in places:
             mention = mentions[place]
-            is_near = mention.sentence == sentence and mention.paragraph == opening.paragraph
+            is_near = mention.sentence == sentence
+            is_near &= opening.paragraph <= mention.paragraph <= closing.paragraph
             if is_near and mention.speaks and not mention.quotation:
                 return place
         return None

@@ -59,7 +59,7 @@ class EntityReader:
         if head and len(self._antecedents) < len(mentions):
             self._link_block(head)
         names = head.description.types if head else []
-        types = Types(names, np.concatenate(self._types or [np.ones((len(mentions), 1), "f")]))
+        types = Types(names, np.concatenate(self._types or [np.empty((0, len(names)), "f")]))
         if self._clusters:
             return self._clusters.entities(mentions, types)
         if head is None:

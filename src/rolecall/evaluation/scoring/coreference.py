@@ -18,8 +18,9 @@ Chains = Sequence[set[Any]]
 TITLES = {
     "conll_f1": "CoNLL F1",
     "pronouns_named": "Pronouns named",
-    "pronouns_right": "Of those, right",
-    "name_types": "Types of names",
+    "pronouns_right": "Their names right",
+    "names_found": "Proper names found",
+    "name_types": "Their types right",
     "gap_f1": "GAP F1",
     "gap_masculine_f1": "GAP F1, masculine",
     "gap_feminine_f1": "GAP F1, feminine",
@@ -91,8 +92,10 @@ class CoreferenceScores:
     """Of third-person pronouns that follow a noun of their chain, those that get a name."""
     rightly_named: Accuracy = field(default_factory=Accuracy)
     """Of those, the ones whose name comes from a mention of their gold chain."""
+    names: Accuracy = field(default_factory=Accuracy)
+    """Of the gold mentions whose head is a proper noun, those that are in an entity."""
     types: Accuracy = field(default_factory=Accuracy)
-    """Of the gold mentions that are proper names. One that is not found is wrong."""
+    """Of those, the ones whose type is right."""
     gap: Tally = field(default_factory=Tally)
     genders: defaultdict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
 
@@ -119,7 +122,9 @@ class CoreferenceScores:
             for mention in sorted(entity.mentions):
                 owner, tag = owners.get(heads.key(mention)), heads.tag(mention)
                 if tag in PROPER and entity.type:
-                    self.types.add(owner is not None and owner.type == entity.type)
+                    self.names.add(owner is not None)
+                    if owner:
+                        self.types.add(owner.type == entity.type)
                 pronoun = referring.PRONOUNS.get(gold.text[slice(*mention)].lower())
                 if follows_noun and pronoun in _THIRD_PERSON:
                     self.named.add(bool(owner and owner.name))
@@ -151,6 +156,7 @@ class CoreferenceScores:
             **{f"{k}_f1": round(m, 2) if chains.muc.gold else None for k, m in metrics.items()},
             "pronouns_named": self.named.rounded,
             "pronouns_right": self.rightly_named.rounded,
+            "names_found": self.names.rounded,
             "name_types": self.types.rounded,
             **{f"{k}_f1": round(t.f1, 2) if t.gold else None for k, t in pairs.items()},
         }

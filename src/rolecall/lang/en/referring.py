@@ -13,14 +13,20 @@ def _listed(key: str) -> frozenset[str]:
 TITLES, SUFFIXES, JOINERS = _listed("titles"), _listed("suffixes"), _listed("joiners")
 INDEFINITE, SPEECH_VERBS = _listed("indefinite"), _listed("speech_verbs")
 PARTIES, PARTY_OPENERS = _listed("parties"), _listed("party_openers")
+DEFINITE, OFFICES = _listed("definite"), _listed("offices")
+COMPANIES, INSTITUTIONS = _listed("companies"), _listed("institutions")
+PARTS_OF_BODIES = _listed("parts_of_bodies")
 NAME_PREPOSITIONS = _listed("name_prepositions")
 LEGAL_FORMS: dict[str, str] = {
     form: forms for forms in _WORDS["legal_forms"] for form in forms.split()
 }
 """Two spellings of one form have the same value."""
-PRONOUN_OF_TITLE: dict[str, str] = {
-    title: pronoun for pronoun, own in _WORDS["titles_by_pronoun"].items() for title in own.split()
+GENDERS: dict[str, str] = {
+    word: pronoun for pronoun, own in _WORDS["genders"].items() for word in own.split()
 }
+REFLEXIVE_ENDINGS = tuple(_listed("reflexive_endings"))
+ARTICLE: str = _WORDS["article"]
+NEGATION: str = _WORDS["negation"]
 CONJUNCTION: str = _WORDS["conjunction"]
 PRONOUNS: dict[str, str] = {
     form: subject for subject, forms in _WORDS["pronouns"].items() for form in forms.split()

@@ -31,12 +31,12 @@ _PAIR_FEATURES = len(_COMPARED) + len(_SENTENCE_STEPS) + len(_MENTION_STEPS) + 4
 class CoreferenceSettings(Struct, forbid_unknown_fields=True):
     width: Annotated[int, Meta(ge=16, multiple_of=16)] = 128
     pair_width: Width = 64
-    state_dropout: Rate = 0.3
-    dropout: Rate = 0.2
+    state_dropout: Rate = 0.25
+    dropout: Rate = 0.15
     rate: Weight = 2e-3
     weight_decay: Weight = 0.05
     type_weight: Weight = 0.5
-    pronoun_weight: Weight = 1.0
+    pronoun_weight: Weight = 1.5
     """Of a labelled pair in a text where only one pronoun is labelled, against one mention."""
     second_order: bool = True
     fewest: Width = 20

@@ -58,6 +58,13 @@ def blocks_of(
         yield Block._make((*tensors, pairs, first))
 
 
+def type_weights(blocks: Sequence[Block], count: int) -> Tensor:
+    """Rare types count for more. Corpora that label only people would make a person of any name."""
+    labels = torch.cat([block.types for block in blocks])
+    counts = labels[labels != _NO_TYPE].bincount(minlength=count) + 1
+    return counts.rsqrt() * counts.sum() / counts.sqrt().sum()
+
+
 def epoch_batches(blocks: Sequence[Block], size: int, random: Random) -> list[list[Block]]:
     """About `size` mentions each. Long and short documents mix, so each step sees every corpus."""
     batches: list[list[Block]] = [[]]
@@ -103,12 +110,15 @@ def run(network: CoreferenceNetwork, batch: Sequence[Block]) -> tuple[Tensor, ..
 
 
 def loss(
-    network: CoreferenceNetwork, batch: Sequence[Block], settings: CoreferenceSettings
+    network: CoreferenceNetwork,
+    batch: Sequence[Block],
+    settings: CoreferenceSettings,
+    weights: Tensor,
 ) -> Tensor:
     """Summed over the batch."""
     types, *rounds = run(network, batch)
     wanted = torch.cat([block.types for block in batch])
-    total = settings.type_weight * nn.functional.nll_loss(types, wanted, reduction="sum")
+    total = settings.type_weight * nn.functional.nll_loss(types, wanted, weights, reduction="sum")
     right = _joined([block.right for block in batch], False)
     for weight, links in zip((1, 0.3), rounds, strict=False):
         likelihoods = links.masked_fill(~right, -1e4).logsumexp(1)

@@ -16,12 +16,19 @@ from rolecall.entities.naming import Types
 from rolecall.evaluation.scoring.coreference import TITLES, CoreferenceScores
 from rolecall.runtime.coreference import HeadDescription
 from rolecall.systems.coreference.network import CoreferenceNetwork, CoreferenceSettings
-from rolecall.training.coreference.batches import Block, blocks_of, epoch_batches, loss, run
+from rolecall.training.coreference.batches import (
+    Block,
+    blocks_of,
+    epoch_batches,
+    loss,
+    run,
+    type_weights,
+)
 from rolecall.training.coreference.examples import Example
 from rolecall.training.recipe import Recipe
 from rolecall.training.trainer import Observer, rate_factor
 
-_CHECKS = (0.4, 0.55, 0.7, 0.85, 1.0)
+_CHECKS = (0.6, 0.8, 0.9, 1.0)
 """The shares of the run after which dev is scored."""
 _DEV_BLOCKS = 64
 
@@ -39,6 +46,7 @@ class HeadTrainer:
         numbers = {trait: number for number, trait in enumerate(traits)}
         self._train = [block for one in train for block in blocks_of(one, numbers, types, device)]
         self._dev = [block for one in dev for block in blocks_of(one, numbers, types, device)]
+        self._weights = type_weights(self._train, len(types) or 1)
         width = train[0].states.shape[1]
         self.network = CoreferenceNetwork(settings, width, len(traits), len(types) or 1).to(device)
         sample = torch.cat([block.states[:32] for block in self._train]).float()
@@ -59,7 +67,9 @@ class HeadTrainer:
                 rate = settings.rate * schedule.rate_scale * rate_factor(schedule, done)
                 optimiser.param_groups[0]["lr"] = rate
                 optimiser.zero_grad()
-                (loss(network.train(), batch, settings) / schedule.batch_size).backward()
+                (
+                    loss(network.train(), batch, settings, self._weights) / schedule.batch_size
+                ).backward()
                 torch.nn.utils.clip_grad_norm_(network.parameters(), schedule.gradient_norm)
                 optimiser.step()
                 observer.step(min(done, 1), f"epoch {epoch + 1}")
