@@ -30,7 +30,7 @@ def clauses_of(tree: Parse) -> dict[int, Event]:
                 folded.update((index, head))
             elif relation != "cop" or index not in verbs or _is_participle(tree, head):
                 folded.add(index)
-        elif index in verbs and (noun := _light_object(frame, frames)):
+        elif index in verbs and (noun := _light_object(tree, frame, frames)):
             events[index] = _light_verb(tree, frame, noun)
             folded.update((index, noun.predicate.index))
     for index, frame in frames.items():
@@ -82,9 +82,10 @@ def _copula(tree: Parse, copula: Frame, complement: Frame | None, node: int) -> 
     return event
 
 
-def _light_object(verb: Frame, frames: dict[int, Frame]) -> Frame | None:
+def _light_object(tree: Parse, verb: Frame, frames: dict[int, Frame]) -> Frame | None:
     for argument in verb.arguments:
         is_object = argument.role == "ARGM-PRR" and argument.tokens[0] > verb.predicate.index
+        is_object &= tree.relations[argument.tokens[0]] != "case"  # Not "took it into account".
         if is_object and (linked := [i for i in range(*argument.tokens) if i in frames]):
             return frames[argument.head if argument.head in linked else linked[-1]]
     return None
@@ -109,9 +110,9 @@ def _light_verb(tree: Parse, verb: Frame, noun: Frame) -> Event:
 
 
 def arguments_of(tree: Parse, frame: Frame) -> list[Phrase]:
-    """With continuations joined, and relative pronouns replaced by what they stand for."""
+    """With continuations joined, and without a relative pronoun whose noun is there."""
     phrases: list[Phrase] = []
-    roles, verb = {argument.role for argument in frame.arguments}, frame.predicate.index
+    roles = {argument.role for argument in frame.arguments}
     for argument in frame.arguments:
         role, (first, stop) = argument.role, argument.tokens
         if role in _OF_THE_VERB or referred_role(role) in roles:
@@ -122,20 +123,8 @@ def arguments_of(tree: Parse, frame: Frame) -> list[Phrase]:
         if continued_role(role) and (earlier := [p for p in phrases if p.role == whole]):
             earlier[-1].rest += (phrase,)
         else:
-            phrases.append(antecedent(phrase, verb))
+            phrases.append(phrase)
     return phrases
-
-
-def antecedent(phrase: Phrase, verb: int) -> Phrase:
-    """For a relative pronoun, the noun phrase that it stands for. Otherwise the phrase itself."""
-    tree = phrase.tree
-    if tree.words[phrase.head] in WORDS.relative_pronouns and phrase.head < verb:
-        for above in tree.ancestors(phrase.head):
-            if above < phrase.first:
-                break
-            if tree.relations[above] == "acl:relcl" and tree.heads[above] in range(phrase.first):
-                return noun_before(tree, tree.heads[above], phrase.first, phrase.role)
-    return phrase
 
 
 def noun_before(tree: Parse, noun: int, stop: int, role: str) -> Phrase:

@@ -83,9 +83,9 @@ def _as_the_clause_reads(
     if who and who[0].head < event.index:
         return who, what
     is_linking = event.is_copula or event.verb in WORDS.linking_verbs
-    rest = [p for p in what if p is not subject] or who or (spare if is_linking else direct)[:1]
+    more = [p for p in what if p is not subject] or who or (spare if is_linking else direct)[:1]
     is_clause = subject.tree.is_verb(subject.head)
-    return ([subject], rest) if (rest and not is_clause) or subject.is_person else ([], [subject])
+    return ([subject], more) if (more and not is_clause) or subject.is_person else ([], [subject])
 
 
 def _past_adjective(event: Event, phrase: Phrase) -> Phrase | None:

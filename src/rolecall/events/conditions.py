@@ -31,7 +31,7 @@ def attach_conditions(tree: Parse, events: dict[int, Event], is_rule: bool) -> l
         found.append(condition := _extent(tree, index, length, phrase))
         opened = index + length + 1
         for event in filter(None, map(events.get, range(index, condition.stop))):
-            is_term = word in WORDS.provisos and event.modal  # "provided that it shall pay"
+            is_term = event.modal and tree.match(index, WORDS.provisos)  # "provided that it shall"
             event.supposed |= not (is_term or (word in WORDS.exceptions and event.past))
         owners = dict.fromkeys(filter(None, [_owner(condition, owner, events)]))
         if not owners or index <= 3:  # One that opens the sentence binds all its main clauses.
@@ -101,7 +101,7 @@ def _extent(tree: Parse, first: int, length: int, labelled: Phrase | None) -> Ph
     markers = (i for i in (*opener, opener.stop) if tree.relations[i] in _MARKERS)
     head = max([min(opener.stop, tree.size - 1), *(tree.heads[i] for i in markers)])
     stop = max(tree.span(i)[1] for i in (*opener, head))
-    if is_proviso := tree.words[first] in WORDS.provisos:
+    if is_proviso := tree.match(first, WORDS.provisos):
         stop = tree.size
     elif labelled and labelled.stop > head:
         stop = labelled.stop + (tree.relations[labelled.stop] == "obj")

@@ -38,7 +38,8 @@ def _by_modal(event: Event, genre: Genre) -> str | None:
     may_act = (
         event.passive or _is_named(event.subject, genre)
     ) and event.lemma not in WORDS.defining
-    acts = may_act or (not event.passive and is_party(event.subject, genre))
+    acts = may_act or (not event.passive and _is_party(event.subject, genre))
+    acts |= event.negated and event.lemma in WORDS.limiting
     if is_timing or is_disowned or not acts:
         return None
     if is_binding or (genre == "contract" and modal in WORDS.future_modals):
@@ -85,7 +86,7 @@ def _by_governor(event: Event, genre: Genre) -> str | None:
         return None
     if parent.has("must"):
         return None if is_lifted or (parent.passive and parent.lemma in WORDS.using) else "must"
-    is_leave = is_party(parent.subject, genre) or _is_named(parent.subject, genre)
+    is_leave = _is_party(parent.subject, genre) or _is_named(parent.subject, genre)
     only_enables = parent.is_act and genre != "contract" and not is_leave
     if not parent.has("may") or only_enables:  # "The app allows users to"
         return None
@@ -113,7 +114,7 @@ def _is_in_force(governor: Event, holder: Event, genre: Genre) -> bool:
     return is_order or not holder.past
 
 
-def is_party(phrase: Phrase | None, genre: Genre) -> bool:
+def _is_party(phrase: Phrase | None, genre: Genre) -> bool:
     """Whether it is a person or a body, who can be bound or given leave."""
     if not phrase:
         return False

@@ -145,7 +145,7 @@ class Event:
 
     @property
     def is_command(self) -> bool:
-        return self.form == "bare" and not self.parent and not self.subject
+        return self.form == "bare" and not self.parent and self.own_subject is None
 
     @property
     def is_copula(self) -> bool:

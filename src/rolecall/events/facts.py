@@ -48,7 +48,9 @@ def _is_fact(event: Event, genre: Genre) -> bool:
         # There a relative or a participle only says which thing is meant, unless it is set off.
         if event.form == "finite":
             return event.link != "relative" or event.is_set_off
-        return event.form == "ing" and event.is_set_off and event.role("ARGM-TMP") is not None
+        is_dated = event.form == "ing" and event.is_set_off and event.role("ARGM-TMP")
+        is_recited = not tree.vocabulary.isdisjoint(WORDS.recitals) and event.happened == "yes"
+        return bool(is_dated or (is_recited and event.role("ARG0")))
     if event.form == "finite" or event.happened != "unsure":
         return True
     return bool(event.subject and is_governed and (event.is_item or holder_of(event)))
@@ -65,6 +67,7 @@ def _is_formula(event: Event, genre: Genre) -> bool:
         is_cut &= not any(tag.startswith("NN") for tag in rest)
         return is_cut or tree.words[event.verbs[0] - 1] in WORDS.naming
     is_preposition = tree.words[event.index] in WORDS.no_events and len(event.verbs) == 1
+    is_preposition &= event.marker not in WORDS.time_markers
     is_modifier = tree.relations[event.node] in ("amod", "compound", "case", "mark")
     return is_modifier or (is_preposition and not event.is_complement)
 

@@ -21,11 +21,8 @@ def happened(event: Event, in_contract: bool) -> Happened:
     if verdict == "yes" and event.past and not adverbs.isdisjoint(WORDS.nearly):
         return "yes" if event.verb in WORDS.degrees else "no"
     is_entailed = event.is_complement and event.form != "finite"
-    if (
-        verdict == "yes"
-        and not (event.past or event.modal or is_entailed)
-        and _score(event, _SURE) < _DOUBTFUL
-    ):
+    is_timeless = verdict == "yes" and not (event.past or event.modal or is_entailed)
+    if is_timeless and _score(event, _SURE) < _DOUBTFUL:
         return "unsure"
     is_open = event.conditions and not event.past and event.lemma not in WORDS.performatives
     return "unsure" if is_open and verdict != "future" else verdict
@@ -55,6 +52,9 @@ def _implied(event: Event, parent: Event) -> Happened | None:
     if form == "to" and not WORDS.ordinals.isdisjoint(modifiers):  # "the first woman to win"
         return "yes" if parent.happened == "yes" else "unsure"
     implication = parent.governor.implications.get(form)
+    is_presupposed = event.marker in WORDS.presupposing or (parent.is_command and not implication)
+    if form == "that" and is_presupposed:  # "asked why it paid", "keep in mind that it paid"
+        return None
     if implication is None:
         if form in ("noun", "ing", "from"):
             return None
@@ -65,8 +65,9 @@ def _implied(event: Event, parent: Event) -> Happened | None:
         return None if is_tag or is_told or parent.verb in WORDS.linking_verbs else "unsure"
     if implication == ("yes", "yes"):
         return None if form == "that" else "yes"
-    if form == "that" and event.modal in WORDS.future_modals and parent.happened == "yes":
-        return None if implication.if_so != "no" else "unsure"
+    is_forecast = event.modal in WORDS.future_modals and parent.has("reports")
+    if is_forecast and parent.happened == "yes" and implication.if_so != "no":
+        return None
     if parent.happened in ("future", "unsure"):
         is_coming = parent.happened == "future" and implication.if_so in ("yes", "future")
         return "future" if is_coming else "unsure"
@@ -80,10 +81,18 @@ def _as_stated(event: Event, in_contract: bool) -> Happened:
     if event.form == "to":  # A headline: "Acme to cut jobs".
         return "future"
     is_subordinate = parent and event.link != "complement" and event.marker not in WORDS.reasons
-    if parent and is_subordinate and parent.happened != "yes" and not event.past:
+    is_over = event.tree.tags[event.verbs[0]] == "VBD"  # Not "once it has paid".
+    if parent and is_subordinate and parent.happened != "yes" and not is_over:
         is_timed = event.link == "adverbial" and event.marker in WORDS.time_markers
         if in_contract or (is_timed and parent.happened != "no"):
             return "unsure"
+    if (
+        modal in WORDS.refusing_modals
+        and event.marker in WORDS.unrealized
+        and parent
+        and parent.past
+    ):
+        return "no"  # "died before he could be treated"
     if modal:
         is_future = modal in WORDS.future_modals or _is_reported_future(event)
         if event.negated:
@@ -94,8 +103,9 @@ def _as_stated(event: Event, in_contract: bool) -> Happened:
         return "future" if is_future else "unsure"
     if event.negated:
         return "no"
-    is_term = in_contract and not event.past and not parent and not _is_recital(event)
-    if is_term and event.verb not in WORDS.performatives:
+    is_term = in_contract and not event.past and not parent
+    is_recital = not event.tree.vocabulary.isdisjoint(WORDS.recitals)
+    if is_term and not is_recital and event.verb not in WORDS.performatives:
         return "unsure"
     return "future" if not event.past and _is_to_come(event) else "yes"
 
@@ -109,10 +119,6 @@ def _is_reported_future(event: Event) -> bool:
     return event.is_complement and parent.past and event.speaker is not None and not is_direct
 
 
-def _is_recital(event: Event) -> bool:
-    return not event.tree.vocabulary.isdisjoint(WORDS.recitals)
-
-
 def _borrowed(event: Event, in_contract: bool) -> Happened:
     """A verb with no tense, or a noun, happens with the clause around it."""
     parent = event.parent
@@ -120,7 +126,7 @@ def _borrowed(event: Event, in_contract: bool) -> Happened:
         return "future"
     if not parent:
         return "yes" if event.form in ("participle", "noun") else "unsure"
-    if in_contract and not parent.past:
+    if in_contract and parent.happened != "yes":
         return "unsure"
     if event.link == "relative" and not event.marker and event.form != "to":
         is_real = parent.happened in ("yes", "no") or event.form == "participle"

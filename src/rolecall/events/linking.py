@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from rolecall.document import ROOT
-from rolecall.events.clauses import new_event
+from rolecall.events.clauses import new_event, noun_before
 from rolecall.events.event import Event, Link
 from rolecall.events.parse import Parse
 from rolecall.lang.en.event_words import WORDS, governor
@@ -57,6 +57,8 @@ def granted_right(tree: Parse, events: dict[int, Event], to: int) -> Event | Non
             right = event if event and event.form == "noun" else new_event(tree, [], index, index)
         elif right and event and event.verb in WORDS.granting and event.form != "participle":
             right.parent, right.link = event, "complement"
+            if not (event.role("ARG1") or event.is_checked):
+                event.arguments.append(noun_before(tree, right.node, right.node + 1, "ARG1"))
             return right
     return None
 
@@ -76,6 +78,8 @@ def _join_strays(tree: Parse, events: Iterable[Event]) -> None:
 def _link_by_tree(event: Event, parent: Event | None, events: dict[int, Event]) -> None:
     tree, node = event.tree, event.node
     relation, head = tree.relations[node], tree.heads[node]
+    if event.modal and tree.child(node, "cc") is not None and not event.marker:
+        relation = "conj"  # "and shall ...", whatever the parser took it for.
     if not parent or (relation in ("parataxis", "list") and event.form != "noun"):
         return
     if relation == "conj" and parent.node < node and event.form != "noun":

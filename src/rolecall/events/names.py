@@ -17,20 +17,16 @@ def name_of(tree: Parse, first: int, stop: int, head: int, longest: int | None =
     With `longest`, modifiers are dropped from the end until it has no more tokens than that.
     """
     head = head if first <= head < stop else tree.head_of(first, stop)
-    first = _past_preposition(tree, first, stop, head)
-    if stop == head + 1 and tree.relations[head] != "appos" and not longest:
-        return _entity_name(tree, head, []) or _read(tree, list(range(first, stop)), {})
+    heads = [i for i in tree.conjuncts(head) if first <= i < stop]
     if tree.is_verb(head) or tree.child(head, "cop") in range(first, stop):
-        kept, heads = list(range(first, stop)), []
-    else:
-        if (named := _name_beside(tree, first, stop, head)) is not None:
-            first, stop, head = *tree.span(named), named
-            first = _past_preposition(tree, first, stop, head)
-        heads = [i for i in tree.conjuncts(head) if first <= i < stop]
-        dropped = {i for each in heads for i in _asides(tree, each, len(heads) > 1)}
-        kept = [i for i in range(first, stop) if i not in dropped or i == head]
-        if len(heads) == 1 and (name := _entity_name(tree, head, kept)):
-            return name
+        heads = []
+    elif len(heads) == 1 and (named := _name_beside(tree, head)) is not None:
+        first, stop, head, heads = *tree.span(named), named, [named]
+    dropped = {i for each in heads for i in _asides(tree, each, len(heads) > 1)}
+    first = _past_preposition(tree, first, stop, head)
+    kept = [i for i in range(first, stop) if i not in dropped or i == head]
+    if len(heads) == 1 and (name := _entity_name(tree, head, kept)):
+        return name
     while longest and len(kept) > longest:
         loose = (i for i in kept if tree.relations[i].partition(":")[0] in _LOOSE)
         if not (cuts := [edge for i in loose if head < (edge := tree.span(i)[0]) <= kept[-1]]):
@@ -51,14 +47,17 @@ def _entity_name(tree: Parse, head: int, kept: list[int]) -> str | None:
     return entity.name if not last_word.islower() and entity.type != "abstract" else None
 
 
-def _name_beside(tree: Parse, first: int, stop: int, head: int) -> int | None:
-    """The name that a description is in apposition with: "the boss, Ann Lee", "Lee, the boss"."""
-    if tree.is_name(head) or tree.child(head, "conj") in range(first, stop):
-        return None
-    beside = [i for i in tree.dependents(head, "appos") if i < stop]
-    beside += [tree.heads[head]] if tree.relations[head] == "appos" else []
-    named = (i for i in beside if tree.is_name(i) and tree.words[tree.span(i)[0] - 1] != "(")
-    return next((i for i in named if tree.words[tree.span(i)[0]] != "("), None)
+def _name_beside(tree: Parse, head: int) -> int | None:
+    """The name that a description stands beside: "the boss, Ann Lee", "Lee, the boss"."""
+    is_description = not tree.is_name(head) or tree.child(head, "det") is not None
+    beside = tree.dependents(head, "appos") if is_description else []
+    beside += [tree.heads[head]] if is_description and tree.relations[head] == "appos" else []
+    for index in beside:
+        first = tree.span(index)[0]
+        is_bare = tree.child(index, "det") is None or not tree.is_name(head)
+        if tree.is_name(index) and is_bare and "(" not in tree.words[max(first - 1, 0) : first + 1]:
+            return index
+    return None
 
 
 def _asides(tree: Parse, head: int, is_joined: bool) -> list[int]:
@@ -66,6 +65,8 @@ def _asides(tree: Parse, head: int, is_joined: bool) -> list[int]:
     found: list[int] = []
     for child in tree.children[head]:
         (first, stop), relation = tree.span(child), tree.relations[child]
+        if relation == "nmod:desc" and tree.child(head, "flat") is not None:  # A title.
+            found += range(first, stop)
         if first <= head or relation in ("conj", "punct", "flat", "case", "nummod"):
             continue
         is_parted = tree.words[first - 1] in _CLOSERS or tree.words[first] in _CLOSERS

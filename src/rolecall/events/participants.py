@@ -6,9 +6,8 @@ Nothing is supplied in a frame that a person corrected.
 from dataclasses import replace
 from itertools import pairwise
 
-from rolecall.events.clauses import BEFORE_A_NOUN, antecedent, noun_before
-from rolecall.events.duties import is_party
-from rolecall.events.event import Event, Phrase, subtree
+from rolecall.events.clauses import BEFORE_A_NOUN, noun_before
+from rolecall.events.event import Event, Phrase, stretch, subtree
 from rolecall.events.parse import Parse
 from rolecall.lang.en.event_words import WORDS
 from rolecall.lexicon.links import links_of
@@ -24,6 +23,7 @@ def find_participants(event: Event) -> None:
     """Set the subject apart from the arguments, and supply what the frame lacks."""
     if event.form == "noun" or event.subject:
         return
+    event.arguments = [_antecedent(phrase, event.index) for phrase in event.arguments]
     if not event.is_checked:
         event.arguments = [_completed(event, phrase) for phrase in event.arguments]
     expected = _tree_subject(event)
@@ -38,12 +38,21 @@ def find_participants(event: Event) -> None:
     if expected and (is_overruled or not labelled):
         role = labelled.role if labelled else _subject_role(event)
         if labelled or not event.role(role):
-            event.subject = Phrase(
-                expected.tree, role, expected.first, expected.stop, expected.head
-            )
-            event.subject.confidence = SUPPLIED
+            event.subject = replace(expected, role=role, description=None, confidence=SUPPLIED)
     _supply_dependents(event)
     event.arguments.sort(key=lambda phrase: phrase.first)
+
+
+def _antecedent(phrase: Phrase, verb: int) -> Phrase:
+    """For a relative pronoun, the noun phrase that it stands for. Otherwise the phrase itself."""
+    tree = phrase.tree
+    if tree.words[phrase.head] in WORDS.relative_pronouns and phrase.head < verb:
+        for above in tree.ancestors(phrase.head):
+            if above < phrase.first:
+                break
+            if tree.relations[above] == "acl:relcl" and tree.heads[above] in range(phrase.first):
+                return noun_before(tree, tree.heads[above], phrase.first, phrase.role)
+    return phrase
 
 
 def _completed(event: Event, phrase: Phrase) -> Phrase:
@@ -87,7 +96,7 @@ def _subject_role(event: Event) -> str:
 def _tree_subject(event: Event) -> Phrase | None:
     tree, parent = event.tree, event.parent
     if event.own_subject is not None:
-        return antecedent(subtree(tree, event.own_subject, "", event.index), event.index)
+        return _antecedent(subtree(tree, event.own_subject, "", event.index), event.index)
     if tree.child(event.node, "expl") is not None:
         return None
     if event.first_conjunct:
@@ -95,9 +104,12 @@ def _tree_subject(event: Event) -> Phrase | None:
     if event.link == "relative" and event.form in ("ing", "participle") and not event.marker:
         noun = tree.heads[event.node]
         return noun_before(tree, noun, event.verbs[0], "") if 0 <= noun < event.node else None
+    if event.form == "bare" and not parent:  # "If you see a fault, report it"
+        addressed = (i for i in range(min(event.index, 9)) if tree.words[i] in WORDS.second_person)
+        return next((stretch(tree, i, i + 1) for i in addressed), None)
     if event.form == "finite" or not parent or event.link not in ("complement", "adverbial"):
         return None
-    if event.is_complement:
+    if event.is_complement or event.marker in WORDS.object_markers:
         return _controller(event, parent)
     is_purpose = parent.passive and event.form == "to" and not event.passive
     return parent.role("ARG0") if is_purpose else parent.subject
@@ -112,24 +124,25 @@ def _controller(event: Event, parent: Event) -> Phrase | None:
     if parent.form == "noun" and event.passive:  # "a fee to be paid"
         return noun_before(tree, parent.node, event.verbs[0] if event.tree is tree else 0, "")
     if parent.form == "noun":
-        if (owner := tree.child(parent.node, "nmod:poss")) is not None and tree.tags[
-            owner
-        ] != "PRP$":
+        owner = tree.child(parent.node, "nmod:poss")
+        if owner is not None and tree.tags[owner] != "PRP$":
             return subtree(tree, owner, "", parent.node)
         if holder and parent.is_complement and holder.verb in WORDS.granting:
-            others = (
-                p for p in holder.arguments if p.stop <= parent.node and is_party(p, "contract")
-            )
-            return holder.role("ARG2") or holder.role("ARGM-GOL") or next(others, None)
+            return holder.role("ARG2") or holder.role("ARGM-GOL")
         return holder.subject if holder and parent.is_complement else None
     is_means = parent.lemma in WORDS.using
-    if len(parent.frames) == 1 and not (parent.passive or is_means or event.form == "ing"):
+    if (
+        parent.is_act
+        and not is_means
+        and (event.form != "ing" or event.marker in WORDS.object_markers)
+    ):
         for found in tree.dependents(parent.node, "obj", "iobj"):
             return subtree(tree, found, "", event.index if event.tree is tree else tree.size)
     if tree.child(parent.node, "expl") is not None:  # "It is the duty of the tenant to pay"
         owner = tree.child(parent.node, "nmod", "nmod:poss") if parent.has("must") else None
         return None if owner is None else subtree(tree, owner, "", parent.node)
-    return None if parent.passive and is_means else parent.subject
+    is_advice = event.form == "ing" and parent.lemma in WORDS.advising
+    return None if is_advice or (parent.passive and is_means) else parent.subject
 
 
 def _supply_dependents(event: Event) -> None:
@@ -140,7 +153,7 @@ def _supply_dependents(event: Event) -> None:
         role = _ROLES.get(tree.relations[child])
         if not role or any(p.holds(child) for p in own):
             continue
-        phrase = antecedent(subtree(tree, child, role, event.index), event.index)
+        phrase = _antecedent(subtree(tree, child, role, event.index), event.index)
         if tree.tags[phrase.head][:1] == "W" or any(phrase.holds(p.head) for p in own):
             continue
         if role == "ARGM-ADV":
@@ -166,8 +179,8 @@ def share_objects(events: list[Event]) -> None:
         is_alike = following.first_conjunct and following.passive == event.passive
         if is_next and is_alike and not event.is_checked:
             for phrase in following.arguments:
-                is_taken = any(p.holds(phrase.head) for p in event.arguments) or event.role(
-                    phrase.role
+                is_taken = any(
+                    p.holds(phrase.head) or p.role == phrase.role for p in event.arguments
                 )
                 fits = phrase.role != "ARG1" or "ARG1" in _roles(event)
                 if phrase.first > following.index and fits and not is_taken:
@@ -179,19 +192,15 @@ def inherit_time(event: Event) -> None:
     parent = event.parent
     is_entailed = event.is_complement and event.form not in ("finite", "noun")
     is_entailed &= event.happened in ("yes", "no") or event.duty is not None
-    is_during = event.link == "adverbial" and event.marker in WORDS.during
+    is_along = event.form == "ing" and not event.marker
+    is_during = event.link == "adverbial" and (is_along or event.marker in WORDS.during)
     is_result = parent and parent.is_copula and event.past and event.link != "relative"
     source = event.first_conjunct or (parent if is_entailed or is_during or is_result else None)
     if not source or event.is_checked:
         return
     if own := _times(event):  # "began to sell in May", "died when it sank in May"
-        is_timeless = all(time.holds(event.node) for time in _times(source))
-        if (
-            (is_entailed or is_during)
-            and source is parent
-            and is_timeless
-            and not source.is_checked
-        ):
+        is_shared = source is parent and (is_entailed or event.marker in WORDS.during)
+        if is_shared and not source.is_checked and all(t.holds(event.node) for t in _times(source)):
             source.arguments += own
         return
     for phrase in _times(source):

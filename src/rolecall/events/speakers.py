@@ -58,6 +58,7 @@ class Quotations:
         self._unsigned: _Quotation | None = None
         self._last: Phrase | None = None
         """Who spoke last, for a quotation that names nobody."""
+        self._is_announced = False
 
     def follow(self, tree: Parse, events: list[Event]) -> None:
         if self._unsigned and (signature := _signature(tree, 0)):
@@ -82,6 +83,7 @@ class Quotations:
         if tags or (outside and not self._open):
             tags += [s for e in outside if e.has("reports") and (s := _sayer(e))]
             self._last = tags[0] if tags else None
+        self._is_announced = tree.words[tree.size - 1] == ":" and bool(tags) and not self._open
 
     def _stretches(self, tree: Parse) -> list[tuple[_Quotation, int, int]]:
         """The quoted ranges of a sentence. A quotation's next paragraph opens with a new mark."""
@@ -90,6 +92,8 @@ class Quotations:
         if self._open and text[max(start - 8, 0) : start].rstrip(" \t").endswith("\n"):
             first = int(_CLOSERS.get(tree.tokens[0].text) == self._open.closer)
             self._open = self._open if first else None
+        if self._is_announced and tree.tokens[0].text not in _CLOSERS:  # A block quotation.
+            self._open = _Quotation("", True, self._last)
         has_marks = self._open or not tree.vocabulary.isdisjoint(_CLOSERS)
         for index, token in enumerate(tree.tokens[first:], first) if has_marks else ():
             before, after = text[token.start - 1 : token.start], text[token.end : token.end + 1]
