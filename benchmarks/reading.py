@@ -14,8 +14,8 @@ from harness import report
 
 import rolecall
 
-SENTENCES = 4000
-PAGES = (10, 100, 1000)
+SENTENCES = harness.size(4000, 5)
+PAGES = harness.size((10, 100, 1000), (2,))
 _LINES_A_PAGE = 44
 
 
@@ -37,7 +37,7 @@ def write_files(paragraphs: list[str], folder: Path) -> list[Path]:
     for paragraph in paragraphs:
         word.add_paragraph(paragraph)
     word.save(folder / "a.docx")
-    write_pdf(paragraphs, len(pdf_lines(paragraphs)) // _LINES_A_PAGE, folder / "a.pdf")
+    write_pdf(paragraphs, len(pdf_lines(paragraphs)) // _LINES_A_PAGE or 1, folder / "a.pdf")
     return [folder / name for name in (*texts, "a.docx", "a.pdf")]
 
 

@@ -18,7 +18,7 @@ from PIL import Image, ImageFilter
 
 from rolecall.formats.inputs import read_bytes
 
-PAGES = 4
+PAGES = harness.size(4, 1)
 _LINES_A_PAGE = 44
 
 
@@ -88,7 +88,7 @@ def printed_pages(texts: list[str]) -> tuple[bytes, list[str]]:
 def main(archives: Path | None) -> None:
     texts = [t for t in harness.training_texts(archives) if t.isascii() and t.isprintable()]
     printed, words = printed_pages(texts)
-    for name, quality in QUALITIES.items():
+    for name, quality in list(QUALITIES.items())[: harness.size(None, 1)]:
         first, *others = scan(printed, quality)
         file = io.BytesIO()
         first.save(

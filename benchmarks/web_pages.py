@@ -36,7 +36,7 @@ EXTRACTORS: dict[str, Callable[[str], str]] = {
 def policies(archives: Path | None) -> list[str]:
     files = POLICIES.read(archives, r"Policies/.*\.md")
     bodies = (text.split("---\n", 2)[-1].strip() for text in files.values())
-    return [body for body in bodies if len(body) > 200]
+    return [body for body in bodies if body]
 
 
 def sectioned(markdown: str) -> str:
