@@ -48,7 +48,9 @@ def test_a_pdfs_body_is_kept_however_alike_its_pages_are(body):
 
 
 def test_a_pdf_that_a_browser_printed_reads_as_its_page_does(page):
-    body = "".join(f"<h2>Part {n}</h2><p>{f'{FULL} sold {n} boats. ' * 9}" for n in range(12))
+    body = "".join(
+        f"<h2>Part {n}</h2><p><del>Not</del>{f'{FULL} sold {n} boats. ' * 9}" for n in range(12)
+    )
     # With columns on the body itself, Chromium may print only the first page.
     page.set_content(f'<!doctype html><title>Sales</title><div style="columns: 2">{body}</div>')
     printed = page.pdf(display_header_footer=True, margin={"top": "2cm", "bottom": "2cm"})
@@ -163,6 +165,26 @@ def test_a_form_that_was_printed_keeps_its_answers_in_place():
 def test_lines_that_are_drawn_out_of_order_are_read_in_order():
     drawn = [line(words, 700 - 14 * n) for n, words in enumerate(PLEADING)]
     assert text("a.pdf", pdf([b"".join(drawn[::-1])])) == "\n".join(PLEADING)
+
+
+@pytest.mark.parametrize(
+    ("drawing", "note", "expected"),
+    [
+        (b"121 703 15.5 0.6 re f", "", "Kim must pay Acme."),
+        (b"121 703 m 157 703 l S", "", "Kim must Acme."),
+        (
+            b"",
+            "/Subtype /StrikeOut /QuadPoints [121 710 137 710 121 697 137 697]",
+            "Kim must pay Acme.",
+        ),
+        (b"121 698 15.5 0.6 re f", "", "Kim must not pay Acme."),
+        (b"20 703 m 500 703 l S", "", "Kim must not pay Acme."),
+    ],
+    ids=["a thin box", "a stroke", "a reviewer's", "an underline", "a rule of the paper"],
+)
+def test_struck_words_are_left_out(drawing, note, expected):
+    file = form(line("Kim must not pay Acme.", 700) + drawing, note, listed=False)
+    assert text("a.pdf", file) == expected
 
 
 def test_a_choice_reads_as_it_is_shown_and_a_password_not_at_all():

@@ -4,6 +4,7 @@ import ctypes
 import math
 import re
 import unicodedata
+from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -23,7 +24,9 @@ _DIGIT = re.compile(r"[0-9]")
 _BLANK = re.compile(r"_{2,}|\.{5,}")
 _FIXED_WIDTH = re.compile(rb"mono(?!type)|courier|consol|menlo|cmtt|sftt|nimbusmon", re.I)
 _BOLD = re.compile(rb"bold|black|cmbx|sfbx|-medi\b", re.I)
+_STRUCK = "\x7f"
 _CHARACTERS = {
+    ord(_STRUCK): None,
     **dict.fromkeys(range(0x20), " "),
     0x02: "-",
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},
@@ -33,6 +36,7 @@ _UNMAPPED = re.compile("[\0\1\3-\b\x0e-\x1b\ue000-\uefff\ufffd]")
 _RAISED = 0.15  # Of the type's size.
 _SPACE = 0.15
 _USUAL_SIZE = 11
+_THICKEST_RULE = 2.5
 _MOST_BLANKS = 300
 _PASSWORD = 1 << 13  # Among a text field's flags.
 
@@ -74,7 +78,26 @@ class _Text:
     def lines(self) -> Page | None:
         if len(_UNMAPPED.findall(self._text)) > 10 + len(self._text) / 10:
             return None
+        self._strike_out()
         return lines_of(self._with_answers(_with_overprints(self._rows())), self._page.get_height())
+
+    def _strike_out(self) -> None:
+        """Blank the characters that a rule runs through, as where a contract shows changes."""
+        boxes = (self._upright_box(box, self._turns) for box in _rules(self._raw, self._page))
+        rules = sorted(((top + foot) / 2, left, right) for left, top, right, foot in boxes)
+        characters = list(self._text)
+        for line in _LINE.finditer(self._text) if rules else ():
+            (turns, size, _), last = self._type(line.start()), line.end() - 1
+            start, end = self._origin(line.start(), turns), self._right(last, turns) + size
+            # The middle of small letters. An underline is below it, and a cell's border above.
+            first, stop = (bisect(rules, (start.imag - size * rise,)) for rise in (0.45, 0.15))
+            for _, left, right in rules[first:stop] if turns == self._turns else ():
+                is_own = start.real - size < left and right < end and right - left > size / 3
+                for index in range(*line.span()) if is_own else ():
+                    middle = (self._origin(index, turns).real + self._right(index, turns)) / 2
+                    if left < middle < right and not characters[index].isspace():
+                        characters[index] = _STRUCK
+        self._text = "".join(characters)
 
     def _rows(self) -> list[Row]:
         rows: list[list[_Piece]] = []
@@ -98,6 +121,7 @@ class _Text:
         turns, size, _ = max(samples[1:], key=itemgetter(1))
         is_fixed_width = all(_FIXED_WIDTH.search(font) for *_, font in samples)
         is_bold = all(_BOLD.search(font) for *_, font in samples[1:])
+        word = None
         for start, end in spans:
             cuts = []
             if _DIGIT.search(self._text, start, end):
@@ -112,6 +136,8 @@ class _Text:
                         text, origin.real, right, origin.imag, size, is_fixed_width, is_bold
                     )
                     yield _Piece(word, first > start)
+                elif word:  # Or the place of struck words would pass for a gap between cells.
+                    word.right = self._right(stop - 1, turns)
 
     def _with_answers(self, rows: list[Row]) -> list[Row]:
         """Put each filled field where it stands, in the place of any blank that it covers."""
@@ -216,6 +242,27 @@ def _with_blank_filled(rows: list[Row], near: list[Row], answer: Word) -> list[R
             words.append(word)
     words.sort(key=lambda word: word.left + word.right)
     return [words if row is near[0] else row for row in rows if row not in near[1:]]
+
+
+def _rules(raw: Any, page: Any) -> Iterator[Any]:
+    """The boxes of the thin lines that are drawn on a page, or that a reviewer has struck in."""
+    for index in range(raw.FPDFPage_CountObjects(page)):
+        part = raw.FPDFPage_GetObject(page, index)
+        if raw.FPDFPageObj_GetType(part) == raw.FPDF_PAGEOBJ_PATH:
+            raw.FPDFPageObj_GetBounds(part, *(edges := [ctypes.c_float() for _ in range(4)]))
+            left, foot, right, top = (edge.value for edge in edges)
+            if (
+                min(top - foot, right - left) < _THICKEST_RULE
+                and raw.FPDFPath_CountSegments(part) < 7
+            ):
+                yield raw.FS_RECTF(left, top, right, foot)
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        note = raw.FPDFPage_GetAnnot(page, index)
+        if raw.FPDFAnnot_GetSubtype(note) == raw.FPDF_ANNOT_STRIKEOUT:
+            for number in range(raw.FPDFAnnot_CountAttachmentPoints(note)):
+                raw.FPDFAnnot_GetAttachmentPoints(note, number, corners := raw.FS_QUADPOINTSF())
+                yield raw.FS_RECTF(corners.x1, corners.y1, corners.x4, corners.y4)
+        raw.FPDFPage_CloseAnnot(note)
 
 
 def _answers(raw: Any, page: Any) -> Iterator[tuple[str, Any]]:
