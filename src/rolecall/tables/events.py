@@ -1,9 +1,9 @@
 """A row for each event."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from rolecall.document import Document
-from rolecall.tables.columns import FRAME_COLUMNS, PLACE_COLUMNS, Columns, Part, Row, input_fields
+from rolecall.tables.columns import FRAME_COLUMNS, PLACE_COLUMNS, Columns, Row
 from rolecall.tables.facts import facts
 from rolecall.tables.selection import Selection
 
@@ -21,9 +21,3 @@ EVENT_COLUMNS = (*COLUMNS.before, *COLUMNS.after)
 
 def cells(document: Document, selection: Selection) -> Iterator[Row]:
     return (fact.row for fact in facts(document) if selection.keeps(fact))
-
-
-def event_table(documents: Iterable[Document]) -> Iterator[Row]:
-    """Every whole row of documents that have their trees."""
-    parts = (Part(n, input_fields(d), cells(d, Selection())) for n, d in enumerate(documents, 1))
-    return COLUMNS.rows(parts)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from rolecall.document import Entity
 from rolecall.events import Phrase
 from rolecall.lang.en import triple_words as english
 from rolecall.tables.names import PROPER_TAGS
@@ -41,12 +42,23 @@ def _name_of(phrase: Phrase) -> str | None:
     if not entity or not entity.name or _is_clause(phrase) or len(_conjuncts(phrase)) > 1:
         return None
     is_proper = entity.type in _NAMED_TYPES and not entity.name.split()[-1].islower()
-    if not is_proper and not phrase.tree.tags[phrase.head].startswith("PRP"):
-        return None
     start, end = entity.mentions[0]
+    if phrase.tree.tags[phrase.head].startswith("PRP"):
+        if start >= phrase.start:  # What it is called later may be only what it becomes.
+            return None
+    elif not is_proper or _says_more(phrase, entity):
+        return None
     article, _, rest = " ".join(text[start:end].split()).partition(" ")
     has_article = article.lower() == english.ARTICLE and rest.startswith(entity.name)
     return f"{article} {entity.name}" if has_article else entity.name
+
+
+def _says_more(phrase: Phrase, entity: Entity) -> bool:
+    """Whether the name would lose part of a longer one, as "Agency" of "Food and Drug Agency"."""
+    tree, words = phrase.tree, (entity.name or "").lower()
+    lost = {tree.tags[i] for i in range(phrase.first, phrase.head) if tree.words[i] not in words}
+    is_owner = "POS" in tree.tags[phrase.head + 1 : phrase.stop - 1]
+    return is_owner or (entity.type != "person" and not lost.isdisjoint(PROPER_TAGS))
 
 
 def preposition_length(phrase: Phrase) -> int:

@@ -118,10 +118,9 @@ def _each(event: Event, phrase: Phrase) -> list[Node]:
 
 
 def _is_predicative(event: Event, phrase: Phrase) -> bool:
-    """Whether it says what another is, so that its entity's name would say nothing."""
-    is_subjects = bool(event.subject and phrase.entity is event.subject.entity)
+    """Whether it says what another is, or is the subject again: its name would say nothing."""
     is_complement = phrase.tree.relations[phrase.head] == "xcomp" or phrase.head == event.node
-    return is_complement or (is_subjects and not phrase.tree.tags[phrase.head].startswith("PRP"))
+    return is_complement or bool(event.subject and phrase.entity is event.subject.entity)
 
 
 def _objects(event: Event, relation: Sequence[int]) -> list[Phrase]:

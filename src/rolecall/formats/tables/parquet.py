@@ -13,7 +13,7 @@ from rolecall.formats.records import DEFAULT_COLUMN, lack_of, places_of
 from rolecall.formats.tables.cells import cell_text
 from rolecall.formats.tables.header import read_rows
 from rolecall.formats.tables.spool import Rows, spooled
-from rolecall.source import MAX_BYTES, Note, NoText, Source, ignore, needing_extra
+from rolecall.source import MAX_BYTES, Note, Source, ignore, needing_extra
 from rolecall.tables.tables import COLUMN_TYPES
 
 MAX_GROUP_BYTES = 1_000_000_000
@@ -35,7 +35,7 @@ def read(source: Source, column: str = DEFAULT_COLUMN) -> Iterator[Document]:
             )
             names = file.schema_arrow.names
             if not (places := places_of(names, column)):
-                raise source.error(None, lack_of("column", column, names), NoText)
+                raise source.no_text(None, lack_of("column", column, names), names)
             kind = file.schema_arrow.types[places[0]]
             if pyarrow.types.is_nested(kind) or "binary" in str(kind):
                 raise source.error(None, f"the column {column!r} holds {kind}, and text is needed")
