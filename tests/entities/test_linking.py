@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from rolecall.document import document_of_words
-from rolecall.entities.chains import Links, Thresholds, resolve
+from rolecall.entities.chains import Links, resolve
+from rolecall.entities.linking import Thresholds
 from rolecall.entities.mentions import MentionFinder
 from rolecall.entities.naming import Types
 from rolecall.syntax.tree import Tree

@@ -4,9 +4,10 @@ import numpy as np
 from msgspec import Struct
 
 from rolecall.document import Document, Entity, Sentence
-from rolecall.entities.chains import Links, Thresholds, likely_antecedents, resolve
+from rolecall.entities.chains import Links, likely_antecedents, resolve
 from rolecall.entities.clusters import Clusters
 from rolecall.entities.features import BLOCK, OVERLAP, Floats, LinkInput, mention_states
+from rolecall.entities.linking import Thresholds
 from rolecall.entities.mentions import Mention, MentionFinder
 from rolecall.entities.naming import Types
 from rolecall.runtime.folder import ModelFolder

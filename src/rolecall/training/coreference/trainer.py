@@ -10,8 +10,9 @@ import msgspec
 import numpy as np
 import torch
 
-from rolecall.entities.chains import Links, Thresholds, likely_antecedents, resolve
+from rolecall.entities.chains import Links, likely_antecedents, resolve
 from rolecall.entities.features import OVERLAP, trait_vocabulary
+from rolecall.entities.linking import Thresholds
 from rolecall.entities.naming import Types
 from rolecall.evaluation.scoring.coreference import TITLES, CoreferenceScores
 from rolecall.runtime.coreference import HeadDescription

@@ -1,0 +1,222 @@
+"""Choosing each mention's chain, by the head's probabilities and a few surer rules."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from math import inf
+
+from msgspec import Struct
+
+from rolecall.entities.definitions import definitions
+from rolecall.entities.mentions import Mention
+from rolecall.entities.names import Chain, Names
+from rolecall.entities.naming import (
+    ORGANIZATION,
+    Types,
+    is_indefinite,
+    is_the_company,
+)
+from rolecall.lang.en import referring
+
+NEGLIGIBLE = 0.02
+_REACH, _LEAST_SALIENCE = 40, 0.08
+_REFLEXIVE = referring.REFLEXIVE_ENDINGS
+_SINGULAR = (referring.HE, referring.SHE, referring.IT)
+"""One thing is called by only one of these."""
+
+Belief = dict[Chain, float]
+"""How likely a mention is to be of each chain."""
+
+
+class Thresholds(Struct, forbid_unknown_fields=True):
+    """How likely a chain must be for a mention to join it."""
+
+    pronoun: float = 0.42
+    nobody: float = 0.3
+    """Scales the chance that "he" or "she" stands for no noun."""
+    speaker: float = 0.8
+    """For "we" and "you"."""
+    noun: float = 0.55
+    name: float = 0.5
+
+
+class Linker:
+    """Puts each mention in a chain, from the first to the last."""
+
+    def __init__(
+        self, text: str, mentions: Sequence[Mention], types: Types, thresholds: Thresholds
+    ) -> None:
+        self._text, self._mentions, self._thresholds = text, mentions, thresholds
+        self._definitions = definitions(text, mentions)
+        self._types, self._bodies = types.best(), types.chances(ORGANIZATION)
+        self.names = Names()
+        self.chains: list[Chain] = []
+        self._beliefs: list[Belief] = []
+        """An unsure pronoun passes its doubt on: its belief sums over every path to a noun."""
+
+    def link(self, index: int, antecedents: list[tuple[int, float]]) -> None:
+        mention = self._mentions[index]
+        belief: Belief = {}
+        for antecedent, probability in antecedents:
+            for option, share in self._beliefs[antecedent].items():
+                if (chance := share * probability) > NEGLIGIBLE:
+                    belief[option] = belief.get(option, 0.0) + chance
+        if mention.form == "pronoun":
+            chain = self._of_pronoun(index, belief)
+        else:
+            apposed = self._apposed(index)
+            if apposed is not None:
+                belief = {self.chains[apposed]: 1}
+            if name := self.names.as_name(mention):
+                chain = self._of_name(name, self._types[index], belief)
+                if apposed is not None:
+                    self.chains[apposed], self._beliefs[apposed] = chain, {chain: 1}
+            else:
+                chain = self._of_noun(index, belief) or Chain()
+                chain.pronoun = chain.pronoun or referring.GENDERS.get(mention.key)
+            chain.first, belief = chain.first or mention, {chain: 1}
+        for term in self._definitions.get(index, ()):
+            self.names.define(term, chain)
+        self.chains.append(chain)
+        self._beliefs.append(belief)
+
+    def _before(self, index: int, reach: int = _REACH) -> Iterator[tuple[int, Mention, Chain]]:
+        for place in range(index - 1, max(index - 1 - reach, -1), -1):
+            yield place, self._mentions[place], self.chains[place]
+
+    def _apposed(self, index: int) -> int | None:
+        """In "the mayor, Ann Lee" or "Ann Lee, the mayor", the first of the two.
+
+        The parser takes other things for appositions too, so one must describe and one name.
+        """
+        mention = self._mentions[index]
+        for place, other, _ in self._before(index, 8) if mention.relation == "appos" else ():
+            if other.token == mention.governors[0]:
+                name, description = sorted((mention, other), key=_describes)
+                is_pair = name.form == "name" and not _describes(name) and _describes(description)
+                is_next = self._text[other.end : mention.start].strip() in ("", ",")
+                return place if is_pair and is_next and not _is_plural(description) else None
+        return None
+
+    def _of_pronoun(self, index: int, belief: Belief) -> Chain:
+        mention = self._mentions[index]
+        if mention.relation == "expl":
+            belief.clear()
+        if mention.relation in ("obj", "iobj") and not mention.opener.endswith(_REFLEXIVE):
+            for _, other, chain in self._before(index, 8):
+                if other.relation == "nsubj" and other.governors[0] == mention.governors[0]:
+                    belief.pop(chain, None)  # "They dropped them" has two.
+        least = self._thresholds.pronoun
+        if mention.key in _SINGULAR:
+            for option in list(belief):
+                if option.pronoun not in (None, mention.key) or _is_plural(option.first):
+                    del belief[option]
+        elif mention.key != referring.THEY:
+            least = self._thresholds.speaker
+        if mention.key in (referring.HE, referring.SHE):
+            # These nearly always stand for someone, so the chance of no one is shared out.
+            known = {option: chance for option, chance in belief.items() if option.first}
+            if known:
+                total = sum(known.values())
+                scale = 1 / (total + (1 - total) * self._thresholds.nobody)
+                for option in belief:
+                    belief[option] *= scale * (1 if option.first else self._thresholds.nobody)
+        if mention.key == referring.IT and mention.has_duty and (party := self._party(index)):
+            belief.clear()
+            belief[party] = 1
+        if (chain := _likeliest(belief, least)) is None:
+            belief[chain := Chain()] = max(1 - sum(belief.values()), 0)
+        if mention.key in _SINGULAR:
+            chain.pronoun = mention.key
+        return chain
+
+    def _party(self, index: int) -> Chain | None:
+        """The subject of the sentence before, if that is a contract's party with a duty too."""
+        mention = self._mentions[index]
+        for _, other, chain in self._before(index):
+            if other.relation.startswith("nsubj") and other.governors[1] < 0:
+                is_party = other.has_duty and other.key in referring.PARTIES
+                is_near = mention.sentence - other.sentence <= 1 and mention.governors[1] < 0
+                fits = chain.pronoun in (None, referring.IT)
+                return chain if is_party and is_near and fits else None
+        return None
+
+    def _of_name(self, name: Mention, kind: str | None, belief: Belief) -> Chain:
+        sure, possible = self.names.candidates(name, kind)
+        if len(sure) == 1:
+            chain: Chain | None = sure[0]
+        else:
+            fitting = {
+                option: chance
+                for option, chance in belief.items()
+                if option in sure + possible or not option.name or _names_office(option.name, name)
+            }
+            same = (option for option in sure if option.name and option.name.words == name.words)
+            chain = _likeliest(fitting, self._thresholds.name) or next(same, None)
+        self.names.add(name, kind, chain := chain or Chain())
+        return chain
+
+    def _of_noun(self, index: int, belief: Belief) -> Chain | None:
+        mention = self._mentions[index]
+        chain = _likeliest(belief, self._thresholds.noun)
+        if mention.relation == "appos" or mention.is_predicate:
+            return chain
+        if chain and not _may_repeat(mention, chain):
+            chain = None
+        is_open = chain is None or (not chain.name and chain.first and is_the_company(chain.first))
+        if is_open and is_the_company(mention) and mention.name.lower().endswith(mention.key):
+            return (self._bodies[index] > 0.3 and self._company(index)) or chain
+        return chain
+
+    def _company(self, index: int) -> Chain | None:
+        """The one named company that stands out among the latest mentions, if one does.
+
+        The corpora have little business news, so the head is seldom sure of these.
+        """
+        mention = self._mentions[index]
+        salience: defaultdict[Chain, float] = defaultdict(float)
+        for place, other, chain in self._before(index):
+            if not chain.name or chain.pronoun in (referring.HE, referring.SHE):
+                continue
+            if other.governors[0] == mention.governors[0]:
+                salience[chain] = -inf  # "Acme sued the firm" has two.
+            elif chain.name.key not in referring.INSTITUTIONS:
+                weight = 3.0 if other.relation.startswith("nsubj") else 1
+                weight *= 1 if is_the_company(other) else self._bodies[place]
+                salience[chain] += weight * 0.5 ** (mention.sentence - other.sentence)
+        best, second, *_ = [*sorted(salience.values(), reverse=True), 0, 0]
+        if best < _LEAST_SALIENCE or best < 2 * second:
+            return None
+        return max(salience, key=salience.__getitem__)
+
+
+def _may_repeat(noun: Mention, chain: Chain) -> bool:
+    """Whether a noun phrase points back, and adds nothing that the chain's name would lose."""
+    if (first := chain.first) is None:
+        return True
+    if is_indefinite(noun) or first.opener == referring.NEGATION:
+        return False
+    own = noun.name.lower().split()[bool(noun.opener) :]
+    if chain.name:
+        return noun.opener in referring.DEFINITE and len(own) <= len(noun.words)
+    if noun.opener not in referring.DEFINITE:
+        return noun.name.lower() == first.name.lower()
+    return len(own) == 1 or set(own) <= set(first.name.lower().split())
+
+
+def _describes(mention: Mention) -> bool:
+    return mention.form == "noun" or (mention.form == "name" and mention.key in referring.OFFICES)
+
+
+def _names_office(*names: Mention) -> bool:
+    return [name.key in referring.OFFICES for name in names].count(True) == 1
+
+
+def _is_plural(first: Mention | None) -> bool:
+    return first is not None and (
+        first.form == "group" or (first.form, first.tag) == ("noun", "NNS")
+    )
+
+
+def _likeliest(belief: Belief, least: float) -> Chain | None:
+    best = max(belief, key=belief.__getitem__, default=None)
+    return best if best and belief[best] >= least else None
