@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness import ROLECALL, corpus, measure, report, start
+from harness import ROLECALL, corpus, measure, report, size, start
 
 import rolecall
 from rolecall.corpora.archives import NOVELS
@@ -16,7 +16,7 @@ NOVEL = "original/1155_the_secret_adversary.txt"
 
 
 def accuracy(archives: Path | None) -> None:
-    for model in ("small", "base"):
+    for model in size(("small", "base"), ("small",)):
         for name in ("gum", "litbank", "gap"):
             test = corpus(name, archives) / "test.jsonl"
             command = [*ROLECALL, "evaluate", test, "--model", model, "--json"]
@@ -41,7 +41,7 @@ def cost(archives: Path | None) -> None:
 def growth(archives: Path | None) -> None:
     text = NOVELS.read(archives, NOVEL)[NOVEL]
     with tempfile.TemporaryDirectory() as scratch:
-        for times in (1, 10):
+        for times in size((1, 10), (1,)):
             (path := Path(scratch, "novel.txt")).write_text(text * times, "utf-8")
             run = measure("label", path, "--to", "jsonl", "-q")
             name = f"one document of {len(text) * times:,} characters"

@@ -58,6 +58,10 @@ SHE, HER, HE = (left(f"{word}/PRP/0/nsubj") for word in ("She", "her", "He"))
         ("chief/JJ/2/amod executive/NN/3/compound Ann/NNP/0/nsubj Lee/NNP/3/flat", "Ann Lee"),
         ("The/DT/2/det Bank/NNP/0/nsubj of/IN/4/case England/NNP/2/nmod", "Bank of England"),
         ("Ann/NNP/0/nsubj Lee/NNP/1/flat of/IN/4/case Acme/NNP/1/nmod", "Ann Lee"),
+        (
+            "Trade/NNP/4/compound and/CC/3/cc Tax/NNP/1/conj Board/NNP/0/nsubj",
+            "Trade and Tax Board",
+        ),
         ("Procter/NNP/0/nsubj &/CC/3/cc Gamble/NNP/1/conj", "Procter & Gamble"),
         ("Acme/NNP/3/compound ,/,/1/punct Inc./NNP/0/nsubj", "Acme , Inc."),
         ("Ann/NNP/0/nsubj ,/,/4/punct a/DT/4/det judge/NN/1/appos", "Ann"),
@@ -146,3 +150,34 @@ def test_i_has_no_name_where_no_author_is_known():
 def test_the_author_is_the_one_who_signs():
     found = entities(left("I/PRP/0/nsubj"), "Ann/NNP/0/root", author="Ann Lee")
     assert found == [("Ann Lee", ["I", "Ann"])]
+
+
+def test_an_office_in_apposition_takes_its_holders_name():
+    both = left(
+        "The/DT/3/det Prime/NNP/3/compound Minister/NNP/0/nsubj ,/,/5/punct Ann/NNP/3/appos"
+    )
+    assert entities(both) == [("Ann", ["The Prime Minister", "Ann"])]
+
+
+FIRM = left("The/DT/2/det firm/NN/0/nsubj")
+BODIES = dict.fromkeys(("Acme Inc.", "Borex", "The firm", "the firm"), "organization")
+
+
+def test_the_firm_is_the_one_company_that_stands_out():
+    assert entities(ACME, FIRM, types=BODIES) == [("Acme Inc.", ["Acme Inc.", "The firm"])]
+    both = left("Acme/NNP/2/compound Inc./NNP/4/nsubj Borex/NNP/0/nsubj")
+    sued = "Borex/NNP/2/nsubj sued/VBD/0/root the/DT/4/det firm/NN/2/obj"
+    assert all(len(mentions) == 1 for _, mentions in entities(both, FIRM, types=BODIES))
+    assert entities(sued, types=BODIES) == [("Borex", ["Borex"])]
+
+
+def test_an_object_is_its_own_subject_only_if_reflexive():
+    links = {word: {"Ann": 0.9} for word in ("her", "herself")}
+    hurt = "Ann/NNP/2/nsubj hurt/VBD/0/root {}/PRP/2/obj".format
+    assert entities(hurt("her"), links=links) == [("Ann", ["Ann"])]
+    assert entities(hurt("herself"), links=links) == [("Ann", ["Ann", "herself"])]
+
+
+def test_a_noun_that_adds_to_a_phrase_is_not_renamed_after_it():
+    first, second = (left(f"the/DT/3/det {w}/JJ/3/amod fee/NN/0/nsubj") for w in ("old", "new"))
+    assert entities(first, second, links={"the new fee": {"the old fee": 0.9}}) == []

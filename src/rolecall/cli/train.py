@@ -96,12 +96,12 @@ def train(
 
         settings = load_recipe(recipe, preset.lower(), changes or ())
     if settings.system == COREFERENCE:
-        from rolecall.training.coreference.publish import train_head
+        from rolecall.training.coreference.publish import model_name, train_head
 
         if parses or replay or teacher or unlabelled:
             raise InputError("entities take none of --parses, --replay, --teacher and --unlabelled")
         start = ModelFolder.find(init or DEFAULT_MODEL)
-        out = out or Path("runs", f"{start.config.name}-{settings.name}")
+        out = out or Path("runs", model_name(settings, start))
         corpora = data or [data_folder() / name for name in ("gum", "litbank", "gap")]
         with Progress() as progress:
             note = train_head(

@@ -9,6 +9,7 @@ from rolecall.entities.mentions import Mention, head_among
 from rolecall.entities.naming import Types, name_of
 from rolecall.entities.phrases import PROPER
 from rolecall.syntax.tree import Tree
+from rolecall.text.broken import as_read
 
 
 class Clusters:
@@ -29,7 +30,10 @@ class Clusters:
             start, end, chain = self._waiting.pop()
             if not (tokens := token_range(sentence, start, end)):
                 continue
-            head, words = head_among(tree, found, *tokens), " ".join(self._text[start:end].split())
+            head, words = (
+                head_among(tree, found, *tokens),
+                as_read(self._text, sentence.tokens[slice(*tokens)]),
+            )
             if head is not None:
                 self._members[chain].append(numbers[head])
                 own = found[head]

@@ -120,7 +120,8 @@ class Linker:
                 scale = 1 / (total + (1 - total) * self._thresholds.nobody)
                 for option in belief:
                     belief[option] *= scale * (1 if option.first else self._thresholds.nobody)
-        if mention.key == referring.IT and mention.has_duty and (party := self._party(index)):
+        is_subject = mention.key == referring.IT and mention.relation.startswith("nsubj")
+        if is_subject and (party := self._party(index)):
             belief.clear()
             belief[party] = 1
         if (chain := _likeliest(belief, least)) is None:
@@ -130,14 +131,21 @@ class Linker:
         return chain
 
     def _party(self, index: int) -> Chain | None:
-        """The subject of the sentence before, if that is a contract's party with a duty too."""
+        """For a subject "it", a contract's party that is the subject above it or before it.
+
+        "Each party warrants that it is solvent." "The Buyer may end this. It must return all."
+        """
         mention = self._mentions[index]
         for _, other, chain in self._before(index):
-            if other.relation.startswith("nsubj") and other.governors[1] < 0:
-                is_party = other.has_duty and other.key in referring.PARTIES
-                is_near = mention.sentence - other.sentence <= 1 and mention.governors[1] < 0
-                fits = chain.pronoun in (None, referring.IT)
-                return chain if is_party and is_near and fits else None
+            if not other.relation.startswith("nsubj"):
+                continue
+            is_party = other.key in referring.PARTIES and chain.pronoun in (None, referring.IT)
+            if other.governors[0] == mention.governors[1] and other.modifies in referring.AVOWALS:
+                return chain if is_party else None
+            if other.governors[1] < 0:
+                follows = mention.sentence - other.sentence == 1 and mention.governors[1] < 0
+                has_duties = other.has_duty and mention.has_duty
+                return chain if is_party and follows and has_duties else None
         return None
 
     def _of_name(self, name: Mention, kind: str | None, belief: Belief) -> Chain:

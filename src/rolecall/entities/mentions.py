@@ -6,6 +6,7 @@ from typing import Literal
 from rolecall.document import ROOT, Sentence
 from rolecall.entities.phrases import (
     PROPER,
+    is_inside_name,
     is_proper,
     name_range,
     noun_phrase,
@@ -14,6 +15,7 @@ from rolecall.entities.phrases import (
 )
 from rolecall.lang.en import referring
 from rolecall.syntax.tree import Tree
+from rolecall.text.broken import as_read
 
 Form = Literal["name", "noun", "pronoun", "group", "other"]
 """A group is nouns that are joined. Others have no noun, as "this" and "two" have not."""
@@ -125,7 +127,7 @@ class MentionFinder:
             form,
             tokens[core.start].start,
             tokens[stop - 1].end,
-            " ".join(self._text[tokens[name_first].start : tokens[name_stop - 1].end].split()),
+            as_read(self._text, tokens[name_first:name_stop]),
             words,
             key,
             core,
@@ -170,7 +172,7 @@ def _form(tree: Tree, index: int) -> Form | None:
         return None
     if tag.startswith("NN"):
         if is_proper(tree, index):
-            return None if relation == "compound" and is_proper(tree, head) else "name"
+            return None if is_inside_name(tree, index) else "name"
         return None if relation == "compound" else "noun"
     if tag == "CC" and tree.words[index] == referring.CONJUNCTION:
         is_joined = tree.relations[head] == "conj" and tree.heads[head] != ROOT

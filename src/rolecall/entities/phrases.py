@@ -24,6 +24,16 @@ def is_proper(tree: Tree, index: int) -> bool:
     return text[0].isupper() and not text.isupper() and not is_opening
 
 
+def is_inside_name(tree: Tree, index: int) -> bool:
+    """Whether a proper noun only modifies another, alone or joined to a third."""
+    index = tree.heads[index] if _is_joined_modifier(tree, index) else index
+    return tree.relations[index] == "compound" and is_proper(tree, tree.heads[index])
+
+
+def _is_joined_modifier(tree: Tree, index: int) -> bool:
+    return tree.relations[index] == "conj" and tree.relations[tree.heads[index]] == "compound"
+
+
 def noun_phrase(tree: Tree, head: int) -> tuple[int, int]:
     """The tokens of a noun and its close modifiers, with no preposition, apposition or clause."""
     first = head
@@ -102,14 +112,19 @@ def _step_back(tree: Tree, first: int) -> int:
     if before < 0:
         return 0
     word = tree.words[before]
-    if word.isalnum() and tree.tokens[before].end == tree.tokens[first].start:
+    if word[:1].isalnum() and tree.tokens[before].end == tree.tokens[first].start:
         return 1
-    step = 2 if word in ("-", "&") or (word == "," and _is_legal_form(tree, first)) else 1
+    # "The Trade and Industry Board" is one, as the first of the two joined is a modifier.
+    joins = word == referring.CONJUNCTION and tree.relations[before - 1] == "compound"
+    touches = word == "'" and tree.tokens[before].end == tree.tokens[first].start
+    is_link = joins or touches or word in ("-", "&")
+    step = 2 if is_link or (word == "," and _is_legal_form(tree, first)) else 1
     index = first - step
     if not _is_capital(tree, index):
         return 0
-    is_inside = index < tree.heads[index] or tree.heads[index] == index - 1
+    is_inside = tree.heads[index] >= index - 2
     is_part = tree.relations[index] in ("compound", "amod", "flat", "nmod:desc", "nummod")
+    is_part |= _is_joined_modifier(tree, index)
     return step if step == 2 or (is_inside and is_part) else 0
 
 

@@ -1,5 +1,7 @@
 """The coreference head under ONNX Runtime, reading a document's sentences as they are labelled."""
 
+from typing import Any
+
 import numpy as np
 from msgspec import Struct
 
@@ -21,6 +23,8 @@ class HeadDescription(Struct):
     traits: list[str]
     types: list[str]
     thresholds: Thresholds
+    recipe: dict[str, Any] = {}
+    """Every setting of the run that made it."""
 
 
 class CoreferenceHead:

@@ -16,6 +16,7 @@ PARTIES, PARTY_OPENERS = _listed("parties"), _listed("party_openers")
 DEFINITE, OFFICES = _listed("definite"), _listed("offices")
 COMPANIES, INSTITUTIONS = _listed("companies"), _listed("institutions")
 PARTS_OF_BODIES = _listed("parts_of_bodies")
+AVOWALS = _listed("avowals")
 NAME_PREPOSITIONS = _listed("name_prepositions")
 LEGAL_FORMS: dict[str, str] = {
     form: forms for forms in _WORDS["legal_forms"] for form in forms.split()

@@ -64,6 +64,11 @@ def train_head(
     return note
 
 
+def model_name(recipe: Recipe, start: ModelFolder) -> str:
+    """Records name their model, so one with another head must not pass for the first."""
+    return f"{start.config.name.removesuffix(f'-{recipe.name}')}-{recipe.name}"
+
+
 def publish(trainer: HeadTrainer, start: ModelFolder, out: Path, note: str) -> None:
     out.mkdir(parents=True, exist_ok=True)
     # A model already in `out` is replaced only by one that has loaded.
@@ -75,7 +80,9 @@ def publish(trainer: HeadTrainer, start: ModelFolder, out: Path, note: str) -> N
         export(trainer.network, staged / NETWORK)
         (staged / DESCRIPTION).write_bytes(msgspec.json.encode(trainer.description))
         checksums = start.config.sha256 | {file: checksum(staged / file) for file in FILES}
-        config = msgspec.structs.replace(start.config, sha256=checksums)
+        config = msgspec.structs.replace(
+            start.config, name=model_name(trainer.recipe, start), sha256=checksums
+        )
         (staged / CONFIG).write_bytes(msgspec.json.format(msgspec.json.encode(config)) + b"\n")
         card = (staged / CARD).read_text("utf-8") if (staged / CARD).is_file() else ""
         before, _, old = card.partition(_SECTION)

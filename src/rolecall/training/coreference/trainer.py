@@ -43,7 +43,8 @@ class HeadTrainer:
         self.settings = settings = msgspec.convert(recipe.model, CoreferenceSettings)
         traits = trait_vocabulary((m for one in train for m in one.mentions), settings.fewest)
         types = sorted({kind for one in train for kind in one.types if kind})
-        self.description = HeadDescription(traits, types, Thresholds())
+        whole = msgspec.structs.replace(recipe, model=msgspec.to_builtins(settings))
+        self.description = HeadDescription(traits, types, Thresholds(), msgspec.to_builtins(whole))
         numbers = {trait: number for number, trait in enumerate(traits)}
         self._train = [block for one in train for block in blocks_of(one, numbers, types, device)]
         self._dev = [block for one in dev for block in blocks_of(one, numbers, types, device)]
