@@ -5,6 +5,7 @@ from typing import Any
 from rolecall.events.columns import AS_LABELLED
 from rolecall.events.event import Event, Phrase
 from rolecall.events.names import name_of
+from rolecall.lang.en.event_words import WORDS
 from rolecall.lexicon.descriptions import Descriptions
 from rolecall.text.broken import whole_word
 
@@ -53,6 +54,10 @@ def cells_of(event: Event) -> dict[str, Any]:
             cells[f"{column}_type"] = phrases[0].entity and phrases[0].entity.type
         elif column not in ("when", "where", "others"):
             cells[column] = "; ".join([phrase.name for phrase in phrases])
+    if event.speaker and " " not in cells["speaker"]:  # A source is cited as "Ms Oduya".
+        title, _, rest = event.speaker.text.partition(" ")
+        if rest == cells["speaker"] and title.lower().rstrip(".") in WORDS.courtesy_titles:
+            cells["speaker"] = event.speaker.text
     for phrase in event.phrases.get("others", ()):
         label = _LABELS.get(phrase.role) or phrase.description
         label = label or _PLAIN.describe(event.frame.predicate.roleset, phrase.role)

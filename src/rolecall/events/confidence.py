@@ -4,6 +4,9 @@ from math import prod
 
 from rolecall.events.event import Event, Phrase
 
+_MODELS_SHARE = 0.3
+"""An exponent. The model mostly doubts where a span ends, which seldom spoils a row."""
+
 
 def confidence_of(event: Event) -> float | None:
     """The model's confidences in the predicate, `who` and `what`, times a weight for each trait.
@@ -23,7 +26,7 @@ def confidence_of(event: Event) -> float | None:
         (0.95, event.form != "finite"),
     )
     weight = naming * prod(weight for weight, holds in traits if holds)
-    return round(weight * prod(score for score in scores if score is not None), 3)
+    return round(weight * float(prod(s for s in scores if s is not None) ** _MODELS_SHARE), 3)
 
 
 def _naming(phrase: Phrase) -> float:

@@ -144,6 +144,11 @@ class Event:
         return self.link == "complement"
 
     @property
+    def needs_verb(self) -> bool:
+        """Of an opening line: whether it breaks off at a modal or at "to"."""
+        return bool(self.modal) or self.form == "to"
+
+    @property
     def is_command(self) -> bool:
         return self.form == "bare" and not self.parent and self.own_subject is None
 

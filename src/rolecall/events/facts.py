@@ -17,7 +17,7 @@ def facts_among(events: list[Event], genre: Genre) -> set[Event]:
 
 def _absorbed_by(event: Event) -> Event | None:
     """In "is required to pay" and "is expected to pay", the paying is the one fact."""
-    holder = holder_of(event) if event.is_complement and event.form == "to" else None
+    holder = holder_of(event) if event.is_complement and event.form in ("to", "ing") else None
     if not holder or holder.is_checked or holder.negated:
         return None
     is_act = holder is event.parent and holder.is_act
@@ -65,7 +65,8 @@ def _is_formula(event: Event, genre: Genre) -> bool:
         rest = tree.tags[event.index + 1 : min(event.index + 5, tree.size)]
         is_cut = tree.words[tree.size - 1] == ":" and len(rest) <= 3 and not event.duty
         is_cut &= not any(tag.startswith("NN") for tag in rest)
-        return is_cut or tree.words[event.verbs[0] - 1] in WORDS.naming
+        is_aside = tree.match(max(event.verbs[0] - 1, 0), WORDS.asides)  # "but is not limited to"
+        return is_cut or bool(is_aside)
     is_preposition = tree.words[event.index] in WORDS.no_events and len(event.verbs) == 1
     is_preposition &= event.marker not in WORDS.time_markers
     is_modifier = tree.relations[event.node] in ("amod", "compound", "case", "mark")

@@ -25,7 +25,7 @@ def happened(event: Event, in_contract: bool) -> Happened:
     if is_timeless and _score(event, _SURE) < _DOUBTFUL:
         return "unsure"
     is_open = event.conditions and not event.past and event.lemma not in WORDS.performatives
-    return "unsure" if is_open and verdict != "future" else verdict
+    return "unsure" if is_open and verdict == "yes" else verdict
 
 
 def _in_context(event: Event, in_contract: bool) -> Happened:

@@ -53,6 +53,7 @@ def granted_right(tree: Parse, events: dict[int, Event], to: int) -> Event | Non
             not right
             and tree.is_noun(index)
             and governor(None, tree.lemmas[index]).traits == {"may"}
+            and tree.tags[index - 1] != "``"
         ):
             right = event if event and event.form == "noun" else new_event(tree, [], index, index)
         elif right and event and event.verb in WORDS.granting and event.form != "participle":

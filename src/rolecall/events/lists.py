@@ -68,6 +68,13 @@ class Lists:
         is_marked = bool(places) and not places[0].series.isdecimal()
         if is_marked or self._is_unfinished:
             found = self._continued_by(places)
+        first = tree.tokens[_past_mark(tree, 0, tree.size - 1)]
+        is_whole = first.text[0].isupper() and first.pos != "VBG" and places[:1] == [(".1", 1)]
+        if found and is_whole and not (found.opening.needs_verb or found.opening.subject):
+            self._open, found = (
+                [],
+                None,
+            )  # After "on these terms:", "1. Rent." begins a clause of its own.
         if places and not found:  # Numbered items may go on after a page's foot, but bullets not.
             is_over = is_marked and tree.size > 2
             self._open = [x for x in self._open if x.place and x.place.number and not is_over]
@@ -108,8 +115,7 @@ def _join_item(
     tree: Parse, events: dict[int, Event], item: range, begin: int, found: _List
 ) -> None:
     opening, is_inline = found.opening, found.opening.tree is tree
-    needs_verb = bool(opening.modal) or opening.form == "to"
-    if needs_verb and not tree.is_verb(begin):
+    if opening.needs_verb and not tree.is_verb(begin):
         _make_verb(tree, events, begin)
     for event in filter(None, map(events.get, item)):
         upper, is_first = event.first_conjunct or event.parent, event.index == begin
@@ -122,7 +128,7 @@ def _join_item(
             if opening.parent and opening.form == "finite" and not is_consequence:
                 event.parent, event.link, event.first_conjunct = opening.parent, "complement", None
                 event.supposed |= opening.supposed
-        elif needs_verb and (is_first or event.form == "bare" or event.modal):
+        elif opening.needs_verb and (is_first or event.form == "bare" or event.modal):
             join_to(event, opening)
         elif is_inline and is_first and found.first_item:
             join_to(event, found.first_item)

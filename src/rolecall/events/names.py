@@ -41,10 +41,13 @@ def _entity_name(tree: Parse, head: int, kept: list[int]) -> str | None:
     entity = tree.entities.get(head)
     if not entity or not entity.name or not tree.tags[head].startswith("NN"):
         return entity.name if entity else None
-    last_word = entity.name.rpartition(" ")[2]
-    if tree.tags[head].startswith("NNP"):
-        return entity.name if all(i <= head or tree.is_name(i) for i in kept) else None
-    return entity.name if not last_word.islower() and entity.type != "abstract" else None
+    words = entity.name.split(" ")
+    outside = (i for i in kept if not any(tree.tokens[i].text in word for word in words))
+    is_part = tree.is_name(head) and tree.tokens[head].text in words  # "Board" of "Trade Board"
+    if entity.type != "person" and any(i > head or (is_part and tree.is_name(i)) for i in outside):
+        return None
+    is_proper = not words[-1].islower() and entity.type != "abstract"
+    return entity.name if is_proper or tree.is_name(head) else None
 
 
 def _name_beside(tree: Parse, head: int) -> int | None:

@@ -25,7 +25,8 @@ def find_participants(event: Event) -> None:
         return
     event.arguments = [_antecedent(phrase, event.index) for phrase in event.arguments]
     if not event.is_checked:
-        event.arguments = [_completed(event, phrase) for phrase in event.arguments]
+        whole = (p for p in event.arguments if p.stop - p.first > 1 or p.tree.tags[p.head] != "IN")
+        event.arguments = [_completed(event, phrase) for phrase in whole]
     expected = _tree_subject(event)
     labelled = _labelled_subject(event, expected)
     if labelled:
@@ -35,6 +36,14 @@ def find_participants(event: Event) -> None:
     if event.is_checked:
         return
     is_overruled = event.is_item and event.own_subject is None
+    parent = event.parent
+    if parent and parent.form == "noun" and labelled and parent.has("may"):
+        is_overruled |= labelled.holds(parent.node)  # In "a licence to use", no licence uses.
+    elif parent and parent.is_copula and labelled and labelled.head == parent.node:
+        is_overruled = event.link == "relative" and bool(
+            parent.subject and parent.subject.is_person
+        )
+        expected = parent.subject  # "Lee was a poet who wrote"
     if expected and (is_overruled or not labelled):
         role = labelled.role if labelled else _subject_role(event)
         if labelled or not event.role(role):
@@ -141,7 +150,7 @@ def _controller(event: Event, parent: Event) -> Phrase | None:
     if tree.child(parent.node, "expl") is not None:  # "It is the duty of the tenant to pay"
         owner = tree.child(parent.node, "nmod", "nmod:poss") if parent.has("must") else None
         return None if owner is None else subtree(tree, owner, "", parent.node)
-    is_advice = event.form == "ing" and parent.lemma in WORDS.advising
+    is_advice = event.form == "ing" and parent.is_act and parent.lemma in WORDS.advising
     return None if is_advice or (parent.passive and is_means) else parent.subject
 
 
@@ -149,8 +158,10 @@ def _supply_dependents(event: Event) -> None:
     tree = event.tree
     own = [p for p in (event.subject, *event.arguments) if p and p.tree is tree]
     own += [piece for phrase in own for piece in phrase.rest]
-    for child in tree.children[event.node]:
-        role = _ROLES.get(tree.relations[child])
+    states = (i for i in tree.dependents(event.node, "xcomp") if tree.tags[i] == "JJ")
+    held = [i - 1 for i in states if i - 1 > event.index and tree.is_noun(i - 1)]
+    for child in dict.fromkeys(held + tree.children[event.node]):  # As in "hold Lee harmless".
+        role = _ROLES.get("obj" if child in held else tree.relations[child])
         if not role or any(p.holds(child) for p in own):
             continue
         phrase = _antecedent(subtree(tree, child, role, event.index), event.index)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from rolecall.events.event import Event, Phrase, stretch
+from rolecall.events.marks import line_mark
 from rolecall.events.parse import Parse
 from rolecall.lang.en.event_words import WORDS
 
@@ -81,15 +82,14 @@ class Quotations:
             elif quotation is not self._open:
                 self._unsigned = quotation
         if tags or (outside and not self._open):
-            tags += [s for e in outside if e.has("reports") and (s := _sayer(e))]
+            tags += [s for e in outside if e.has("reports") and e.form != "to" and (s := _sayer(e))]
             self._last = tags[0] if tags else None
         self._is_announced = tree.words[tree.size - 1] == ":" and bool(tags) and not self._open
 
     def _stretches(self, tree: Parse) -> list[tuple[_Quotation, int, int]]:
         """The quoted ranges of a sentence. A quotation's next paragraph opens with a new mark."""
-        text, start = tree.text, tree.sentence.start
-        found, first = [], 0
-        if self._open and text[max(start - 8, 0) : start].rstrip(" \t").endswith("\n"):
+        text, found, first = tree.text, [], 0
+        if self._open and line_mark(tree):
             first = int(_CLOSERS.get(tree.tokens[0].text) == self._open.closer)
             self._open = self._open if first else None
         if self._is_announced and tree.tokens[0].text not in _CLOSERS:  # A block quotation.
