@@ -125,6 +125,27 @@ def test_a_file_that_fails_keeps_its_rows_and_bad_records_are_named_each_time(la
     assert (label.texts, texts()) == ([], ["Bo ran.", "Mia left."])
 
 
+def test_a_table_loses_its_rows_with_its_text_but_not_with_a_forgotten_option(label):
+    make({"docs/a.txt": "Mia left.", "docs/b.csv": "review\nBo ran."})
+    label("docs", "--column", "review")
+    assert "no column 'text'" in label("docs")
+    assert texts() == ["Bo ran.", "Mia left."]
+    make({"docs/b.csv": "year\n2031"})
+    assert "1 gone" in label("docs")
+
+
+def test_mail_that_quotes_a_deleted_message_gives_it(label):
+    first = "We signed the lease for the old mill on Monday."
+    make({"docs/a.eml": f"From: Ann Lee <a@example.org>\nSubject: Lease\n\n{first}\n"})
+    reply = f"Thank you.\n\nOn Monday, Ann Lee <a@example.org> wrote:\n> {first}\n"
+    for name in "bc":
+        make({f"docs/{name}.eml": f"From: Bo <b@example.org>\nSubject: Re: Lease\n\n{reply}"})
+    for _ in range(2):
+        label("docs")
+        assert column("facts.db", "SELECT count(*) FROM events WHERE did = 'signed'") == [1]
+        Path("docs/a.eml").unlink(missing_ok=True)
+
+
 def test_a_stopped_run_resumes_within_a_file(label, monkeypatch):
     rows = [f"Mia sold {number} bikes." for number in range(6)]
     make({"docs/a.csv": "\n".join(["text", *rows])})

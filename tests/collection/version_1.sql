@@ -71,7 +71,7 @@ CREATE TABLE events (
     PRIMARY KEY (document, event),
     FOREIGN KEY (document) REFERENCES documents
 );
-INSERT INTO "events" VALUES('Orlo Foods Ltd','bought','a mill','yes',NULL,'2031',NULL,NULL,5,'USD',NULL,NULL,'in 2031',NULL,'$5',NULL,NULL,'{"price paid":"for $5"}','Orlo Foods Ltd','a mill','organization',NULL,0,NULL,0,0.933,'Orlo Foods Ltd bought a mill for $5 in 2031.',NULL,'a.txt',NULL,NULL,1,1,NULL,'buy','buy.01','verb',15,1.0);
+INSERT INTO "events" VALUES('Orlo Foods Ltd','bought','a mill','yes',NULL,'2031',NULL,NULL,5,'USD',NULL,NULL,'in 2031',NULL,'$5',NULL,NULL,'{"price paid":"for $5"}','Orlo Foods Ltd','a mill','organization',NULL,0,NULL,0,0.793,'Orlo Foods Ltd bought a mill for $5 in 2031.',NULL,'a.txt',NULL,NULL,1,1,NULL,'buy','buy.01','verb',15,1.0);
 CREATE TABLE frames (
     document INTEGER NOT NULL,
     event INTEGER NOT NULL,
@@ -122,8 +122,7 @@ CREATE TABLE sources (
     complete INTEGER NOT NULL,  -- 0 while some of its documents are still to come.
     errors TEXT                 -- JSON: the messages for its bad records.
 );
-INSERT INTO "sources" VALUES(1,'/data/a.jsonl','2071 1798591462317356963 1798591462317356963','239f93b48a3466f49480c3325250e6423977f8a54deaa702a5835c8cea736684','{"from": null, "rolecall": "0.2.0", "unit": null}',1,NULL);
-CREATE INDEX sources_by_sha256 ON sources (sha256);
+INSERT INTO "sources" VALUES(1,'/data/a.jsonl','2071 1798592619579534191 1798592619579534191','239f93b48a3466f49480c3325250e6423977f8a54deaa702a5835c8cea736684','{"from": null, "rolecall": "0.3.0", "unit": null}',1,NULL);
 CREATE INDEX documents_by_source ON documents (source);
 CREATE INDEX events_by_date ON events (date) WHERE date IS NOT NULL;
 CREATE INDEX appearances_by_key ON appearances (key, qualifier) WHERE key IS NOT NULL;

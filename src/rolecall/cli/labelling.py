@@ -24,10 +24,10 @@ from rolecall.runtime.pipeline import Pause
 from rolecall.source import Source, is_gzip, stop
 from rolecall.workers import Task, map_in_order
 
-# Sizes are in characters of text, of which a core labels some 30,000 a second.
-_LARGE = 1_200_000
+# Sizes are in characters of text. Starting a worker takes as long as labelling some 15,000.
+_LARGE = 600_000
 """Over the number of cores: the input on which workers win back the time of their start."""
-_LEAST_LARGE = 150_000
+_LEAST_LARGE = 80_000
 _SAMPLE = 10_000
 """Labelled here first: for a quick first result, and to learn how much text the files hold."""
 _SMALLEST_TASK, _LARGEST_TASK = 10_000, 80_000

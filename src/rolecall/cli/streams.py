@@ -46,25 +46,28 @@ def open_output(path: Path | None, sources: Sequence[Source]) -> Iterator[Binary
 
 
 def check_output(path: Path | None, sources: Sequence[Source]) -> None:
-    for source in sources:
-        if is_output(path, source.path or sys.stdin):
+    status = _status(sys.stdout if path is None or path == STANDARD_STREAM else path)
+    for source in sources if status else ():
+        if _is_same(status, source.path or sys.stdin):
             raise InputError(f"{source.name} is both the input and the output; write elsewhere")
 
 
 def is_output(output: Path | None, file: Path | TextIO) -> bool:
-    return _is_same_file(
-        file, sys.stdout if output is None or output == STANDARD_STREAM else output
-    )
+    status = _status(sys.stdout if output is None or output == STANDARD_STREAM else output)
+    return _is_same(status, file)
 
 
-def _is_same_file(first: Path | TextIO, second: Path | TextIO) -> bool:
+def _is_same(status: os.stat_result | None, file: Path | TextIO) -> bool:
+    return bool(status and (other := _status(file)) and os.path.samestat(status, other))
+
+
+def _status(file: Path | TextIO) -> os.stat_result | None:
+    """None unless it is a regular file."""
     try:
-        one, other = (
-            p.stat() if isinstance(p, Path) else os.fstat(p.fileno()) for p in (first, second)
-        )
+        status = file.stat() if isinstance(file, Path) else os.fstat(file.fileno())
     except OSError:
-        return False
-    return stat.S_ISREG(one.st_mode) and os.path.samestat(one, other)
+        return None
+    return status if stat.S_ISREG(status.st_mode) else None
 
 
 class Losses:

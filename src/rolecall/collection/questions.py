@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -16,10 +16,9 @@ _PREFIX = 3
 _NAMES_COMPARED = 2000
 
 # "Orlo Foods Ltd" does not find "Orlo Foods Inc".
-_CALLED = """
-    SELECT document, appearance FROM names JOIN appearances USING (document, appearance)
-    WHERE names.key = ? AND coalesce(legal_form(appearances.name) = ?, 1)
-"""
+_CALLED = "names.key = ? AND coalesce(legal_form(appearances.name) = ?, 1)"
+_NAMED = "names CROSS JOIN appearances USING (document, appearance)"
+_ITS = "document = events.document AND event = events.event"
 
 
 class Condition(NamedTuple):
@@ -35,7 +34,11 @@ def add_functions(connection: sqlite3.Connection) -> None:
 
 
 def on_events(selection: Selection) -> Condition:
-    """True of the rows of `events` that `selection.keeps`."""
+    """True of the rows of `events` that `selection.keeps`.
+
+    A test on another table first picks the documents, and then looks at each of their events. So
+    the first rows come at once, even where most events pass.
+    """
     tests = [
         _among("happened", selection.happened),
         _among("duty", selection.duties),
@@ -52,10 +55,9 @@ def on_events(selection: Selection) -> Condition:
     if selection.reads_frames:
         sql, parameters = _on_frames(selection)
         tests.append(
-            Condition(
-                f"(document, event) IN (SELECT document, event FROM frames WHERE {sql})", parameters
-            )
+            Condition(f"document IN (SELECT document FROM frames WHERE {sql})", parameters)
         )
+        tests.append(Condition(f"EXISTS (SELECT 1 FROM frames WHERE {_ITS} AND {sql})", parameters))
     return _joined("AND", tests)
 
 
@@ -75,11 +77,22 @@ def _on_frames(selection: Selection) -> Condition:
 def _taking_part(names: tuple[str, ...], part: str) -> Condition | None:
     if not names:
         return None
-    sql = f"""(document, event) IN (
-        SELECT document, event FROM ({" UNION ALL ".join([_CALLED] * len(names))})
-        CROSS JOIN participants USING (document, appearance) WHERE {part}
-    )"""
-    return Condition(sql, [value for name in names for value in (name_key(name), legal_form(name))])
+
+    def taking_part(name: str) -> Condition:
+        sql = f"""EXISTS (
+            SELECT 1 FROM {_NAMED} CROSS JOIN participants USING (document, appearance)
+            WHERE {_CALLED} AND {_ITS} AND {part}
+        )"""
+        return Condition(sql, [name_key(name), legal_form(name)])
+
+    return _joined("AND", [having(names), _joined("OR", map(taking_part, names))])
+
+
+def having(names: Sequence[str]) -> Condition:
+    """True of the documents that may have one of the names."""
+    marks = ", ".join("?" * len(names))
+    sql = f"document IN (SELECT document FROM names WHERE key IN ({marks}))"
+    return Condition(sql, list(map(name_key, names)))
 
 
 def _among(column: str, values: frozenset[str]) -> Condition | None:
@@ -103,7 +116,7 @@ def with_full_names(connection: sqlite3.Connection, selection: Selection) -> Sel
         query = """
             SELECT DISTINCT appearances.name
             FROM names JOIN appearances USING (document, appearance)
-            WHERE names.key = ? AND appearances.key != names.key
+            WHERE names.key = ? AND position > 0 AND appearances.key IS NOT NULL
         """
         found = list(names)
         for name in names:
@@ -120,7 +133,9 @@ def unknown_names(connection: sqlite3.Connection, selection: Selection) -> Itera
     """A message for each name that nobody has."""
     for name in (*selection.who, *selection.about):
         key = name_key(name)
-        if not connection.execute(f"{_CALLED} LIMIT 1", [key, legal_form(name)]).fetchone():
+        if not connection.execute(
+            f"SELECT 1 FROM {_NAMED} WHERE {_CALLED}", [key, legal_form(name)]
+        ).fetchone():
             # Comparing with every name would take seconds, and a slip spares most of the letters.
             starts = range(max(len(key) - _PREFIX, 0) + 1)
             pieces = list(dict.fromkeys(key[start : start + _PREFIX] for start in starts))[:30]

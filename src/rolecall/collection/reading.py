@@ -21,7 +21,6 @@ from rolecall.errors import InputError
 from rolecall.tables.columns import Part, Row
 from rolecall.tables.entities import Appearance, entity_row, grouped
 from rolecall.tables.events import EVENT_COLUMNS
-from rolecall.tables.names import name_key
 from rolecall.tables.selection import Selection
 from rolecall.tables.tables import part_of
 
@@ -51,15 +50,13 @@ class Collection:
 
     def numbered(self, names: Sequence[str] = ()) -> Iterator[tuple[int, Document]]:
         """Whole documents. Given names, only the first and those that have one of them."""
-        query = "SELECT document, record FROM records"
-        if names:
-            query += f""" WHERE document IN (
-                SELECT min(document) FROM documents
-                UNION SELECT document FROM names WHERE key IN ({", ".join("?" * len(names))})
-            )"""
-        keys = list(map(name_key, names))
+        test, keys = questions.having(names) if names else ("1", [])
+        query = f"""
+            SELECT document, record FROM records
+            WHERE {test} OR document = (SELECT min(document) FROM documents) ORDER BY document
+        """
         with self._reading() as connection:
-            for number, record in connection.execute(f"{query} ORDER BY document", keys):
+            for number, record in connection.execute(query, keys):
                 yield number, self._decoded(number, record)
 
     def document(self, number: int) -> Document:

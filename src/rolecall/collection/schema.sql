@@ -7,7 +7,6 @@ CREATE TABLE sources (
     complete INTEGER NOT NULL,  -- 0 while some of its documents are still to come.
     errors TEXT                 -- JSON: the messages for its bad records.
 );
-CREATE INDEX sources_by_sha256 ON sources (sha256);
 
 CREATE TABLE documents (
     document INTEGER PRIMARY KEY AUTOINCREMENT,

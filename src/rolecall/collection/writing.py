@@ -5,7 +5,7 @@ import json
 import os
 import sqlite3
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
@@ -29,6 +29,9 @@ class _Stored(NamedTuple):
     settings: str
     complete: bool
     errors: str | None
+
+
+_STORED = f"SELECT {', '.join(_Stored._fields)} FROM sources WHERE path = ?"
 
 
 @dataclass
@@ -94,10 +97,14 @@ class Writer:
     def __init__(self, path: Path, settings: Mapping[str, Any]) -> None:
         self.counts: Counter[str] = Counter()
         """How many files were new, changed, resumed, gone and unchanged."""
+        self.earlier_errors: list[str] = []
+        """The bad records that the unchanged files had, and so have."""
         self._path, self._settings = path, settings
+        self._usual_settings = json.dumps(settings, sort_keys=True)
         exists = path.exists() and path.stat().st_size > 0
         self._connection = schema.connect(path) if exists else None
         self._wanted: dict[Path | None, _Reading] = {}
+        self._missing: dict[tuple[str, str | None], list[int]] | None = None
         self._real_folder = cache(os.path.realpath)
         self._has_written = self._is_between_documents = False
         self._committed = time.monotonic()
@@ -124,7 +131,9 @@ class Writer:
 
     def wants(self, file: Path | None, own_settings: Mapping[str, Any] | None = None) -> int | None:
         """None for a file that is all there. Otherwise how many of its documents are."""
-        settings = json.dumps({**self._settings, **(own_settings or {})}, sort_keys=True)
+        settings = self._usual_settings
+        if own_settings:
+            settings = json.dumps({**self._settings, **own_settings}, sort_keys=True)
         if file is not None and not file.is_file():  # A pipe has no past.
             self._wanted[file] = _Reading(None, None, settings, "new")
             return 0
@@ -138,16 +147,12 @@ class Writer:
                 stored = stored._replace(stamp=stamp)
             if stored.stamp == stamp and stored.complete:
                 self.counts["unchanged"] += 1
+                self.earlier_errors += json.loads(stored.errors) if stored.errors else []
                 return None
             if stored.stamp == stamp:
                 reading.change, reading.source = "resumed", stored.source
         self._wanted[file] = reading
         return int(self._one("SELECT count(*) FROM documents WHERE source = ?", reading.source)[0])
-
-    def earlier_errors(self, file: Path) -> list[str]:
-        """The bad records that an unchanged file had, and so has."""
-        stored = self._stored(file)
-        return json.loads(stored.errors) if stored and stored.errors else []
 
     def add(self, file: Path | None, entry: Entry) -> None:
         reading = self._wanted[file]
@@ -186,8 +191,8 @@ class Writer:
         self._commit_if_due()
 
     def forget(self, file: Path | None) -> None:
-        """For a file that turns out to have no text."""
-        if file and (stored := self._stored(file)):
+        """For a file with no text. If it is unchanged, an option was left out, so it stays."""
+        if file and (stored := self._stored(file)) and not self.is_unchanged(file):
             self._write("DELETE FROM sources WHERE source = ?", stored.source)
             self.counts["gone"] += 1
 
@@ -220,12 +225,15 @@ class Writer:
 
     def _drop_moved(self, file: Path, sha256: str | None) -> None:
         """A folder that was renamed is missing, and its facts would be there twice."""
-        query = "SELECT source, path FROM sources WHERE sha256 = ? AND path IS NOT NULL LIMIT 100"
-        for source, path in self._write(query, sha256).fetchall():
-            if Path(os.fsdecode(path)).name == file.name and _is_gone(path):
-                self._write("DELETE FROM sources WHERE source = ?", source)
-                self.counts["gone"] += 1
-                return
+        if self._missing is None:
+            query = "SELECT source, path, sha256 FROM sources WHERE path IS NOT NULL"
+            self._missing = defaultdict(list)
+            for source, path, digest in self._write(query).fetchall():
+                if digest and _is_gone(path):
+                    self._missing[Path(os.fsdecode(path)).name, digest].append(source)
+        if twins := self._missing.get((file.name, sha256)):
+            self._write("DELETE FROM sources WHERE source = ?", twins.pop())
+            self.counts["gone"] += 1
 
     def _follow_move(self, paths: list[Path]) -> None:
         """If the collection has moved, or been copied, its documents may have come with it."""
@@ -250,11 +258,11 @@ class Writer:
         return [row for row in rows if (os.fsdecode(row[1]) + os.sep).startswith(inside)]
 
     def _key(self, file: Path) -> str | bytes:
-        return _storable(os.path.join(self._real_folder(file.parent), file.name))  # noqa: PTH118
+        folder, name = os.path.split(file)  # Strings, as paths are slow for so many files.
+        return _storable(os.path.join(self._real_folder(folder), name))  # noqa: PTH118
 
     def _stored(self, file: Path) -> _Stored | None:
-        query = f"SELECT {', '.join(_Stored._fields)} FROM sources WHERE path = ?"
-        row = self._connection and self._one(query, self._key(file))
+        row = self._connection and self._one(_STORED, self._key(file))
         return _Stored(*row) if row else None
 
     def _one(self, query: str, *parameters: object) -> Any:
