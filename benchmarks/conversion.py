@@ -5,16 +5,14 @@ from pathlib import Path
 
 import harness
 from harness import report
+from languages import UP
 from msgspec.structs import replace
 
-from rolecall.corpora.archives import Archive
 from rolecall.document import Sentence
 from rolecall.evaluation.scoring.tallies import Accuracy
 from rolecall.formats.documents import jsonl
 from rolecall.formats.inputs import Inputs
 from rolecall.syntax.conversion import as_heads, as_spans
-
-UP = Archive("UniversalPropositions", "UP-1.0", "b955f2aa8295834fcd0256c131de641116a8443a")
 
 
 def places(sentence: Sentence) -> set[tuple[object, ...]]:

@@ -6,19 +6,20 @@
 import re
 import textwrap
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 from pathlib import Path
 from random import Random
 
 import harness
-from conversion import UP
 from harness import report
+from languages import UP
 from markdown_it import MarkdownIt
 
 from rolecall.corpora.archives import POLICIES, RECIPES
 from rolecall.document import Document
 from rolecall.evaluation.scoring.tallies import Tally
 from rolecall.formats.documents import jsonl
-from rolecall.lang.languages import ENGLISH
+from rolecall.lang.languages import ENGLISH, MULTILINGUAL
 from rolecall.text.broken import whole_word
 
 Paragraphs = list[list[str]]
@@ -105,13 +106,26 @@ def _read(text: str) -> list[str]:
     return [whole_word(word) for sentence in ENGLISH.segment(text) for word in sentence.words]
 
 
-def foreign_sentences(archives: Path | None) -> Iterator[tuple[str, str]]:
-    """Each sentence alone, which is the hardest case."""
+def other_languages(archives: Path | None) -> Iterator[tuple[str, str]]:
+    """Identification of each sentence alone, which is the hardest case, and splitting of all."""
     for path, content in UP.read(archives, r".*-dev\.conllu").items():
-        blocks = content.strip().split("\n\n")
-        texts = [" ".join(re.findall(r"(?m)^\d+\t([^\t]+)", block)) for block in blocks]
+        name, blocks = path.partition("/")[0], content.strip().split("\n\n")
+        texts = [_untokenised(re.findall(r"(?m)^\d+\t([^\t]+)", block)) for block in blocks]
         count = sum(not ENGLISH.prepare(Document(text)).sentences for text in texts)
-        yield path.partition("/")[0], f"{count:,} of {len(texts):,}"
+        yield f"{name} dev, passed over", f"{count:,} of {len(texts):,}"
+        true = {end - 1 for end in accumulate(len(text) + 1 for text in texts)}
+        found = {sentence.end for sentence in MULTILINGUAL.segment(" ".join(texts))}
+        if "English" not in name:
+            f1 = 200 * len(true & found) / (len(true) + len(found))
+            yield f"{name} dev, F1 of sentence ends", f"{f1:.1f}"
+
+
+def _untokenised(words: list[str]) -> str:
+    """These files have no raw text, and write Chinese with Latin stops."""
+    text = re.sub(r" (?=[,.;:!?)])|(?<=[(¿¡]) ", "", " ".join(words))
+    if re.search("[一-鿿]", text):
+        return re.sub(r"\.$", "。", text.replace(" ", ""))
+    return re.sub(r'" (.*?) "', r'"\1"', text)
 
 
 def markdown(archives: Path | None) -> list[Paragraphs]:
@@ -132,5 +146,5 @@ if __name__ == "__main__":
             report(f"Markdown {split}, {layout}", score(half, layout, lines_only=True))
         for name, percentage in broken_words(documents):
             report(f"EWT {split}, {name}", f"{percentage:.1f}%")
-    for name, count in foreign_sentences(arguments.archives):
-        report(f"{name} dev, taken for foreign", count)
+    for name, figure in other_languages(arguments.archives):
+        report(name, figure)

@@ -26,7 +26,7 @@ _POWER = rf"(?:10|\d|\p{{L}}|[kcdmnµμ]m|ft|yd|mi|sec)(?<![$£€¥]\d+)[{RAISE
 
 # Every repeat that could scan ahead and then fail is bounded, so time is linear in length.
 _TOKEN = regex.compile(
-    rf"""
+    rf"""(?-f)  # Full case-folding, which V1's sets bring, is three times as slow.
       (?:(?:https?|ftp)://|www\.|mailto:) [^<>"“”]{{0,2000}} [^<>"“”.,;:!?'’)\]}}]
     | \w [\w.+'-]{{0,63}}+ @ [\w-]{{1,63}}+ (?:\.[\w-]{{1,63}}+){{0,8}}
     | (?:[\w-]{{1,63}}+\.){{1,5}} (?:{_DOMAINS}|{_FILE_TYPES}) \b (?:/[\w/%=&?.~-]{{0,2000}}[\w/])?
@@ -71,7 +71,7 @@ _FUSED = {
 # Control characters and zero-width spaces separate tokens, as white space does.
 CHUNK = re.compile(r"[^\s\0-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]+")
 _NOT_A_NOUN_FOLLOWS = regex.compile(r" (?:an?|the|not|just|been|going|like|so|too|my|your)\s")
-# Most chunks are a plain word and its punctuation, for which `_TOKEN` is twenty times as slow.
+# Most chunks are a plain word and its punctuation, for which `_TOKEN` is slow.
 _PLAIN_WORD = re.compile(r"(?P<word>[A-Za-z]++)(?=[,;:!?)\"”]*+\.?[\"”)]?\Z)")
 _LONGEST_CACHED = 40
 
