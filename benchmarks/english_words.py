@@ -1,5 +1,6 @@
 """Write the list of English words that the splitter ships, from the training texts."""
 
+import os
 import re
 from collections import Counter
 from pathlib import Path
@@ -30,5 +31,6 @@ if __name__ == "__main__":
     # A rare short word is mostly an abbreviation, a slip or foreign.
     words = {word for word, count in counts.items() if count >= max(8 - len(word), 1)}
     words |= set(filter(WORD.fullmatch, lemmas))
-    harness.write_lines(Path(rolecall.lang.en.__file__).with_name("words.txt"), sorted(words))
+    shipped = Path(rolecall.lang.en.__file__).with_name("words.txt")
+    harness.write_lines(harness.size(shipped, Path(os.devnull)), sorted(words))
     harness.report("Words", f"{len(words):,}")

@@ -7,7 +7,6 @@ any. Polish was labelled by a person, counts all roles, and has only a test file
 may be trained on.
 """
 
-import argparse
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -129,21 +128,22 @@ def _share(part: int, whole: int) -> float:
 
 
 def main() -> None:
+    import harness
+
     import rolecall
 
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--archives", type=Path, help="a folder to read, in place of downloads")
-    parser.add_argument("--model", default="multilingual")
-    parser.add_argument("--split", choices=LANGUAGES, default="dev")
-    parser.add_argument("--only", nargs="+", choices=LANGUAGES["test"], help="these languages")
-    parser.add_argument("--sentences", type=int, default=SENTENCES)
-    parser.add_argument("--threads", type=int)
-    arguments = parser.parse_args()
+    options = {
+        "--model": {"default": harness.size("multilingual", "small")},
+        "--split": {"choices": LANGUAGES, "default": "dev"},
+        "--sentences": {"type": int, "default": SENTENCES},
+        "--threads": {"type": int},
+    }
+    arguments = harness.start(__doc__, LANGUAGES["test"], options)
     labeler = rolecall.load(arguments.model, threads=arguments.threads)
     print(f"{'':12}{'roles':^21}{'rolesets':^21}{'predicates found':^21}")
     print(f"{'':5}{'count':>7}", *(f"{n:>6}" for n in "P R F1 given right lemma P R F1".split()))
     for language in LANGUAGES[arguments.split]:
-        if language not in (arguments.only or [language]):
+        if language not in arguments.only:
             continue
         gold = load(language, arguments.split, arguments.archives, arguments.sentences)
         given, found = (

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import os
 import re
 import sys
 import zlib
@@ -73,7 +74,8 @@ def is_gzip(path: Path | None) -> bool:
 
 def suffix_of(path: Path | None) -> str:
     """The extension in lower case, less any `.gz`: ".tsv" for "A.TSV.gz"."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix if path else ""
+    name = path.name.lower().removesuffix(".gz") if path else ""
+    return os.path.splitext(name)[1]  # noqa: PTH122  A `Path` is slow, in a folder of thousands.
 
 
 @contextmanager
@@ -242,7 +244,9 @@ class Source:
         try:
             # Standard input gets a buffer of its own: a thread still waiting on `sys.stdin`
             # would abort the interpreter as it exits.
-            raw = io.FileIO(self.path or sys.stdin.fileno(), closefd=self.path is not None)
+            raw: io.RawIOBase = io.FileIO(
+                self.path or sys.stdin.fileno(), closefd=self.path is not None
+            )
             with io.BufferedReader(raw, _SEARCHED_BYTES) as stream:
                 yield stream
         except OSError as error:

@@ -51,7 +51,7 @@ def files_in(folder: Path, skipped: Skipped) -> list[Path]:
             skipped[path] = "a link to a folder"
         else:
             skipped[path] = "a broken link, a pipe or a device"
-    return sorted(files)
+    return sorted(files, key=lambda path: path.parts)
 
 
 def _walk(folder: Path, skipped: Skipped) -> Iterator[Path]:
@@ -59,11 +59,12 @@ def _walk(folder: Path, skipped: Skipped) -> Iterator[Path]:
         skipped[Path(error.filename)] = str(error.strerror)
 
     for parent, folders, files in os.walk(folder, onerror=note):
+        plain = set(files)
         for name in sorted([*folders, *files]):
             path = Path(parent, name)
             if name.startswith((".", "~$", "__MACOSX")):  # Office's locks, and a Mac's zip litter.
                 skipped[path] = "hidden"
-            elif name in files or path.is_symlink():
+            elif name in plain or path.is_symlink():
                 yield path
         folders[:] = [name for name in folders if Path(parent, name) not in skipped]
 
