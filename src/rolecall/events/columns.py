@@ -126,7 +126,8 @@ def _by_function(event: Event, phrase: Phrase) -> str | None:
         return function if role != "ARG1" and "CD" in tree.tags[phrase.first : head] else None
     if function == "how":  # An instrument's role may also be what one guards against.
         return function if word in WORDS.instrument_markers else None
-    if not function or tree.tags[head] in ("RP", "IN") or tree.match(phrase.first, WORDS.no_places):
+    is_state = tree.relations[head] in ("xcomp", "compound:prt") or tree.tags[head] == "IN"
+    if not function or is_state or tree.match(phrase.first, WORDS.no_places):
         return None
     if word in WORDS.source_markers:
         return "from_whom" if function in ("source", "origin", "start", "path") else None

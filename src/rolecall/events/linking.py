@@ -49,12 +49,8 @@ def granted_right(tree: Parse, events: dict[int, Event], to: int) -> Event | Non
         event = events.get(index)
         if event and event.form == "to" and not right:
             return None
-        if (
-            not right
-            and tree.is_noun(index)
-            and governor(None, tree.lemmas[index]).traits == {"may"}
-            and tree.tags[index - 1] != "``"
-        ):
+        is_noun = tree.is_noun(index) and tree.tags[index - 1] != "``"  # Not '(the "Licence")'.
+        if not right and is_noun and governor(None, tree.lemmas[index]).traits == {"may"}:
             right = event if event and event.form == "noun" else new_event(tree, [], index, index)
         elif right and event and event.verb in WORDS.granting and event.form != "participle":
             right.parent, right.link = event, "complement"

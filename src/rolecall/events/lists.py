@@ -71,10 +71,7 @@ class Lists:
         first = tree.tokens[_past_mark(tree, 0, tree.size - 1)]
         is_whole = first.text[0].isupper() and first.pos != "VBG" and places[:1] == [(".1", 1)]
         if found and is_whole and not (found.opening.needs_verb or found.opening.subject):
-            self._open, found = (
-                [],
-                None,
-            )  # After "on these terms:", "1. Rent." begins a clause of its own.
+            self._open, found = [], None  # After "these terms:", "1. Rent." is a clause.
         if places and not found:  # Numbered items may go on after a page's foot, but bullets not.
             is_over = is_marked and tree.size > 2
             self._open = [x for x in self._open if x.place and x.place.number and not is_over]
@@ -95,18 +92,19 @@ class Lists:
 def _breaks(tree: Parse) -> list[int]:
     """Where a list may open or go on: at a colon, a bracket, or the end of an unfinished line."""
     indices = () if tree.vocabulary.isdisjoint(":(") else range(1, tree.size)
-    found = [
-        i
-        for i in indices
-        if tree.words[i] == "(" or (tree.words[i] == ":" and tree.tags[i + 1] != "CD")
-    ]
+    words, tags = tree.words, tree.tags
+    found = [i for i in indices if words[i] == "(" or (words[i] == ":" and tags[i + 1] != "CD")]
     return [*found, tree.size] if ends_open(tree) else found
 
 
 def _past_mark(tree: Parse, first: int, stop: int) -> int:
     for index in range(first, stop):
-        is_count = index < first + 2 and tree.words[index + 1] in (")", ".")
-        if not is_count and tree.tags[index] not in _BEFORE_ITEM:
+        word = tree.words[index]
+        is_count = index < first + 2 and (len(word) == 1 or not word.strip("ivx0123456789."))
+        if (
+            not (is_count and tree.words[index + 1] in (")", "."))
+            and tree.tags[index] not in _BEFORE_ITEM
+        ):
             return index
     return stop
 
@@ -120,6 +118,7 @@ def _join_item(
     for event in filter(None, map(events.get, item)):
         upper, is_first = event.first_conjunct or event.parent, event.index == begin
         is_inner = upper and upper.tree is tree and upper.node in item and not is_first
+        is_tensed = event.form == "finite"
         if event.form == "noun" or event.is_item or is_inner:
             continue
         if event.own_subject is not None and event.own_subject in item:  # A whole clause.
@@ -132,20 +131,14 @@ def _join_item(
             join_to(event, opening)
         elif is_inline and is_first and found.first_item:
             join_to(event, found.first_item)
-        elif (
-            not is_inline
-            and event.verbs[0] == begin
-            and (opening.subject or event.form != "finite")
-        ):
+        elif not is_inline and event.verbs[0] == begin and (opening.subject or not is_tensed):
             join_to(event, opening)
         found.first_item = found.first_item or event
 
 
-def _add_as_condition(item: Phrase, opening: Event, conditions: list[Phrase]) -> None:
+def _add_as_condition(item: Phrase, opening: Event, found: list[Phrase]) -> None:
     """An item may be the condition of its opening line: "may end it: (a) if the rent is late"."""
-    is_condition = any(
-        c.first <= item.first + 2 and c.stop >= item.stop - 1 for c in conditions[:2]
-    )
+    is_condition = any(c.first <= item.first + 2 and c.stop >= item.stop - 1 for c in found[:2])
     owner = opening.parent if opening.tree is not item.tree else None
     if owner and (opening.supposed or is_condition):
         owner.conditions = [*owner.conditions, item][:_DEEPEST]

@@ -30,11 +30,9 @@ def speaker_of(event: Event) -> Phrase | None:
 
 def _sayer(event: Event) -> Phrase | None:
     doer = event.role("ARG0")
-    return (
-        (doer if doer and doer.has_preposition else None)
-        if event.passive
-        else doer or event.subject
-    )
+    if event.passive:
+        return doer if doer and doer.has_preposition else None
+    return doer or event.subject
 
 
 @dataclass(slots=True, eq=False)
@@ -103,7 +101,7 @@ class Quotations:
                     found.append((self._open, first, index))
                     self._open = None
             elif (
-                not self._open and token.text in _CLOSERS and not before.isalnum() and after.strip()
+                not self._open and token.text in _CLOSERS and after.strip() and not before.isalnum()
             ):
                 is_whole = index == 0 or tree.words[index - 1] == ":"
                 self._open, first = _Quotation(_CLOSERS[token.text], is_whole), index + 1
