@@ -181,3 +181,8 @@ def test_an_object_is_its_own_subject_only_if_reflexive():
 def test_a_noun_that_adds_to_a_phrase_is_not_renamed_after_it():
     first, second = (left(f"the/DT/3/det {w}/JJ/3/amod fee/NN/0/nsubj") for w in ("old", "new"))
     assert entities(first, second, links={"the new fee": {"the old fee": 0.9}}) == []
+
+
+def test_a_given_name_weighs_against_the_other_pronoun():
+    links = {"He": {"Ann Lee": 0.6, "Bo Lee": 0.3}}
+    assert entities(BO, ANN, HE, links=links)[0] == ("Bo Lee", ["Bo Lee", "He"])

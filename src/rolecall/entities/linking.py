@@ -11,6 +11,7 @@ from rolecall.entities.mentions import Mention
 from rolecall.entities.names import Chain, Names
 from rolecall.entities.naming import (
     ORGANIZATION,
+    PERSON,
     Types,
     is_indefinite,
     is_the_company,
@@ -19,6 +20,10 @@ from rolecall.lang.en import referring
 
 NEGLIGIBLE = 0.02
 _REACH, _LEAST_SALIENCE = 40, 0.08
+_UNUSUAL = 0.05
+"""Scales the chance that "he" is an Ann, or "she" a Tom."""
+_UNKNOWN_NAME = 0.3
+"""The head takes many a new name for a person's. This much of that chance is a company's."""
 _REFLEXIVE = referring.REFLEXIVE_ENDINGS
 _SINGULAR = (referring.HE, referring.SHE, referring.IT)
 """One thing is called by only one of these."""
@@ -48,10 +53,11 @@ class Linker:
         self._text, self._mentions, self._thresholds = text, mentions, thresholds
         self._definitions = definitions(text, mentions)
         self._types, self._bodies = types.best(), types.chances(ORGANIZATION)
+        self._people = types.chances(PERSON)
         self.names = Names()
         self.chains: list[Chain] = []
         self._beliefs: list[Belief] = []
-        """An unsure pronoun passes its doubt on: its belief sums over every path to a noun."""
+        """An unsure pronoun passes that on: its belief sums over every path to a noun."""
 
     def link(self, index: int, antecedents: list[tuple[int, float]]) -> None:
         mention = self._mentions[index]
@@ -114,6 +120,9 @@ class Linker:
             least = self._thresholds.speaker
         if mention.key in (referring.HE, referring.SHE):
             # These nearly always stand for someone, so the chance of no one is shared out.
+            for option in belief:
+                if _usual_pronoun(option) not in (None, mention.key):
+                    belief[option] *= _UNUSUAL
             known = {option: chance for option, chance in belief.items() if option.first}
             if known:
                 total = sum(known.values())
@@ -150,6 +159,8 @@ class Linker:
 
     def _of_name(self, name: Mention, kind: str | None, belief: Belief) -> Chain:
         sure, possible = self.names.candidates(name, kind)
+        if name.is_predicate and not name.is_personal and (kind == PERSON or _describes(name)):
+            belief = {}  # "He became Chief Constable" does not name him.
         if len(sure) == 1:
             chain: Chain | None = sure[0]
         else:
@@ -183,13 +194,14 @@ class Linker:
         mention = self._mentions[index]
         salience: defaultdict[Chain, float] = defaultdict(float)
         for place, other, chain in self._before(index):
-            if not chain.name or chain.pronoun in (referring.HE, referring.SHE):
+            if not chain.name or _usual_pronoun(chain) in (referring.HE, referring.SHE):
                 continue
             if other.governors[0] == mention.governors[0]:
                 salience[chain] = -inf  # "Acme sued the firm" has two.
             elif chain.name.key not in referring.INSTITUTIONS:
                 weight = 3.0 if other.relation.startswith("nsubj") else 1
-                weight *= 1 if is_the_company(other) else self._bodies[place]
+                unknown = 0 if chain.name.is_personal else _UNKNOWN_NAME * self._people[place]
+                weight *= 1 if is_the_company(other) else self._bodies[place] + unknown
                 salience[chain] += weight * 0.5 ** (mention.sentence - other.sentence)
         best, second, *_ = [*sorted(salience.values(), reverse=True), 0, 0]
         if best < _LEAST_SALIENCE or best < 2 * second:
@@ -209,6 +221,11 @@ def _may_repeat(noun: Mention, chain: Chain) -> bool:
     if noun.opener not in referring.DEFINITE:
         return noun.name.lower() == first.name.lower()
     return len(own) == 1 or set(own) <= set(first.name.lower().split())
+
+
+def _usual_pronoun(chain: Chain) -> str | None:
+    by_name = referring.GIVEN_NAMES.get(chain.name.words[0]) if chain.name else None
+    return chain.pronoun or by_name
 
 
 def _describes(mention: Mention) -> bool:

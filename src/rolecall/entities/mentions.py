@@ -140,8 +140,8 @@ class MentionFinder:
             self._paragraphs,
             quotation,
             relation == "nsubj" and tree.lemmas[tree.heads[head]] in referring.SPEECH_VERBS,
-            form != "pronoun" and tree.child(head, "cop") is not None,
-            form == "name" and (opener in referring.TITLES or tree.child(head, "flat") is not None),
+            form != "pronoun" and (relation == "xcomp" or tree.child(head, "cop") is not None),
+            form == "name" and (opener in referring.TITLES or tree.relations[head + 1] == "flat"),
             relation == "nsubj" and _has_modal_and_object(tree, tree.heads[head]),
             tree.lemmas[tree.heads[head]],
         )

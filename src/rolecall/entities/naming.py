@@ -10,7 +10,6 @@ from rolecall.entities.mentions import Mention
 from rolecall.lang.en import referring
 
 PERSON, ORGANIZATION = "person", "organization"
-_SURE, _HINT = 1000, 5
 
 
 class Types(NamedTuple):
@@ -25,7 +24,7 @@ class Types(NamedTuple):
         """A legal form, or a phrase such as "an Acme spokesman", tells of an organization."""
         if ORGANIZATION not in self.names:
             return self
-        odds = [_SURE if legal_form(m) else _HINT if _is_owner_of_part(m) else 1 for m in mentions]
+        odds = [_odds_of_body(m) if m.form == "name" else 1 for m in mentions]
         probabilities = self.probabilities.copy()
         probabilities[:, self.names.index(ORGANIZATION)] *= odds
         return Types(self.names, probabilities / probabilities.sum(axis=1, keepdims=True))
@@ -47,15 +46,23 @@ class Types(NamedTuple):
         own = [mentions[index] for index in members]
         if ORGANIZATION in self.names and any(is_the_company(m) or legal_form(m) for m in own):
             return ORGANIZATION
-        totals = np.add.reduce(self.probabilities.take(members, axis=0))
+        # A full name tells more than its short forms do.
+        weights = [len(m.words) if m.form == "name" else 1 for m in own]
+        totals = np.dot(weights, self.probabilities.take(members, axis=0))
         if PERSON in self.names and any(m.key == referring.IT for m in own if m.form == "pronoun"):
             totals[self.names.index(PERSON)] = 0
         return self.names[int(totals.argmax())]
 
 
-def _is_owner_of_part(mention: Mention) -> bool:
-    is_before = mention.form == "name" and mention.relation in ("compound", "nmod:poss")
-    return is_before and mention.modifies in referring.PARTS_OF_BODIES
+def _odds_of_body(name: Mention) -> int:
+    if legal_form(name):
+        return 1000
+    if len(name.words) > 1 and (
+        name.key in referring.INSTITUTIONS or name.key in referring.COMPANIES
+    ):
+        return 20
+    is_before = name.relation in ("compound", "nmod:poss")
+    return 5 if is_before and name.modifies in referring.PARTS_OF_BODIES else 1
 
 
 def is_the_company(mention: Mention) -> bool:

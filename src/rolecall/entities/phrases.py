@@ -1,6 +1,7 @@
 """Where a noun phrase and a proper name begin and end, given their head in a tree."""
 
 from rolecall.lang.en import referring
+from rolecall.lang.en.words import is_word
 from rolecall.syntax.tree import Tree
 
 PROPER = frozenset({"NNP", "NNPS"})
@@ -93,8 +94,11 @@ def name_range(tree: Tree, head: int) -> tuple[int, int]:
     while stop - head < _LONGEST and (step := _step_on(tree, stop, head)):
         stop += step
     for index in range(first, min(head + 1, stop - 1)):
-        is_title = tree.words[index].rstrip(".") in referring.TITLES
-        if (is_title or tree.relations[index] == "nmod:desc") and _is_capital(tree, index + 1):
+        word = tree.words[index].rstrip(".")
+        # The parser also takes the first word of "St. Ives" or "Stade Toulousain" for a title.
+        describes = tree.relations[index] == "nmod:desc" and is_word(word)
+        is_title = word in referring.TITLES or (describes and word not in referring.NAME_OPENERS)
+        if is_title and _is_capital(tree, index + 1):
             first = index + 1
     return first, stop
 
@@ -138,10 +142,11 @@ def _step_on(tree: Tree, stop: int, head: int) -> int:
     is_hyphen = word == "-" and tree.tokens[stop].start == tree.tokens[stop - 1].end
     if (is_hyphen or word == "&") and _is_capital(tree, following):
         return 2
-    if tree.relations[stop] in _AFTER and head <= tree.heads[stop] < stop:
+    relation = tree.relations[stop]
+    if relation == "flat" or (relation in _AFTER and head <= tree.heads[stop] < stop):
         return 1
     is_inside = head <= tree.heads[stop] <= following or _is_legal_form(tree, stop)
-    return int(tree.tags[stop] in PROPER and is_inside and tree.relations[stop] != "appos")
+    return int(tree.tags[stop] in PROPER and is_inside and relation != "appos")
 
 
 def _is_legal_form(tree: Tree, index: int) -> bool:

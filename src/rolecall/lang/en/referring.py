@@ -1,4 +1,4 @@
-"""The words by which English names things and refers back to them."""
+"""The words by which English names things and refers back to them. The TOML file explains each."""
 
 import tomllib
 from pathlib import Path
@@ -10,27 +10,27 @@ def _listed(key: str) -> frozenset[str]:
     return frozenset(_WORDS[key].split())
 
 
-TITLES, SUFFIXES, JOINERS = _listed("titles"), _listed("suffixes"), _listed("joiners")
-INDEFINITE, SPEECH_VERBS = _listed("indefinite"), _listed("speech_verbs")
-PARTIES, PARTY_OPENERS = _listed("parties"), _listed("party_openers")
-DEFINITE, OFFICES = _listed("definite"), _listed("offices")
+def _inverted(table: str) -> dict[str, str]:
+    return {word: key for key, words in _WORDS[table].items() for word in words.split()}
+
+
+TITLES, SUFFIXES, OFFICES = _listed("titles"), _listed("suffixes"), _listed("offices")
+NAME_OPENERS, JOINERS = _listed("name_openers"), _listed("joiners")
+NAME_PREPOSITIONS = _listed("name_prepositions")
+LEGAL_FORMS: dict[str, str] = {form: own for own in _WORDS["legal_forms"] for form in own.split()}
+"""Two spellings of one form have the same value."""
 COMPANIES, INSTITUTIONS = _listed("companies"), _listed("institutions")
 PARTS_OF_BODIES = _listed("parts_of_bodies")
-AVOWALS = _listed("avowals")
-NAME_PREPOSITIONS = _listed("name_prepositions")
-LEGAL_FORMS: dict[str, str] = {
-    form: forms for forms in _WORDS["legal_forms"] for form in forms.split()
-}
-"""Two spellings of one form have the same value."""
-GENDERS: dict[str, str] = {
-    word: pronoun for pronoun, own in _WORDS["genders"].items() for word in own.split()
-}
-REFLEXIVE_ENDINGS = tuple(_listed("reflexive_endings"))
+PARTIES, PARTY_OPENERS = _listed("parties"), _listed("party_openers")
+SPEECH_VERBS, AVOWALS = _listed("speech_verbs"), _listed("avowals")
+
+DEFINITE, INDEFINITE = _listed("definite"), _listed("indefinite")
 ARTICLE: str = _WORDS["article"]
 NEGATION: str = _WORDS["negation"]
 CONJUNCTION: str = _WORDS["conjunction"]
-PRONOUNS: dict[str, str] = {
-    form: subject for subject, forms in _WORDS["pronouns"].items() for form in forms.split()
-}
+
+PRONOUNS = _inverted("pronouns")
 """The subject form of each personal pronoun."""
-SPEAKER, SPEAKERS, HEARER, HE, SHE, IT, THEY = _WORDS["pronouns"]
+SPEAKER, _, _, HE, SHE, IT, THEY = _WORDS["pronouns"]
+REFLEXIVE_ENDINGS = tuple(_listed("reflexive_endings"))
+GENDERS, GIVEN_NAMES = _inverted("genders"), _inverted("given_names")
