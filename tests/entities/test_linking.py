@@ -186,3 +186,13 @@ def test_a_noun_that_adds_to_a_phrase_is_not_renamed_after_it():
 def test_a_given_name_weighs_against_the_other_pronoun():
     links = {"He": {"Ann Lee": 0.6, "Bo Lee": 0.3}}
     assert entities(BO, ANN, HE, links=links)[0] == ("Bo Lee", ["Bo Lee", "He"])
+
+
+def test_two_who_hold_one_office_are_two():
+    held = "{}/NNP/0/nsubj ,/,/3/punct President/NNP/1/appos".format
+    assert [name for name, _ in entities(left(held("Ann")), left(held("Bo")))] == ["Ann", "Bo"]
+
+
+def test_two_names_side_by_side_are_two():
+    found = entities("On/IN/2/case Monday/NNP/4/obl Ann/NNP/4/nsubj left/VBD/0/root")
+    assert [name for name, _ in found] == ["Monday", "Ann"]

@@ -19,7 +19,9 @@ from rolecall.entities.naming import (
 from rolecall.lang.en import referring
 
 NEGLIGIBLE = 0.02
-_REACH, _LEAST_SALIENCE = 40, 0.08
+_REACH, _CLAUSE_REACH = 40, 8
+"""How many mentions a rule looks back: through the last sentences, or within a clause."""
+_LEAST_SALIENCE = 0.08
 _UNUSUAL = 0.05
 """Scales the chance that "he" is an Ann, or "she" a Tom."""
 _UNKNOWN_NAME = 0.3
@@ -33,7 +35,7 @@ Belief = dict[Chain, float]
 
 
 class Thresholds(Struct, forbid_unknown_fields=True):
-    """How likely a chain must be for a mention to join it."""
+    """How likely a chain must be for a mention to join it. They were chosen on dev."""
 
     pronoun: float = 0.42
     nobody: float = 0.3
@@ -69,16 +71,7 @@ class Linker:
         if mention.form == "pronoun":
             chain = self._of_pronoun(index, belief)
         else:
-            apposed = self._apposed(index)
-            if apposed is not None:
-                belief = {self.chains[apposed]: 1}
-            if name := self.names.as_name(mention):
-                chain = self._of_name(name, self._types[index], belief)
-                if apposed is not None:
-                    self.chains[apposed], self._beliefs[apposed] = chain, {chain: 1}
-            else:
-                chain = self._of_noun(index, belief) or Chain()
-                chain.pronoun = chain.pronoun or referring.GENDERS.get(mention.key)
+            chain = self._of_phrase(index, belief)
             chain.first, belief = chain.first or mention, {chain: 1}
         for term in self._definitions.get(index, ()):
             self.names.define(term, chain)
@@ -95,7 +88,9 @@ class Linker:
         The parser takes other things for appositions too, so one must describe and one name.
         """
         mention = self._mentions[index]
-        for place, other, _ in self._before(index, 8) if mention.relation == "appos" else ():
+        for place, other, _ in (
+            self._before(index, _CLAUSE_REACH) if mention.relation == "appos" else ()
+        ):
             if other.token == mention.governors[0]:
                 name, description = sorted((mention, other), key=_describes)
                 is_pair = name.form == "name" and not _describes(name) and _describes(description)
@@ -103,41 +98,49 @@ class Linker:
                 return place if is_pair and is_next and not _is_plural(description) else None
         return None
 
+    def _of_phrase(self, index: int, belief: Belief) -> Chain:
+        mention, apposed = self._mentions[index], self._apposed(index)
+        name = self.names.as_name(mention)
+        if apposed is not None and _describes(mention):
+            chain = self.chains[apposed]
+            if name:
+                self.names.add(name, self._types[index], chain)
+        elif name is None:
+            chain = self._of_noun(index, belief) or Chain()
+        elif apposed is None:
+            chain = self._of_name(name, self._types[index], belief)
+        else:
+            chain = self._of_name(name, self._types[index], {self.chains[apposed]: 1})
+            self.chains[apposed], self._beliefs[apposed] = chain, {chain: 1}
+        if name is None:
+            chain.pronoun = chain.pronoun or referring.GENDERS.get(mention.key)
+        return chain
+
     def _of_pronoun(self, index: int, belief: Belief) -> Chain:
+        """This also mends the belief, which later mentions read."""
         mention = self._mentions[index]
         if mention.relation == "expl":
             belief.clear()
-        if mention.relation in ("obj", "iobj") and not mention.opener.endswith(_REFLEXIVE):
-            for _, other, chain in self._before(index, 8):
+        elif mention.relation in ("obj", "iobj") and not mention.opener.endswith(_REFLEXIVE):
+            for _, other, chain in self._before(index, _CLAUSE_REACH):
                 if other.relation == "nsubj" and other.governors[0] == mention.governors[0]:
                     belief.pop(chain, None)  # "They dropped them" has two.
-        least = self._thresholds.pronoun
-        if mention.key in _SINGULAR:
-            for option in list(belief):
-                if option.pronoun not in (None, mention.key) or _is_plural(option.first):
-                    del belief[option]
-        elif mention.key != referring.THEY:
-            least = self._thresholds.speaker
+        for option in list(belief) if mention.key in _SINGULAR else ():
+            if option.pronoun not in (None, mention.key) or _is_plural(option.first):
+                del belief[option]
         if mention.key in (referring.HE, referring.SHE):
-            # These nearly always stand for someone, so the chance of no one is shared out.
-            for option in belief:
-                if _usual_pronoun(option) not in (None, mention.key):
-                    belief[option] *= _UNUSUAL
-            known = {option: chance for option, chance in belief.items() if option.first}
-            if known:
-                total = sum(known.values())
-                scale = 1 / (total + (1 - total) * self._thresholds.nobody)
-                for option in belief:
-                    belief[option] *= scale * (1 if option.first else self._thresholds.nobody)
+            _favour_people(belief, mention.key, self._thresholds.nobody)
         is_subject = mention.key == referring.IT and mention.relation.startswith("nsubj")
         if is_subject and (party := self._party(index)):
             belief.clear()
             belief[party] = 1
-        if (chain := _likeliest(belief, least)) is None:
-            belief[chain := Chain()] = max(1 - sum(belief.values()), 0)
+        is_third = mention.key in (*_SINGULAR, referring.THEY)
+        least = self._thresholds.pronoun if is_third else self._thresholds.speaker
+        if (best := _likeliest(belief, least)) is None:
+            belief[best := Chain()] = max(1 - sum(belief.values()), 0)
         if mention.key in _SINGULAR:
-            chain.pronoun = mention.key
-        return chain
+            best.pronoun = mention.key
+        return best
 
     def _party(self, index: int) -> Chain | None:
         """For a subject "it", a contract's party that is the subject above it or before it.
@@ -221,6 +224,17 @@ def _may_repeat(noun: Mention, chain: Chain) -> bool:
     if noun.opener not in referring.DEFINITE:
         return noun.name.lower() == first.name.lower()
     return len(own) == 1 or set(own) <= set(first.name.lower().split())
+
+
+def _favour_people(belief: Belief, pronoun: str, nobody: float) -> None:
+    """A "he" or "she" nearly always stands for a noun, so the chance of none is scaled down."""
+    for option in belief:
+        if _usual_pronoun(option) not in (None, pronoun):
+            belief[option] *= _UNUSUAL
+    if known := sum(chance for option, chance in belief.items() if option.first):
+        total = known + (1 - known) * nobody
+        for option in belief:
+            belief[option] *= (1 if option.first else nobody) / total
 
 
 def _usual_pronoun(chain: Chain) -> str | None:

@@ -24,6 +24,7 @@ _INSIDE_A_WORD = frozenset({"flat", "nmod:desc", "fixed", "goeswith", "amod", "f
 _ARGUMENTS = frozenset({"nsubj", "nsubj:pass", "obj", "iobj", "obl", "obl:agent"})
 _CLOSING_MARKS = {'"': '"”', "“": '”"', "``": "''", "‘": "’'", "'": "'’", "`": "'", "«": "»"}
 _CLOSERS = {"''": "``", "-RRB-": "-LRB-"}
+"""By their tags. A phrase that has the opening mark takes in the closing one."""
 _MARKS = frozenset({*_CLOSING_MARKS, "”", "’", "''", "»"})
 
 
@@ -111,41 +112,40 @@ class MentionFinder:
         else:
             words = (*tree.words[first + bool(opener) : head], key := tree.lemmas[index])
             stop = with_complements(tree, head, stop)
-        if (
-            tree.tags[stop] in _CLOSERS
-            and _CLOSERS[tree.tags[stop]] in tree.tags[core.start : stop]
-        ):
-            name_stop, stop = stop + (form != "name"), stop + 1
-        else:
-            name_stop = stop
+        name_stop = stop
+        if _CLOSERS.get(tree.tags[stop]) in tree.tags[core.start : stop]:
+            stop += 1
+            name_stop += form != "name"
         governors, above = [], head
         for _ in range(3):
             above = ROOT if above == ROOT else tree.heads[above]
             governors.append(-1 - self._sentences if above == ROOT else self._tokens + above)
         tokens, relation = tree.tokens, tree.relations[head]
-        mention = Mention(
-            form,
-            tokens[core.start].start,
-            tokens[stop - 1].end,
-            as_read(self._text, tokens[name_first:name_stop]),
-            words,
-            key,
-            core,
-            opener,
-            tree.tags[index],
-            relation,
-            self._tokens + index,
-            (governors[0], governors[1], governors[2]),
-            self._sentences,
-            self._paragraphs,
-            quotation,
-            relation == "nsubj" and tree.lemmas[tree.heads[head]] in referring.SPEECH_VERBS,
-            form != "pronoun" and (relation == "xcomp" or tree.child(head, "cop") is not None),
-            form == "name" and (opener in referring.TITLES or tree.relations[head + 1] == "flat"),
-            relation == "nsubj" and _has_modal_and_object(tree, tree.heads[head]),
-            tree.lemmas[tree.heads[head]],
+        above, is_subject = tree.heads[head], relation == "nsubj"
+        is_predicate = relation == "xcomp" or tree.child(head, "cop") is not None
+        is_personal = opener in referring.TITLES or tree.relations[head + 1] == "flat"
+        return Mention(
+            form=form,
+            start=tokens[core.start].start,
+            end=tokens[stop - 1].end,
+            name=as_read(self._text, tokens[name_first:name_stop]),
+            words=words,
+            key=key,
+            core=core,
+            opener=opener,
+            tag=tree.tags[index],
+            relation=relation,
+            token=self._tokens + index,
+            governors=(governors[0], governors[1], governors[2]),
+            sentence=self._sentences,
+            paragraph=self._paragraphs,
+            quotation=quotation,
+            speaks=is_subject and tree.lemmas[above] in referring.SPEECH_VERBS,
+            is_predicate=is_predicate and form != "pronoun",
+            is_personal=is_personal and form == "name",
+            has_duty=is_subject and _has_modal_and_object(tree, above),
+            modifies=tree.lemmas[above],
         )
-        return mention
 
     def _quotations_of(self, tree: Tree) -> list[int]:
         """For each token, the number of its outermost quotation. One may span sentences."""
@@ -155,7 +155,7 @@ class MentionFinder:
                 before = self._text[token.start - 1 : token.start]
                 after = self._text[token.end : token.end + 1]
                 if not self._open_mark:
-                    if token.text in _CLOSING_MARKS and not before.isalnum():
+                    if token.text in _CLOSING_MARKS and before.strip() in "([:—–-*_":
                         self._open_mark = token.text
                         self._quotations += 1
                 elif token.text in _CLOSING_MARKS[self._open_mark] and not after.isalnum():

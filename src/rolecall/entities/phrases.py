@@ -145,7 +145,7 @@ def _step_on(tree: Tree, stop: int, head: int) -> int:
     relation = tree.relations[stop]
     if relation == "flat" or (relation in _AFTER and head <= tree.heads[stop] < stop):
         return 1
-    is_inside = head <= tree.heads[stop] <= following or _is_legal_form(tree, stop)
+    is_inside = head <= tree.heads[stop] < stop or _is_legal_form(tree, stop)
     return int(tree.tags[stop] in PROPER and is_inside and relation != "appos")
 
 

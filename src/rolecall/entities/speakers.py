@@ -13,13 +13,14 @@ _REACH = 8
 def speakers(mentions: Sequence[Mention]) -> dict[int, int | None]:
     """For each "I", the mention that it stands for, or None outside any quotation.
 
-    In a quotation with no clear speaker, that is the quotation's first "I".
+    In a quotation with no clear speaker, that is the quotation's first "I". Those outside come
+    first, as one of them may be a speaker.
     """
     quotations: defaultdict[int, list[int]] = defaultdict(list)
     for index, mention in enumerate(mentions):
         quotations[mention.quotation].append(index)
     found: dict[int, int | None] = {}
-    for number, inside in quotations.items():
+    for number, inside in sorted(quotations.items()):
         own = [
             i
             for i in inside
