@@ -5,6 +5,7 @@ DEV := .venv/$(BIN)
 # The libraries' versions for test-core: newest, or the lowest that pyproject.toml allows.
 VERSIONS ?= newest
 CORE := .venv-core-$(VERSIONS)
+DOCUMENTS := .venv-documents
 RESOLUTION_newest := highest
 RESOLUTION_lowest := lowest-direct
 # Each file stays in one process, which then makes its fixtures once.
@@ -16,7 +17,7 @@ unexport PYTHONDONTWRITEBYTECODE
 CORE_TESTS := cli/test_cli_label cli/test_process decoding/test_decoding formats/test_records \
   lang/test_sentences lang/test_text runtime/test_model_folder test_document test_labeler test_released test_roles
 
-.PHONY: demo test test-core lint benchmark browser
+.PHONY: demo test test-core test-documents lint benchmark browser
 
 demo: .venv-demo/installed
 	$(DEMO)/rolecall label examples/news.txt
@@ -26,6 +27,11 @@ test: .venv/installed browser
 
 test-core: $(CORE)/installed
 	$(CORE)/$(BIN)/python $(PYTEST) -m "not extras" $(CORE_TESTS:%=tests/%.py)
+
+# The documents extra alone, with the oldest libraries that it allows.
+test-documents: $(DOCUMENTS)/installed
+	$(DOCUMENTS)/$(BIN)/python $(PYTEST) -m "not extras" tests/formats/documents tests/formats/tables \
+	  --ignore tests/formats/documents/test_ocr.py
 
 lint: .venv/installed
 	$(DEV)/ruff check .
@@ -43,6 +49,10 @@ browser: .venv/installed
 	  || { [ "$$(id -u)" = 0 ] && [ -f /etc/debian_version ] && apt-get update -qq \
 	       && apt-get install -y -qq --no-install-recommends chromium fonts-dejavu-core; } \
 	  || $(DEV)/playwright install chromium
+	@command -v firefox-esr || command -v firefox \
+	  || { [ "$$(id -u)" = 0 ] && [ -f /etc/debian_version ] && apt-get update -qq \
+	       && apt-get install -y -qq --no-install-recommends firefox-esr; } \
+	  || echo "Without Firefox, the editor's tests in it are skipped."
 
 .venv-demo/installed: pyproject.toml
 	$(PYTHON) -m venv .venv-demo
@@ -54,6 +64,13 @@ $(CORE)/installed: pyproject.toml
 	$(CORE)/$(BIN)/python -m pip install --quiet uv
 	$(CORE)/$(BIN)/python -m uv pip install --quiet --resolution=$(RESOLUTION_$(VERSIONS)) \
 	  --editable ".[test]"
+	touch $@
+
+$(DOCUMENTS)/installed: pyproject.toml
+	$(PYTHON) -m venv --clear $(DOCUMENTS)
+	$(DOCUMENTS)/$(BIN)/python -m pip install --quiet uv
+	$(DOCUMENTS)/$(BIN)/python -m uv pip install --quiet --resolution=lowest-direct \
+	  --editable ".[documents,test]" "python-docx>=1.1"
 	touch $@
 
 # The pin is for development alone. The package itself gives lower bounds only.
