@@ -79,9 +79,7 @@ def _opener(tree: Parse, index: int, is_rule: bool) -> int:
         return int(not is_asked and tree.relations[head] != "amod" and after != "-")
     if word in WORDS.lacking:
         has_modal = is_rule or "MD" in tree.tags[max(index - _REACH, 0) : index]
-        is_step = (
-            is_rule and tree.tags[head] == "VBG" and word in WORDS.averting
-        )  # "without asking"
+        is_step = is_rule and word in WORDS.averting and tree.tags[head] == "VBG"
         return int(has_modal and head > index and (is_step or tree.lemmas[head] in WORDS.consents))
     if word in WORDS.inverting:
         is_inverted = head > index and (tree.subject(head) or 0) > index

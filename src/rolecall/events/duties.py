@@ -35,10 +35,8 @@ def _by_modal(event: Event, genre: Genre) -> str | None:
         return None
     is_timing = event.link == "adverbial" and event.marker in WORDS.time_markers
     is_disowned = parent and event.is_complement and parent.happened == "no"
-    may_act = (
-        event.passive or _is_named(event.subject, genre)
-    ) and event.lemma not in WORDS.defining
-    acts = may_act or (not event.passive and _is_party(event.subject, genre))
+    acts = event.lemma not in WORDS.defining and (event.passive or _is_named(event.subject, genre))
+    acts |= not event.passive and _is_party(event.subject, genre)
     acts |= event.negated and event.lemma in WORDS.limiting
     if is_timing or is_disowned or not acts:
         return None
@@ -100,11 +98,8 @@ def _is_in_force(governor: Event, holder: Event, genre: Genre) -> bool:
     if is_noun and not any(holder.verb in verbs for verbs in lists):
         return False
     is_grant = genre == "contract" and holder.verb in WORDS.granting  # Often taken for a noun.
-    if (
-        (holder.form != "finite" and not is_grant)
-        or holder.question
-        or holder.modal not in ("", *WORDS.future_modals)
-    ):
+    is_asserted = (holder.form == "finite" or is_grant) and not holder.question
+    if not is_asserted or holder.modal not in ("", *WORDS.future_modals):
         return False
     if genre == "contract":
         return is_grant or holder.link != "relative"

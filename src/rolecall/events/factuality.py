@@ -86,12 +86,8 @@ def _as_stated(event: Event, in_contract: bool) -> Happened:
         is_timed = event.link == "adverbial" and event.marker in WORDS.time_markers
         if in_contract or (is_timed and parent.happened != "no"):
             return "unsure"
-    if (
-        modal in WORDS.refusing_modals
-        and event.marker in WORDS.unrealized
-        and parent
-        and parent.past
-    ):
+    is_forestalled = parent and parent.past and event.marker in WORDS.unrealized
+    if is_forestalled and modal in WORDS.refusing_modals:
         return "no"  # "died before he could be treated"
     if modal:
         is_future = modal in WORDS.future_modals or _is_reported_future(event)

@@ -70,7 +70,7 @@ class Lists:
             found = self._continued_by(places)
         first = tree.tokens[_past_mark(tree, 0, tree.size - 1)]
         is_whole = first.text[0].isupper() and first.pos != "VBG" and places[:1] == [(".1", 1)]
-        if found and is_whole and not (found.opening.needs_verb or found.opening.subject):
+        if found and is_whole and not (found.opening.needs_verb or found.opening.supposed):
             self._open, found = [], None  # After "these terms:", "1. Rent." is a clause.
         if places and not found:  # Numbered items may go on after a page's foot, but bullets not.
             is_over = is_marked and tree.size > 2
@@ -101,10 +101,8 @@ def _past_mark(tree: Parse, first: int, stop: int) -> int:
     for index in range(first, stop):
         word = tree.words[index]
         is_count = index < first + 2 and (len(word) == 1 or not word.strip("ivx0123456789."))
-        if (
-            not (is_count and tree.words[index + 1] in (")", "."))
-            and tree.tags[index] not in _BEFORE_ITEM
-        ):
+        is_count &= tree.words[index + 1] in (")", ".")
+        if not is_count and tree.tags[index] not in _BEFORE_ITEM:
             return index
     return stop
 

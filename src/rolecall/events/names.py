@@ -44,7 +44,10 @@ def _entity_name(tree: Parse, head: int, kept: list[int]) -> str | None:
     words = entity.name.split(" ")
     outside = (i for i in kept if not any(tree.tokens[i].text in word for word in words))
     is_part = tree.is_name(head) and tree.tokens[head].text in words  # "Board" of "Trade Board"
-    if entity.type != "person" and any(i > head or (is_part and tree.is_name(i)) for i in outside):
+    is_person = entity.type == "person" and (tree.is_name(head) or len(words) > 1)
+    if not is_person and any(i > head or (is_part and tree.is_name(i)) for i in outside):
+        return None
+    if not WORDS.quantifiers.isdisjoint(tree.words[i] for i in kept if i < head):  # "other Party"
         return None
     is_proper = not words[-1].islower() and entity.type != "abstract"
     return entity.name if is_proper or tree.is_name(head) else None

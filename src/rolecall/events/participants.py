@@ -40,7 +40,7 @@ def find_participants(event: Event) -> None:
     if parent and parent.form == "noun" and labelled and parent.has("may"):
         is_overruled |= labelled.holds(parent.node)  # In "a licence to use", no licence uses.
     elif parent and parent.is_copula and labelled and labelled.head == parent.node:
-        is_overruled = event.link == "relative" and bool(
+        is_overruled = event.link != "adverbial" and bool(
             parent.subject and parent.subject.is_person
         )
         expected = parent.subject  # "Lee was a poet who wrote"
@@ -140,11 +140,8 @@ def _controller(event: Event, parent: Event) -> Phrase | None:
             return holder.role("ARG2") or holder.role("ARGM-GOL")
         return holder.subject if holder and parent.is_complement else None
     is_means = parent.lemma in WORDS.using
-    if (
-        parent.is_act
-        and not is_means
-        and (event.form != "ing" or event.marker in WORDS.object_markers)
-    ):
+    is_objects = event.form != "ing" or event.marker in WORDS.object_markers
+    if parent.is_act and is_objects and not is_means:
         for found in tree.dependents(parent.node, "obj", "iobj"):
             return subtree(tree, found, "", event.index if event.tree is tree else tree.size)
     if tree.child(parent.node, "expl") is not None:  # "It is the duty of the tenant to pay"
