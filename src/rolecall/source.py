@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import Any, BinaryIO, TextIO
 
 from rolecall.document import MAX_CHARACTERS, check_length
 from rolecall.errors import InputError, missing_extra
@@ -215,7 +215,7 @@ class Source:
                     line = stream.readline(1 << 20)
 
     @contextmanager
-    def open_bytes(self) -> Iterator[io.BufferedReader]:
+    def open_bytes(self) -> Iterator["io.BufferedReader[Any]"]:
         """The file's bytes, unpacked if its name ends in `.gz`."""
         with self._open_raw() as raw:
             if not is_gzip(self.path):
@@ -237,16 +237,14 @@ class Source:
         raw.seek(0)
 
     @contextmanager
-    def _open_raw(self) -> Iterator[io.BufferedReader]:
+    def _open_raw(self) -> Iterator["io.BufferedReader[Any]"]:
         if self.data is not None:
             yield io.BufferedReader(io.BytesIO(self.data), _SEARCHED_BYTES)
             return
         try:
             # Standard input gets a buffer of its own: a thread still waiting on `sys.stdin`
             # would abort the interpreter as it exits.
-            raw: io.RawIOBase = io.FileIO(
-                self.path or sys.stdin.fileno(), closefd=self.path is not None
-            )
+            raw = io.FileIO(self.path or sys.stdin.fileno(), closefd=self.path is not None)
             with io.BufferedReader(raw, _SEARCHED_BYTES) as stream:
                 yield stream
         except OSError as error:

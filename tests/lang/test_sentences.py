@@ -169,6 +169,25 @@ def test_wrapping_moves_no_sentence_end(width):
     assert [found.replace("\n", " ") for found in sentences(wrapped)] == sentences(text)
 
 
+@pytest.mark.parametrize(
+    "turn", ["\n\n  2\n<PAGE>   3\n\n", "\n\n- 2 -\n\n", "\r\n\r\nPage 2 of 9\r\n", "\n\n2\n\n\f"]
+)
+def test_a_sentence_goes_on_past_a_pages_number(turn):
+    text = f"Neither Lee, his officers,{turn}agents or staff shall tell."
+    (sentence,) = ENGLISH.segment(text)
+    assert as_read(text, sentence.tokens) == text.replace(turn, " ")
+    assert sentences(f"It ends here.{turn}The next begins.")[0] == "It ends here."
+
+
+def test_a_running_head_is_passed_over_too():
+    text = "Lee must not" + " tell the\n\n<PAGE>\n\nCONFIDENTIAL\n\npress or" * 3 + " Bo."
+    assert words(text) == [("Lee must not" + " tell the press or" * 3 + " Bo .").split()]
+
+
+def test_a_number_on_a_line_of_its_own_is_kept():
+    assert ["42"] in words("The total is\n\n42\n\nand rising.")
+
+
 def test_newlines_overrides_the_layout():
     text = "Jobs:\n- lock the\nshed\n\nDone"
     assert sentences(text) == ["Jobs:", "- lock the\nshed", "Done"]

@@ -34,9 +34,9 @@ _REACH = 30
 
 def split(language: str, text: str, newlines: Newlines) -> Iterator[list[Token]]:
     """The tokens of each sentence."""
-    for start, end, reply_marks in paragraphs(text, newlines):
+    for start, end, marks in paragraphs(text, newlines):
         breaks = (found.span() for found in _BROKEN_WORD.finditer(text, start, end))
-        paragraph = Excerpt(text, start, end, [Edit(*s) for s in sorted([*reply_marks, *breaks])])
+        paragraph = Excerpt(text, start, end, [Edit(*s) for s in sorted([*marks, *breaks])])
         # ICU ends a sentence at any newline, and takes no half of a surrogate pair.
         plain = regex.sub(r"\p{Cs}", "\ufffd", regex.sub(r"[\s\p{Cc}]", " ", paragraph.text))
         for first, stop in _sentences(language, plain):

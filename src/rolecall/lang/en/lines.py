@@ -1,6 +1,7 @@
 """Telling a wrapped line from a break, by the marks that begin lines and by their lengths."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -34,6 +35,9 @@ _CLOSED = re.compile(r"[.!?…:。！？：؟।][\"'”’)\]*」』]{0,3}\Z")
 _PROSE = re.compile(r"[.!?\"”,]$|[.!?] |[。，]")
 _NOT_IN_TITLES = re.compile(r"(?<!\S)[a-z]{5}|[a-z][.!?] |\|")
 _ITEM_END = re.compile(r"(?:[.!?:;][\"'”’)]?|[;,] (?:and|or|and/or))\Z")
+_PAGE_NUMBER = re.compile(r"(?i)<page>\s*+\d*|(?:page )?\d{1,3}(?: of \d{1,3})?|- ?\d{1,3} ?-")
+_PAGE_MARK = re.compile(r"\f|<PAGE>|Page \d|- ?\d{1,3} ?-")
+"""Without one of these, a number on a line of its own may be part of the text."""
 
 _NEIGHBOURS = 6
 _NARROWEST, _WIDEST = 20, 140
@@ -54,6 +58,8 @@ class _Line(NamedTuple):
     is_first: bool
     """Whether it follows a blank line, or begins a page."""
     first_word: str
+    turns_page: bool = False
+    """Whether it goes on a sentence from the page before."""
 
     @property
     def last_word(self) -> str:
@@ -65,26 +71,61 @@ class Paragraph(NamedTuple):
 
     start: int
     end: int
-    reply_marks: list[tuple[int, int]]
+    skips: list[tuple[int, int]]
+    """The marks of a reply, and the numbers of pages."""
 
 
 def paragraphs(text: str, newlines: Newlines) -> Iterator[Paragraph]:
     lines = list(_lines(text))
+    if newlines != "break" and len(lines) > 2 and _PAGE_MARK.search(text):
+        lines = list(_across_pages(text, lines))
     layout, first = _Page(lines), 0
     for index in range(1, len(lines) + 1):
+        if index < len(lines) and lines[index].turns_page:
+            continue
         if (
             index == len(lines)
             or lines[index].is_first
             or newlines == "break"
             or (newlines == "auto" and layout.breaks_before(index, lines[first]))
         ):
-            marks = [
-                (text.index(">", above.end), line.start)
+            skips = [
+                (above.end + 1 if line.turns_page else text.index(">", above.end), line.start)
                 for above, line in pairwise(lines[first:index])
-                if line.replies
+                if line.replies or line.turns_page
             ]
-            yield Paragraph(lines[first].start, lines[index - 1].end, marks)
+            yield Paragraph(lines[first].start, lines[index - 1].end, skips)
             first = index
+
+
+def _across_pages(text: str, lines: list[_Line]) -> Iterator[_Line]:
+    """The lines, less the numbers and running heads of pages that turn in mid-sentence."""
+    after_numbers = Counter(b.words for a, b in pairwise(lines) if _PAGE_NUMBER.fullmatch(a.words))
+    heads = {
+        words for words, count in after_numbers.items() if count > 2 and not words[0].islower()
+    }
+    above: _Line | None = None
+    held: list[_Line] = []
+    for line in lines:
+        if _PAGE_NUMBER.fullmatch(line.words) or (held and line.words in heads):
+            held.append(line)
+            continue
+        is_turn = above and held and _PAGE_MARK.search(text, above.end, line.start)
+        if above and is_turn and _is_cut(above, line):
+            line = line._replace(is_first=False, turns_page=True)
+        else:
+            yield from held
+        yield (above := line)
+        held = []
+    yield from held
+
+
+def _is_cut(above: _Line, line: _Line) -> bool:
+    is_open = above.words[-1] == "," or _dangles(above)
+    if LIST_MARK.match(line.words) or _CLOSED.search(above.words[-4:]):
+        return False
+    is_prose = above.width >= _USUAL_WIDTH and not (_is_title(above) or is_opener(line.first_word))
+    return is_open or line.first_word.islower() or (is_prose and above.words[-1].islower())
 
 
 def _lines(text: str) -> Iterator[_Line]:

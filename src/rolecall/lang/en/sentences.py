@@ -13,8 +13,8 @@ from rolecall.text.excerpt import Edit, Excerpt
 
 def split(text: str, newlines: Newlines) -> Iterator[list[Token]]:
     """The tokens of each sentence."""
-    for start, end, reply_marks in paragraphs(text, newlines):
-        skips = sorted([*reply_marks, *word_breaks(text, start, end)])
+    for start, end, marks in paragraphs(text, newlines):
+        skips = sorted([*marks, *word_breaks(text, start, end)])
         paragraph = Excerpt(text, start, end, [Edit(*skip) for skip in skips])
         for tokens in stops.sentences(paragraph.text, tokenise(paragraph.text)):
             yield paragraph.restore(tokens)
