@@ -13,9 +13,6 @@ _MARK = re.compile(
     rf"(?<!\S)(?:[{BULLETS}]\s?)?(?P<open>\(?)(?P<counter>\d\d?|[A-Za-z]|[ivx]{{2,4}})"
     r"(?P<close>\.\)|[.)])(?=\s++(?P<word>[\"“]?[^\W\d_]{1,30}))"
 )
-_MAY_HAVE_MARK = re.compile(
-    r"[.)](?:(?<=\s\S.)|(?<=[\s(\d][\dA-Za-z].)|(?<=[ivx]{2}.)|(?<=\W\d.))\)?\s"
-)
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii".split()
 _NEXT_ROMAN = dict(pairwise(_ROMAN))
 _LINKS = ("and", "or", "then")
@@ -32,8 +29,6 @@ class Item(NamedTuple):
 
 def items(text: str) -> Iterator[Item]:
     """The marks that count upwards from the start of the text, of a sentence or after a colon."""
-    if not _MAY_HAVE_MARK.search(text):
-        return
     marks, index = list(_MARK.finditer(text)), 0
     while index < len(marks):
         run = _run_from(marks, index)
