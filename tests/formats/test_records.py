@@ -52,7 +52,8 @@ def test_a_field_of_the_users_is_kept(read, labeler, fields, kept):
     (labelled,) = written(labeler.pipe(read(record)))
     assert labelled["sentences"][0]["frames"][0]["predicate"]["roleset"] == "sell.01"
     assert labelled["model"]["name"] == "small"
-    assert {k: v for k, v in labelled.items() if k not in ("text", "model", "sentences")} == kept
+    ours = ("text", "entities", "model", "sentences")
+    assert {k: v for k, v in labelled.items() if k not in ours} == kept
     assert written(labeler.pipe([record])) == [labelled]
     assert written(labeler.pipe(read(labelled))) == [labelled]
 
