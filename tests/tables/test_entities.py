@@ -45,6 +45,7 @@ def test_a_full_name_is_one_entity_in_all_documents(labeler, entities):
         [(PERSON, "Ann Smith"), (PERSON, "Tom Smith"), (PERSON, "Tom Smith Jr")],
         [(ORG, "Orlo Foods"), (ORG, "Orlo Motors"), (ORG, "Orlo")],
         [(ORG, "Orlo Foods Ltd"), (ORG, "Orlo Foods Inc"), (ORG, "Orlo Foods")],
+        [("abstract", "the Severance Agreement")] * 2,
         [(PERSON, "John Lewis"), (ORG, "John Lewis plc")],
         *(
             [(ORG, name)] * 2

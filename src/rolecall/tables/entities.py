@@ -17,6 +17,7 @@ COLUMNS = Columns(
 )
 
 _AGENTS = ("person", "organization")
+_NAMED = (*_AGENTS, "place")
 
 
 class Appearance(NamedTuple):
@@ -44,7 +45,8 @@ def appearances(document: Document, entities: Iterable[Entity]) -> Iterator[Appe
         key = qualifier = None
         if is_name and is_shared(name, entity.type, _has_article(document, entity)):
             key, qualifier = name_key(name), legal_form(name)
-            if key in terms and not qualifier and all(map(is_word, key.split())):
+            is_plain = entity.type not in _NAMED or all(map(is_word, key.split()))
+            if key in terms and is_plain and not qualifier:
                 key = None  # The document gives the words a meaning of its own.
             elif not qualifier and entity.type == ("person" if " " in key else "place"):
                 # "John Lewis" is not "John Lewis plc". Nobody is called "Foods", whatever the type.
@@ -102,8 +104,9 @@ def grouped(rows: list[Row]) -> list[list[Row]]:
     return list(groups.values())
 
 
-def _activity(row: Row) -> tuple[int, int]:
-    return row["events"], row["mentions"]
+def _activity(row: Row) -> tuple[bool, int, int]:
+    """Things come last, or "Agreement" would head every list of a contract's parties."""
+    return row["type"] in _NAMED, row["events"], row["mentions"]
 
 
 def entity_row(rows: list[Row]) -> Row:

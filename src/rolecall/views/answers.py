@@ -101,7 +101,9 @@ def _source(row: Row) -> str:
     parts = [row["file"] or f"document {row['document']}"]
     if row.get("id") not in (None, row["file"]):
         parts.append(f"id {row['id']}")
-    parts += (f"{name} {row[name]}" for name in ("page", "time", "section") if row.get(name))
+    parts += (f"{name} {row[name]}" for name in ("page", "time") if row.get(name))
+    if section := row.get("section"):
+        parts.append(f"section {section}" if section[0].isdigit() else section)
     return _text(", ".join(parts))
 
 

@@ -18,6 +18,14 @@ _ROLES = frozenset(
     subsidiary supplier tenant user vendor
     """.split()
 )
+_TERMS = frozenset(
+    """
+    agreement amendment benefit contract date document exhibit fee information lease licence license
+    loan note payment period plan policy price product project property schedule service software
+    term
+    """.split()
+)
+"""They end the name of what a contract is about, as in "Severance Agreement"."""
 _SPELLINGS = {"limited": "ltd", "incorporated": "inc", "corporation": "corp", "company": "co"}
 _QUOTE = "[\"“”'‘’]"
 
@@ -58,8 +66,10 @@ def is_shared(name: str, type_: str | None, has_article: bool) -> bool:
         return not all(is_word(word) or _is_role(word) or len(word) < 3 for word in words)
     if type_ == "person":
         return sum(len(word) > 1 for word in words) > 1  # "J. Smith" is still many people.
+    if form or type_ in ("organization", "place"):
+        return True
     # The model mistypes some names, so a word that is in no dictionary counts too.
-    return bool(form) or type_ in ("organization", "place") or not (is_plain or type_ == "time")
+    return not is_plain and words[-1].removesuffix("s") not in _TERMS
 
 
 def _is_role(word: str) -> bool:
