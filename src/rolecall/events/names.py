@@ -101,12 +101,13 @@ def _past_preposition(tree: Parse, first: int, stop: int, head: int) -> int:
 def _read(tree: Parse, kept: list[int], names: dict[int, str | None]) -> str:
     first, stop = tree.trimmed(kept[0], kept[-1] + 1)
     stop -= stop - first > 1 and tree.tags[stop - 1] == "POS"
-    places = enumerate(i for i in kept if first <= i < stop)
-    runs = groupby(places, lambda pair: (pair[1] - pair[0], names.get(pair[1])))
-    parts = []
-    for (_, name), run in runs:
-        indices = [index for _, index in run]
-        parts.append(name or tree.read(indices[0], indices[-1] + 1))
-    text = " ".join(parts).replace(" ,", ",") if len(parts) > 1 else "".join(parts)
+    if kept[-1] - kept[0] < len(kept) and not names:  # Most have no gap.
+        text = tree.read(first, stop)
+    else:
+        places = enumerate(i for i in kept if first <= i < stop)
+        runs = groupby(places, lambda pair: (pair[1] - pair[0], names.get(pair[1])))
+        parts = ((name, [index for _, index in run]) for (_, name), run in runs)
+        text = " ".join(name or tree.read(run[0], run[-1] + 1) for name, run in parts)
+        text = text.replace(" ,", ",")
     is_quoted = text[:1] in _QUOTES and not any(mark in text[1:-1] for mark in '"“”')
     return (text.strip(_QUOTES + ",") or text) if is_quoted else text
