@@ -8,19 +8,27 @@ import numpy as np
 from harness import report
 
 import rolecall
+from rolecall.corpora.factuality import is_denied
+
+NEGATIVE_WORDS = frozenset("not n't nt no never nobody nothing none neither nor without".split())
 
 
 def factuality(labeler: rolecall.Labeler, path: Path) -> str:
-    """Pearson's r on the verbs that have a label, with tokens and predicates given."""
+    """Pearson's r in sentences with no negative word, and the sign of denied verbs."""
     gold = list(rolecall.read(path))
     asked = (labeler.engine.prepare(document, keep_predicates=True) for document in gold)
-    pairs = [
-        (wanted.predicate.factuality, found.predicate.factuality)
-        for document, labelled in zip(gold, labeler.engine.stream(asked), strict=True)
-        for wanted, found in zip(document.frames, labelled.frames, strict=True)
-        if wanted.predicate.factuality is not None
-    ]
-    return f"r = {np.corrcoef(np.array(pairs).T)[0, 1]:.3f} on {len(pairs):,} verbs"
+    plain, denied = [], []
+    for document, labelled in zip(gold, labeler.engine.stream(asked), strict=True):
+        for wanted, found in zip(document.sentences, labelled.sentences, strict=True):
+            is_plain = NEGATIVE_WORDS.isdisjoint(map(str.lower, wanted.words))
+            for truth, guess in zip(wanted.frames, found.frames, strict=True):
+                pair = truth.predicate.factuality, guess.predicate.factuality
+                if None not in pair and is_plain:
+                    plain.append(pair)
+                elif None not in pair and is_denied(truth, wanted):
+                    denied.append(pair[1] < 0)
+    r = np.corrcoef(np.array(plain).T)[0, 1]
+    return f"r = {r:.3f} on {len(plain):,} verbs; {sum(denied)} of {len(denied)} denied are below 0"
 
 
 def constructions(labeler: rolecall.Labeler, path: Path) -> str:

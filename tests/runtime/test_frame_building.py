@@ -75,6 +75,9 @@ def test_tags_map_between_two_lists_of_roles():
         ("Acme did buy the mill last year.", 1),
         ("Acme may buy the mill.", -1),
         ("Acme wants to buy the mill.", -1),
+        ("Acme did not buy the mill.", -1),
+        ("Nobody would buy the mill.", -1),
+        ("The partners never buy shares.", -1),
     ],
 )
 def test_factuality_tells_an_event_from_a_non_event(labeler, text, sign):

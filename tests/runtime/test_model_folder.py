@@ -108,7 +108,7 @@ def test_the_argument_threshold_holds_for_a_system_without_bio_tags():
 
 def test_a_models_language_chooses_how_text_is_read(folder):
     text = "Der Hund hat gestern den Postboten gebissen, weil er sich sehr erschrocken hat. " * 9
-    with pytest.warns(match="does not look like English"):
+    with pytest.warns(match="in another language"):
         rolecall.load(folder)(text)
     edit_config(folder, language="de")
     with warnings.catch_warnings(action="error"):

@@ -69,7 +69,7 @@ _ASIDE_PHRASES = """
 
 def recast(sentence: Sentence, random: Random) -> Sentence:
     """One of the rewrites that fit, or else the sentence as it is."""
-    rewrites = [_command, _odd_name, _far_subject, _by_phrase, _amount, _bare_clause, _denial]
+    rewrites = [_command, _odd_name, _far_subject, _by_phrase, _amount, _bare_clause, denial]
     # Few sentences fit the first, so it takes every chance that it gets.
     for attempt in [_dative, *random.sample(rewrites, len(rewrites))]:
         if (result := attempt(sentence, random)) is not None:
@@ -161,11 +161,13 @@ def _bare_clause(sentence: Sentence, random: Random) -> Sentence | None:
     return None
 
 
-def _denial(sentence: Sentence, random: Random) -> Sentence | None:
+def denial(sentence: Sentence, random: Random) -> Sentence | None:
     """Gives "Nobody sold the van." or "Rima sold no van." for "She sold the van"."""
     for frame, _, thing in _active_verbs(sentence, random):
         index, doer = frame.predicate.index, _doer_before_verb(frame)
         if not doer or sentence.tokens[index].pos != "VBD" or _has_predicate(sentence, thing):
+            continue
+        if frame.predicate.factuality is None:
             continue
         who, what = [NewWord(_coined_name(random), "NNP", doer.tokens[0])], range(*thing.tokens)
         rest: list[int | NewWord] = list(what)
@@ -179,8 +181,7 @@ def _denial(sentence: Sentence, random: Random) -> Sentence | None:
         clause = rewrite(_alone(sentence, frame, [doer, thing]), [*who, index, *rest, _FULL_STOP])
         for token in clause.tokens[: len(who)]:
             token.lemma = None
-        if frame.predicate.factuality is not None:
-            clause.frames[0].predicate.factuality = -_SURE if is_denied else _SURE
+        clause.frames[0].predicate.factuality = -_SURE if is_denied else _SURE
         return clause
     return None
 
