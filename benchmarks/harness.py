@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import platform
+import re
 import subprocess
 import sys
 import time
@@ -42,8 +43,16 @@ def start(
     for name, settings in (options or {}).items():
         parser.add_argument(name, **settings)
     arguments = parser.parse_args()
-    print(f"{platform.system()} {platform.machine()}, {usable_cores()} cores", flush=True)
+    print(f"{platform.system()}, {processor()}, {usable_cores()} cores", flush=True)
     return arguments
+
+
+def processor() -> str:
+    """Its name, and whether it has VNNI, which about doubles the rate of int8 products."""
+    if not (info := Path("/proc/cpuinfo")).is_file():
+        return platform.processor()
+    name = re.search(r"model name\s*: (.*)", text := info.read_text())
+    return f"{name[1] if name else platform.machine()} with{'out' * ('vnni' not in text)} VNNI"
 
 
 def size(full: Size, tiny: Size) -> Size:
@@ -101,10 +110,15 @@ def measure(*arguments: object) -> Run:
     return Run(time.perf_counter() - started, first_output, usage.ru_maxrss * unit / 1e6)
 
 
-def command_line_rate(texts: Sequence[str], scratch: Path, model: object = "small") -> float:
-    """Sentences a second for the whole command, from raw lines to records."""
+def command_line_rate(
+    texts: Sequence[str],
+    scratch: Path,
+    model: object = "small",
+    options: Sequence[str] = ("--to", "jsonl"),
+) -> float:
+    """Sentences a second for the whole command, from raw lines."""
     lines = write_lines(scratch / "lines.txt", texts)
-    run = measure("label", lines, "--from", "lines", "--to", "jsonl", "-q", "--model", model)
+    run = measure("label", lines, "--from", "lines", "-q", "--model", model, *options)
     return len(texts) / run.seconds
 
 

@@ -18,15 +18,19 @@ BASE, LARGE = harness.size(("base", "large"), ("small", "small"))
 
 
 def throughput(archives: Path | None, scratch: Path) -> None:
-    ours = harness.command_line_rate(harness.training_texts(archives), scratch)
-    report("EWT's training sentences, from raw text", f"{ours:.0f} sentences/s")
     script = Path(__file__).with_name("baseline.py")
     train = harness.corpus("ewt", archives) / "train.jsonl"
     baseline = float(subprocess.check_output([sys.executable, script, train]))
     report("bert-base-uncased, once a verb", f"{baseline:.1f} sentences/s")
-    report("Ratio", f"{ours / baseline:.1f}")
-    accurate = harness.command_line_rate(harness.training_texts(archives)[::3], scratch, BASE)
-    report("base, on every third", f"{accurate:.0f} sentences/s, ratio {accurate / baseline:.1f}")
+    texts, frames = harness.training_texts(archives), ["--to", "jsonl", "--no-entities"]
+    for name, some, model, options in (
+        ("Frames alone", texts, "small", [*frames, "--no-trees"]),
+        ("Frames and trees", texts, "small", frames),
+        ("Event rows", texts, "small", ["--to", "events"]),
+        ("base, on every sixth", texts[::6], BASE, frames),
+    ):
+        rate = harness.command_line_rate(some, scratch, model, options)
+        report(name, f"{rate:.0f} sentences/s, ratio {rate / baseline:.1f}")
 
 
 def startup(archives: Path | None, scratch: Path) -> None:
