@@ -7,7 +7,7 @@ from typing import BinaryIO, NamedTuple
 
 import msgspec
 
-from rolecall.document import Argument, Document, Predicate, Sentence, keep_frames
+from rolecall.document import Document, Sentence, keep_frames
 from rolecall.errors import InputError
 from rolecall.formats.documents import jsonl
 from rolecall.formats.tables import spreadsheet, xlsx
@@ -15,7 +15,7 @@ from rolecall.tables.tables import tabulate
 from rolecall.views import html
 from rolecall.views.outline import outline
 from rolecall.web.database import Database
-from rolecall.web.drafts import Draft, Work
+from rolecall.web.drafts import Draft, Work, labels_of
 from rolecall.web.jobs import Job
 from rolecall.web.moving import Moves, excerpt
 
@@ -133,10 +133,8 @@ def _write_checked(order: _Order, stream: BinaryIO) -> None:
 def _checked_record(document: Document, draft: Draft, place: int) -> Document:
     """A record of one sentence, so that none of the rest of the text is passed on with it."""
     alone, moves = excerpt(document, [document.sentences[place]])
-    for frame in alone.frames:
-        labels: list[Predicate | Argument] = [frame.predicate, *frame.arguments]
-        for label in labels:
-            label.confidence = None  # It is a person's label now.
+    for label in labels_of(alone.sentences[0]):
+        label.confidence = None  # It is a person's label now.
     record = Document(
         alone.text, alone.sentences, alone.id, entities=alone.entities, language=alone.language
     )

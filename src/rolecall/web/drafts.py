@@ -5,8 +5,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rolecall.document import (
+    Argument,
     Document,
     Frame,
+    Predicate,
     Sentence,
     check_document,
     kind_of,
@@ -40,6 +42,10 @@ class Work(Struct, omit_defaults=True):
                 continue
             setattr(work, key, value)
             del document.extra[key]
+        # A record of 0.2 shows a correction only by its lack of a confidence.
+        is_own = [[label.confidence is None for label in labels_of(s)] for s in document.sentences]
+        if not work.corrected_sentences and not all(map(all, is_own)):
+            work.corrected_sentences = [n for n, each in enumerate(is_own) if any(each)]
         return work
 
 
@@ -82,6 +88,10 @@ def _sentence(passage: DraftSentence) -> Sentence:
     added = {frame.predicate.index for frame in passage.frames}
     context = [frame for frame in sentence.context if frame.predicate.index not in added]
     return replace(sentence, frames=passage.frames, context=context)
+
+
+def labels_of(sentence: Sentence) -> list[Predicate | Argument]:
+    return [label for frame in sentence.frames for label in (frame.predicate, *frame.arguments)]
 
 
 def _retag(sentence: Sentence) -> None:

@@ -34,12 +34,14 @@ def viewer_routes(
 ) -> APIRouter:
     router = APIRouter()
     opener, corrector = Opener(engine, max_bytes), Corrector(engine)
+    most_bytes = max_bytes * _RECORD_BYTES_A_TEXT_BYTE
     page = template("viewer.html").render(
         roles=list(GENERAL.items()),
         downloads=downloads.MENU,
         server={
             "auxiliaries": sorted(AUXILIARY_ROLESETS),
             "most_characters": max_bytes * _TEXTS_A_FOLDER,
+            "most_bytes": most_bytes,
             "database": database and {"name": database.name, "digest": database.digest},
         },
     )
@@ -56,7 +58,7 @@ def viewer_routes(
     def post(path: str, work: Callable[[Job], bytes], media_type: str = "application/json") -> None:
         @router.post(f"/viewer/{path}")
         async def route(request: Request) -> Response:
-            answer = await queue.run(request, max_bytes * _RECORD_BYTES_A_TEXT_BYTE, work)
+            answer = await queue.run(request, most_bytes, work)
             return Response(answer, 200, _HEADERS, media_type)
 
     post("label", opener.label)

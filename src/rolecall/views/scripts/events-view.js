@@ -5,11 +5,11 @@ import { ALPHABET, firstInOrder } from "./ordering.js";
 
 const HEADINGS = {
   who: "Who", did: "Did", what: "What", happened: "Happened", duty: "Duty", date: "Date", condition: "Condition",
-  to_whom: "To whom", details: "Details", speaker: "Says who", source: "Source", confidence: "Sure",
+  details: "Details", speaker: "Says who", source: "Source", confidence: "Sure",
 };
-const DETAILS = { from_whom: "from", how_much: "how much", when: "when", where: "where", why: "why", how: "how" };
+const DETAILS = { to_whom: "to", from_whom: "from", how_much: "how much", when: "when", where: "where", why: "why", how: "how" };
 
-export function detailsOf(event) {
+function detailsOf(event) {
   const parts = Object.entries(DETAILS).map(([column, name]) => event[column] && `${name}: ${event[column]}`);
   return [...parts, event.others].filter(Boolean).join(" · ") || undefined;
 }
@@ -72,7 +72,7 @@ export class EventsView {
     const cell = (column) => {
       if (column === "source") return sourceButton(this.#results, item, `event-${place}`);
       const value = cellOf(item, column);
-      return value != null && el("bdi", {}, column === "confidence" ? percent(value) : value);
+      return value != null && el("bdi", { title: column === "details" && value }, column === "confidence" ? percent(value) : value);
     };
     return el("tr", { "data-happened": item.happened, "data-duty": item.duty, onclick: following(this.#results, item) },
       columns.map((column) => el(`td.rc-${column}`, { "data-heading": HEADINGS[column] }, cell(column))));

@@ -1,4 +1,4 @@
-// The entities, by their number of events. The one that is chosen has its rows and mentions beside them.
+// The entities, by their number of events. The one that is chosen has its rows and mentions below them.
 
 import { button, el, figure } from "./dom.js";
 import { countsOf } from "./filters.js";
@@ -38,7 +38,7 @@ export class PeopleView {
 
   #entry(person, count, most, place) {
     const isChosen = person === this.#results.person;
-    const others = person.names.filter((name) => name !== person.name).slice(0, OTHER_NAMES_SHOWN);
+    const others = person.names.filter((name) => !person.name.toLowerCase().includes(name.toLowerCase())).slice(0, OTHER_NAMES_SHOWN);
     return el("li", {}, button(
       [el("span", {}, el("bdi", {}, person.name), " ", el("small.rc-soft", {}, [person.type, ...others].filter(Boolean).join(" · "))), el("span", { title: "Events" }, figure(count))],
       () => this.#results.go({ about: isChosen ? "" : person.key }),

@@ -78,8 +78,8 @@ export class TimelineView {
   #entry(item, place) {
     const { who, did, what, to_whom: toWhom, condition, date } = item.event;
     return el("li", { onclick: following(this.#results, item) },
-      el("p", { dir: "auto" }, date.length > 10 && el("span.rc-soft", {}, date.slice(11), " "), who && el("b", {}, who), " ",
-        el("b.rc-did", {}, did), " ", what, toWhom && el("span.rc-soft", {}, ` → ${toWhom}`),
+      el("p", { dir: "auto" }, date.length > 10 && el("span.rc-soft", {}, date.slice(11), " "), who ? el("b", {}, who) : what, " ",
+        el("b.rc-did", {}, did), " ", who && what, toWhom && el("span.rc-soft", {}, ` → ${toWhom}`),
         condition && el("span.rc-soft", {}, ` (${condition})`), " ", verdicts(item.event)),
       sourceButton(this.#results, item, `dated event-${place}`));
   }

@@ -1,5 +1,8 @@
 // Asking the server, with each failure put in words that say what to do.
 
+import { embedded } from "../../views/scripts/library.js";
+
+const [{ most_bytes: MOST_BYTES }] = embedded("server");
 const TOO_LARGE = "It is too large for this page. Split it, use `rolecall label`, or raise `--max-bytes`.";
 
 /** A failure that may pass: the server is down or busy. */
@@ -8,6 +11,7 @@ export class Unanswered extends Error {}
 /** Post a file, or anything else as JSON. */
 export async function ask(route, sent, signal) {
   const body = sent instanceof Blob ? sent : JSON.stringify(sent);
+  if (body.size > MOST_BYTES) throw new Error(TOO_LARGE); // A browser hears no refusal while it is still sending.
   let response, content;
   try {
     response = await fetch(`viewer/${route}`, { method: "POST", body, signal });

@@ -96,6 +96,7 @@ export class Correcting {
 
   /** A person's frames stay whatever the model gives, so this is how one sees what it has learned. */
   #againstModel(passage) {
+    if (passage.answer.some(({ predicate }) => predicate.confidence == null)) return undefined; // A file's, and no model's.
     if (gist(passage.frames) === gist(passage.answer)) return el("small.rc-soft", {}, "The model gives the same");
     return button("Use the model's frames", () => this.#work.mark(passage, { frames: undefined, checked: undefined }),
       { class: "rc-quiet removing", title: "It gives others than yours. Undo brings yours back", "data-key": `correct-${passage.key}` });

@@ -14,6 +14,6 @@ export function senseSearch(choose) {
     fill(found, senses.map((sense) => button([el("code", {}, sense.id), " ", senseInWords(sense)], () => choose(sense.id), { "data-key": "sense" })),
       typed && !senses.length && el("p.rc-soft", {}, "No roleset has that word. Try one of like meaning."));
   };
-  const box = el("input", { type: "search", oninput, "aria-label": "Find another sense", placeholder: "Find another, such as send", "data-key": "find-sense" });
+  const box = el("input", { type: "search", oninput, "aria-label": "Find another sense", placeholder: "Find another", "data-key": "find-sense" });
   return [box, found];
 }

@@ -88,13 +88,9 @@ export const loadMarks = (id) => read("corrections", (store) => store.getAll(mar
 /** `summary` and `answers` are put back if the work has been forgotten meanwhile, in another tab. */
 export async function saveMarks(summary, answers, marks) {
   const { id } = summary;
-  await write(async (store) => {
-    putMarks(store, id, marks);
-    if (await settled(store("summaries").count(id))) return;
-    store("summaries").put({ ...summary, version: VERSION }, id);
-    store("answers").put(answers, id);
-  });
+  await write((store) => putMarks(store, id, marks));
   otherTabs.postMessage({ id, marks });
+  if (!(await read("summaries", (store) => store.count(id)))) await saveWork(summary, answers, []);
 }
 
 /** A database's document is stored once it has marks, so that they can be read without the database. */
