@@ -23,9 +23,11 @@ import rolecall
 
 WORDS = 50_000
 SENTENCES_A_PARAGRAPH = 5
-EVENTS = 100_000
+EVENTS = harness.size(100_000, 10)
 PARAGRAPHS_A_DOCUMENT = 10
-REPEATS = 5
+REPEATS = harness.size(5, 1)
+PAUSE = harness.size(600, 0)
+"""Milliseconds before each filter, in which the menus' counts for the last one are made."""
 FILTERS = {
     "a word": ("[name=lemma]", "say", ""),
     "a roleset": ("[name=roleset]", "be.01", ""),
@@ -53,7 +55,8 @@ WATCH_AGAIN = """() => {
 }"""
 SINCE_ANSWER = """async () => await firstView - performance.getEntriesByType("resource")
     .findLast(({ name }) => name.includes("/viewer/")).responseStart"""
-SET = """async ([selector, value]) => {
+SET = """async ([selector, value, pause]) => {
+    await new Promise((resolve) => setTimeout(resolve, pause));
     const [control, started] = [document.querySelector(selector), performance.now()];
     if (value === "first") value = control.options[1].value;
     control[typeof value === "boolean" ? "checked" : "value"] = value;
@@ -90,7 +93,9 @@ def time_filters(page: Page, name: str, views: tuple[str, ...]) -> None:
         for what, (selector, *values) in FILTERS.items():
             if page.locator(selector).evaluate("(control) => control.parentElement.hidden"):
                 continue
-            times = [[page.evaluate(SET, [selector, v]) for v in values] for _ in range(REPEATS)]
+            times = [
+                [page.evaluate(SET, [selector, v, PAUSE]) for v in values] for _ in range(REPEATS)
+            ]
             setting, clearing = zip(*times, strict=True)
             medians |= {f"setting {what}": median(setting), f"clearing {what}": median(clearing)}
         slowest = max(medians, key=medians.__getitem__)
@@ -111,6 +116,7 @@ def serving(*arguments: object) -> Iterator[str]:
 def visit(browser: Browser, url: str) -> Page:
     """In a page with storage of its own."""
     page = browser.new_page()
+    page.set_default_timeout(300_000)
     page.add_init_script(WATCH)
     page.goto(url)
     page.evaluate("firstView")

@@ -8,9 +8,8 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
 
-from rolecall.document import Document, Entity, Frame, Mention, Sentence
+from rolecall.document import Document, Entity, Frame, Mention, Sentence, Token
 from rolecall.tables.columns import Row
 from rolecall.tables.entities import appearances
 from rolecall.tables.facts import Fact, facts
@@ -32,7 +31,7 @@ class OutlinedSentence(Struct, omit_defaults=True):
     end: int
     frames: list[Frame]
     sentence: str
-    """The rest of its record, as JSON text that a page reads only when it needs the tokens."""
+    """Its record with no frames, as JSON text that a page reads only when it needs the tokens."""
     events: list[Row] = []
     reading: str | None = None
     """The text to show, where that differs. It has the same offsets."""
@@ -94,7 +93,7 @@ def outline(
                     sentence.start,
                     sentence.end,
                     frames,
-                    _rest_of(sentence, with_context=starts is None),
+                    _bare(sentence),
                     [_cells(fact, entities) for fact in own],
                     None if shown == text else shown,
                     opens_paragraph=LINE_BREAK.search(gap) is not None,
@@ -105,9 +104,9 @@ def outline(
     return Outline(title, passages, entities.within(passages))
 
 
-def _rest_of(sentence: Sentence, with_context: bool) -> str:
-    rest = replace(sentence, frames=[], context=sentence.context if with_context else [])
-    return msgspec.json.encode(rest).decode()
+def _bare(sentence: Sentence) -> str:
+    tokens = [Token(token.text, token.start, token.end) for token in sentence.tokens]
+    return msgspec.json.encode(Sentence(sentence.start, sentence.end, tokens)).decode()
 
 
 def others_in_words(others: Mapping[str, str] | None) -> str:

@@ -109,4 +109,6 @@ def for_viewer(document: Document, title: str | None, work: Work | None = None) 
     shown = outline(document, title)
     shown.record = msgspec.json.encode(record_fields(replace(document, sentences=[]))).decode()
     shown.work = work
+    for passage, sentence in zip(shown.passages, document.sentences, strict=True):
+        passage.sentence = msgspec.json.encode(replace(sentence, frames=[])).decode()
     return shown

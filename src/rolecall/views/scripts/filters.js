@@ -9,6 +9,8 @@ export const GENERAL_ROLES = Object.fromEntries(embedded("roles")[0] ?? []);
 const MENUS = ["duty", "happened", "document", "roleset", "role"];
 const FIELDS = ["who", "about", "lemma", "since", "until", ...MENUS];
 const MOST_SUGGESTIONS = 50;
+const MOST_COUNTED_AT_ONCE = 2000;
+const COUNTING_MILLISECONDS = 250;
 
 /** An item's value or values for each filter that has counts. */
 const FACETS = {
@@ -47,10 +49,13 @@ function wordTest(typed, { documents }) {
 
 export class Filters {
   #form;
+  #count; // Brings the counts up to date, if they are not.
+  #counting;
 
   constructor(form, onchange) {
     this.#form = form;
     form.addEventListener("input", onchange);
+    for (const name of ["focusin", "pointerdown"]) form.addEventListener(name, () => this.#count?.());
     form.addEventListener("submit", (event) => event.preventDefault());
     for (const [name, change] of [["clear", () => ({})], ["anyone", () => ({ ...this.chosen, about: "" })]]) {
       form.elements[name].addEventListener("click", () => {
@@ -75,7 +80,7 @@ export class Filters {
   set chosen(values) {
     for (const name of FIELDS) {
       const [control, value] = [this.#form.elements[name], values[name] ?? ""];
-      if (MENUS.includes(name)) fill(control, new Option(value, value));
+      if (MENUS.includes(name) && ![...control.options].some((option) => option.value === value)) control.add(new Option(value || "any", value));
       control.value = value;
     }
     for (const box of this.#boxes) box.checked = values.kind?.includes(box.value) ?? box.defaultChecked;
@@ -106,7 +111,7 @@ export class Filters {
     const person = library.people.get(about);
     // A date passes if all of it lies within the bounds, as with `--since` and `--until`.
     const tests = {
-      kind: (item) => kind.includes(item.kind),
+      kind: kind.length < this.#boxes.length && ((item) => kind.includes(item.kind)),
       who: who.trim() && doerTest(folded(who), library),
       about: about && ((item) => item.participants.includes(person)),
       lemma: lemma.trim() && wordTest(folded(lemma), library),
@@ -120,26 +125,37 @@ export class Filters {
 
   /** The items that pass, and a function for those that would `without` one filter. Brings the counts up to date. */
   apply(library) {
-    const tests = this.#tests(library);
+    const named = this.#tests(library);
+    const tests = named.map(([, passes]) => passes);
     const items = [];
-    const nearly = Object.fromEntries(tests.map(([name]) => [name, []])); // Items that fail that test alone.
+    const nearly = tests.map(() => []); // Items that fail that test alone.
     for (const doc of library.documents) {
       for (const item of doc.items) {
         let failures = 0;
         let failed;
         for (let place = 0; place < tests.length && failures < 2; place++) {
-          if (!tests[place][1](item)) [failures, failed] = [failures + 1, tests[place][0]];
+          if (tests[place](item)) continue;
+          failures++;
+          failed = place;
         }
         if (failures < 2) (failures ? nearly[failed] : items).push(item);
       }
     }
     // A choice's count is under every filter but its own.
-    const without = (name) => (nearly[name] ? items.concat(nearly[name]) : items);
-    this.#show(library, Object.fromEntries(Object.entries(FACETS).map(([name, facet]) => [name, countsOf(without(name), facet)])));
+    const without = (name) => items.concat(nearly[named.findIndex(([own]) => own === name)] ?? []);
+    this.#show(library);
+    this.#count = () => {
+      this.#count = undefined;
+      this.#showCounts(Object.fromEntries(Object.entries(FACETS).map(([name, facet]) => [name, countsOf(without(name), facet)])));
+    };
+    // In a large library the counts wait for a pause, or for a menu to be opened, so that the results come first.
+    clearTimeout(this.#counting);
+    if (library.documents.reduce((sum, doc) => sum + doc.items.length, 0) <= MOST_COUNTED_AT_ONCE) this.#count();
+    else this.#counting = setTimeout(() => this.#count?.(), COUNTING_MILLISECONDS);
     return { items, without };
   }
 
-  #show(library, counts) {
+  #showCounts(counts) {
     const { elements } = this.#form;
     for (const name of MENUS) {
       const { value } = elements[name];
@@ -157,6 +173,10 @@ export class Filters {
     for (const box of this.#boxes) {
       box.parentElement.querySelector("small").textContent = figure(counts.kind.get(box.value) ?? 0);
     }
+  }
+
+  #show(library) {
+    const { elements } = this.#form;
     elements.document.parentElement.hidden = !library.isStored && library.documents.every(({ title }) => title === library.documents[0].title);
     elements.role.parentElement.hidden = library.isStored; // Its rows have no roles.
     elements.anyone.hidden = !elements.about.value;

@@ -106,17 +106,16 @@ export class Results {
     this.mentions = new Map(this.person ? documents.flatMap((doc) => mentionsIn(doc, this.person)) : []);
 
     const frames = new Map();
-    for (const { passage, frame } of this.items) {
-      if (passage && !frames.get(passage)?.push(frame)) frames.set(passage, [frame]);
+    for (const item of this.items) {
+      if (item.passage && !frames.get(item.passage)?.push(item.frame)) frames.set(item.passage, [item.frame]);
     }
     const [showsAll, showsMentions] = [!filters.narrows("document"), !filters.narrows("document", "about")];
     const isShown = (passage) => showsAll || frames.has(passage) || (showsMentions && this.mentions.has(passage));
     this.shown = new Map(documents.flatMap((doc) => doc.passages).filter(isShown).map((passage) => [passage, frames.get(passage) ?? []]));
     byId("printed-filters").textContent = filters.narrows() ? `Filtered by ${filters.describe(library)}.` : "";
-    this.#showStatus();
   }
 
-  #showStatus() {
+  showStatus() {
     const { documents } = this.library;
     const among = (count, all, noun) => (this.filters.narrows() ? `${figure(count)} of ${counted(all, noun)}` : counted(all, noun));
     const titles = (docs) => new Set(docs.map(({ title }) => title)).size;
@@ -126,7 +125,7 @@ export class Results {
       status = `${counted(this.items.length, "frame")} in ${among(this.shown.size, all, "sentence")}`;
     } else {
       const all = titles(documents);
-      status = counted(this.events.length, "event") + (all > 1 ? ` in ${among(titles(this.events.map(({ doc }) => doc)), all, "document")}` : "");
+      status = counted(this.events.length, "event") + (all > 1 ? ` in ${among(titles(this.events.filter(({ doc }, place, events) => doc !== events[place - 1]?.doc).map(({ doc }) => doc)), all, "document")}` : "");
     }
     byId("status").textContent = status;
   }
@@ -143,7 +142,7 @@ export class Results {
     const isEmpty = view.readsText ? !this.shown.size : this.filters.narrows("about", "document") && !this.items.length;
     const nothing = this.filters.narrows() ? "Nothing matches. Clear a filter to see more." : "There are no frames to show.";
     keepingFocus(root, () => fill(root, isEmpty ? el("p.rc-empty", {}, isUnread ? "Reading the document…" : nothing) : view.draw()));
-    this.#showStatus();
+    this.showStatus();
     remember({ view: this.state });
   }
 

@@ -40,6 +40,7 @@ export class Correcting {
 
   showProgress() {
     const checked = this.#work.library.passages.filter((passage) => passage.checked).length;
+    byId("results").classList.toggle("behind", this.#work.isBehind);
     byId("undo").disabled = !this.#work.canUndo;
     for (const count of document.querySelectorAll(".checked-count")) count.textContent = figure(checked);
     for (const control of document.querySelectorAll("[data-download=checked]:not([data-everywhere])")) control.disabled = !checked;
@@ -50,6 +51,7 @@ export class Correcting {
     const [results, editor] = [this.#results, this.#editor];
     const hadText = results.shown.size > 0;
     results.recount();
+    results.showStatus();
     this.showProgress();
     embedDocument(doc);
     if (passages?.includes(editor?.passage)) editor.draw();

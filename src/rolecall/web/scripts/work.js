@@ -17,6 +17,7 @@ export class Work {
   #done = [];
   #behind = new Set(); // Documents whose rows do not follow their marks.
   #isCatchingUp = false;
+  #isAsking = false;
   #reading = new Map();
   #unsaved = new Map(); // The answers for a database's documents that have no marks yet.
 
@@ -32,6 +33,11 @@ export class Work {
 
   get canUndo() {
     return this.#done.length > 0;
+  }
+
+  /** Whether some rows have yet to follow their marks. */
+  get isBehind() {
+    return this.#behind.size > 0 || this.#isAsking;
   }
 
   /** Begin to keep the rows up to date. */
@@ -112,7 +118,8 @@ export class Work {
       if (!this.onchange) break;
       this.#behind.delete(doc);
       try {
-        const outline = await askJson("complete", draftOf(doc));
+        this.#isAsking = true;
+        const outline = await askJson("complete", draftOf(doc)).finally(() => (this.#isAsking = false));
         if (!this.#behind.has(doc)) this.#update(doc, outline); // Or else a later mark has its own answer coming.
       } catch (error) {
         if (this.onchange) notify(BEHIND, `${BEHIND}: ${error.message}`, "failed");
