@@ -19,7 +19,7 @@ class Titles:
 
     def of(self, document: Document) -> str | None:
         """Records of one file that have no ids share its title."""
-        file = document.read_from and document.read_from.file
+        file = document.read_from.file if document.read_from else None
         if file is None and document.id is None:
             return None
         return self.named(file, document.id, (file, str(document.id)))

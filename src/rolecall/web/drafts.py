@@ -91,7 +91,8 @@ def _sentence(passage: DraftSentence) -> Sentence:
 
 
 def labels_of(sentence: Sentence) -> list[Predicate | Argument]:
-    return [label for frame in sentence.frames for label in (frame.predicate, *frame.arguments)]
+    labels: list[Predicate | Argument] = [frame.predicate for frame in sentence.frames]
+    return labels + [argument for frame in sentence.frames for argument in frame.arguments]
 
 
 def _retag(sentence: Sentence) -> None:
