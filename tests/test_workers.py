@@ -53,6 +53,13 @@ def test_a_pause_finishes_the_tasks_before_it_and_a_lone_task_gets_the_threads()
     assert len(seen) == 2
 
 
+def test_large_tasks_take_turns():
+    counter = itertools.count()
+    results = map_in_order(chore, tasks((("sleep", 0, n) for n in counter), size=10), 2, room=10)
+    assert (next(results)[2], next(counter)) == (2, 1)
+    results.close()
+
+
 def test_an_error_comes_in_its_turn_and_warnings_come_too():
     results = map_in_order(chore, tasks([("warn", "careful", 1), ("raise", "bad", 2)]), 2)
     with warnings.catch_warnings(record=True, action="always") as heard:

@@ -5,6 +5,7 @@ its workers share one queue, so it cannot say whose task was lost, and waits for
 that dies while writing. Here each has a pipe of its own, which ends when either side does.
 """
 
+import math
 import os
 import pickle
 import queue
@@ -49,20 +50,28 @@ class _Job:
 
 
 def map_in_order(
-    work: Work[Content, Result], tasks: Iterable[Task[Content] | None], cores: int
+    work: Work[Content, Result],
+    tasks: Iterable[Task[Content] | None],
+    cores: int,
+    room: float = math.inf,
 ) -> Generator[Result, None, None]:
     """The result of each task. `work` is sent once to each worker, and they start as needed.
 
+    No further task is taken while the sizes of those in hand fill the `room`.
     None among the tasks says that the next may be long in coming, so the others finish first.
     A task's error, or its worker's death, is raised in its turn. No worker outlives the generator.
     """
     pool, waiting = _Pool(pickle.dumps(work), cores), iter(tasks)
     jobs: deque[_Job] = deque()
     is_paused = has_ended = False
+
+    def is_full() -> bool:
+        return len(jobs) >= _TASKS_A_CORE * cores or sum(job.task.size for job in jobs) >= room
+
     try:
         while jobs or not has_ended:
             is_paused = is_paused and bool(jobs)
-            while len(jobs) < _TASKS_A_CORE * cores and not (is_paused or has_ended):
+            while not (is_paused or has_ended or is_full()):
                 try:
                     task = next(waiting)
                 except StopIteration:

@@ -158,6 +158,12 @@ def test_a_file_that_is_not_ours_or_is_of_a_later_version_is_left_untouched(labe
     assert (Path("facts.db").read_bytes(), names_here()) == (before, ["facts.db"])
 
 
+def test_it_can_lie_among_the_records_that_it_is_made_from(labeler):
+    save("records/a.jsonl", document(labeler, 1))
+    for change in ("1 new", "1 unchanged"):
+        assert change in call("convert", "records", "-o", "records/facts.db").stderr
+
+
 def test_damage_gets_a_message(label):
     label("--text", "Mia left.")
     query("facts.db", "UPDATE records SET record = x'00'")

@@ -57,7 +57,10 @@ def convert(
 ) -> None:
     """Convert labelled data to another format, or ask it who did what, and when."""
     paths = files or [STANDARD_STREAM]
-    inputs = Inputs(paths, input_format, encoding=encoding, needs_words=parse)
+    # A database that merely lies in a folder is not read.
+    is_named = registry.COLLECTION in (input_format, *map(registry.implied, paths))
+    readers = registry.LABELLED_READERS if is_named else registry.CORPUS_READERS
+    inputs = Inputs(paths, input_format, readers=readers, encoding=encoding, needs_words=parse)
     selection = options.selection(
         lemmas, rolesets, roles, min_confidence, happened, who, about, duty, since, until, columns
     )
@@ -87,7 +90,7 @@ def convert(
                 for source, name in zip(inputs.sources, inputs.formats, strict=True):
                     if (stored := writer.wants(source.path)) is not None:
                         inputs.source = source
-                        documents = islice(registry.CORPUS_READERS[name](source), stored, None)
+                        documents = islice(readers[name](source), stored, None)
                         for piece in pieces(documents, progress):
                             writer.add(source.path, piece.content)
                         writer.finish(source.path)

@@ -32,6 +32,8 @@ _SAMPLE = 10_000
 """Labelled here first: for a quick first result, and to learn how much text the files hold."""
 _SMALLEST_TASK, _LARGEST_TASK = 10_000, 80_000
 _TASKS_A_CORE = 4
+_LEAST_ROOM = 2_000_000
+"""For the tasks in hand. Past it, huge documents take turns, each on several threads."""
 _LEAST_SIZE = 30  # Even an empty document takes time and memory.
 _CHARACTERS_A_BYTE = {"pdf": 0.1, "html": 0.3, "docx": 0.5, "xlsx": 2, "parquet": 2}
 _GZIP_RATIO = 4
@@ -210,7 +212,8 @@ def label_all(
     if len(first) == 1 and (only := first[0]):
         yield from work.reports(only.content, lambda _: count_sentences(1))
     elif first:
-        with closing(map_in_order(work, chain(first, tasks), workers)) as results:
+        room = max(_TASKS_A_CORE * workers * _LARGEST_TASK, _LEAST_ROOM)
+        with closing(map_in_order(work, chain(first, tasks), workers, room)) as results:
             for reports, sentences in results:
                 count_sentences(sentences)
                 yield from reports

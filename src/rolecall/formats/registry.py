@@ -65,9 +65,9 @@ TABLES = {
 CORPUS_READERS: dict[str, Reader] = {
     "jsonl": jsonl.read,
     "json": json_values.read,
-    COLLECTION: _read_collection,
     **{name: table.read for name, table in TABLES.items()},
 }
+LABELLED_READERS: dict[str, Reader] = {**CORPUS_READERS, COLLECTION: _read_collection}
 WHOLE_READERS: dict[str, Reader] = {
     "text": plain.read_text,
     "markdown": markdown.read,
@@ -95,7 +95,7 @@ def readers(column: str) -> dict[str, Reader]:
 
     records = {name: of_column(name) for name in RECORD_READERS}
     several: dict[str, Reader] = {"lines": plain.read_lines, "email": mail.read}
-    return {**WHOLE_READERS, **several, **CORPUS_READERS, **records}
+    return {**WHOLE_READERS, **several, **LABELLED_READERS, **records}
 
 
 READERS = readers(DEFAULT_COLUMN)
