@@ -37,7 +37,7 @@ Belief = dict[Chain, float]
 class Thresholds(Struct, forbid_unknown_fields=True):
     """How likely a chain must be for a mention to join it. They were chosen on dev."""
 
-    pronoun: float = 0.42
+    pronoun: float = 0.45
     nobody: float = 0.3
     """Scales the chance that "he" or "she" stands for no noun."""
     speaker: float = 0.8
@@ -154,7 +154,7 @@ class Linker:
             is_party = other.key in referring.PARTIES and chain.pronoun in (None, referring.IT)
             if other.governors[0] == mention.governors[1] and other.modifies in referring.AVOWALS:
                 return chain if is_party else None
-            if other.governors[1] < 0:
+            if other.governors[1] < 0 or other.sentence == mention.sentence:
                 follows = mention.sentence - other.sentence == 1 and mention.governors[1] < 0
                 has_duties = other.has_duty and mention.has_duty
                 return chain if is_party and follows and has_duties else None
