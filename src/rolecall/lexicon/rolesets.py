@@ -34,7 +34,7 @@ class Roleset(msgspec.Struct):
 
 
 def load_rolesets(path: Path) -> list[Roleset]:
-    source, decoder, rolesets = Source(path), msgspec.json.Decoder(Roleset), []
+    source, decoder, rolesets = Source(path, encoding="utf-8"), msgspec.json.Decoder(Roleset), []
     for number, line in source.lines(1 << 20):
         try:
             if line.strip():
