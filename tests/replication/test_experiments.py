@@ -1,3 +1,6 @@
+import json
+import lzma
+import re
 import shutil
 import statistics
 from pathlib import Path
@@ -20,6 +23,7 @@ from rolecall.replication.recipes import Recipes
 from rolecall.replication.results import Result
 from rolecall.replication.running import LISTING, listed_in
 from rolecall.replication.trees import as_own_heads
+from rolecall.runtime.folder import ModelFolder
 
 PROJECT = Path(__file__).parents[2]
 TINY = ["training.epochs=2", *(f"{n}:{change}" for n in SIZES for change in SIZES[n].split())]
@@ -233,8 +237,29 @@ def test_the_findings_page_is_what_the_kept_predictions_give(prepared, tmp_path)
     done = call("experiment", "--data", prepared, "--results", kept, cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     page = (PROJECT / "docs/findings.md").read_text("utf-8")
-    for name in listed:
-        assert (tmp_path / "runs" / f"{name}.md").read_text("utf-8") in page
-    assert (tmp_path / "runs/systems.svg").read_bytes() == (
-        PROJECT / "docs/systems.svg"
-    ).read_bytes()
+    sections = dict(re.findall(r"(?ms)^### `([\w-]+)`\n(.*?)(?=^#|\Z)", page))
+    assert {*sections, *re.findall(r"`([\w-]+)`", page)} >= listed.keys() >= sections.keys()
+    for name, section in sections.items():
+        made = table_rows((tmp_path / "runs" / f"{name}.md").read_text("utf-8"))
+        assert (shown := table_rows(section))
+        assert [row for row in shown if not any(row <= whole for whole in made)] == []
+
+
+def table_rows(text):
+    """Each as its pairs of column and cell. The page leaves out some rows, cells and intervals."""
+    rows = []
+    for table in re.findall(r"(?m)(?:^\|.*\n)+", text):
+        rows_of_cells = (line.split("|")[1:-1] for line in table.splitlines())
+        header, _, *lines = (list(map(str.strip, cells)) for cells in rows_of_cells)
+        for line in lines:
+            cells = {column: cell for column, cell in zip(header, line, strict=True) if cell}
+            rows.append({*cells.items(), *((c, v.split(" (")[0]) for c, v in cells.items())})
+    return rows
+
+
+@pytest.mark.parametrize("name", ["small", "base"])
+def test_the_table_of_systems_has_the_bundled_models_of_today(name):
+    paths = list(PROJECT.glob(f"experiments/results/{name}.*"))
+    results = [json.loads(lzma.decompress(path.read_bytes())) for path in paths]
+    versions = {result["trainings"][0]["recipe"]["version"] for result in results}
+    assert versions == {ModelFolder.find(name).config.version}

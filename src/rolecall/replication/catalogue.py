@@ -20,7 +20,6 @@ from rolecall.replication.design import (
 
 _DEPENDENCY, _HIGHWAY, _FEATURES = Run("dependency-lstm"), Run("highway"), Run("features")
 _SA, _LISA = Run("sa"), Run("lisa")
-_UNCHANGED = Variant()
 # The paper's rate of 0.01 learns nothing in an epoch of EWT. The authors' code ran at this one.
 _UNTIL_IT_STOPS = Variant("long", ("model.rate=0.001", "training.epochs=40", "training.patience=3"))
 
@@ -32,15 +31,17 @@ _XAVIER = Variant("xavier", ("model.orthonormal=false", "model.plain_start=xavie
 
 # The rate falls to zero, so the last epoch serves, and dev need not be scored before it.
 _LAST = Variant("last", ("training.keep=last",))
-_FOR_ANY_DEPTH = Variant(
-    changes=(
-        "training.batch_size=128",
-        "training.epochs=15",
-        "training.decay_epochs=10",
+_NARROW = Variant(
+    "narrow",
+    (
+        "model.width=96",
+        "model.detector_layers=1",  # Predicates are given, so the detector is not used.
+        "model.detector_width=8",
+        "training.epochs=3",
+        "training.decay_epochs=2",
         *_LAST.changes,
-    )
+    ),
 )
-_DEPTHS, _DEPTH_SEEDS = (2, 4, 8), 2
 
 _FEATURES_TREES: tuple[tuple[str, Trees], ...] = (
     ("Gold trees", "gold"),
@@ -58,7 +59,7 @@ def _ablations(run: Run, shortcut: Variant, ablations: dict[str, Variant]) -> tu
     whole = replace(run, shortcut=shortcut, limit=_SHORT_SENTENCES)
     return tuple(
         Row(title, Labelling(replace(whole, ablation=ablation)))
-        for title, ablation in ({"The whole model": _UNCHANGED} | ablations).items()
+        for title, ablation in ({"The whole model": Variant()} | ablations).items()
     )
 
 
@@ -87,24 +88,16 @@ def _in_both_domains(title: str, run: Run, trees: Trees | None = None) -> Row:
     return Row(title, labelling, beside=replace(labelling, corpus=OUT_OF_DOMAIN))
 
 
-def _sizes(run: Run, trees: Trees | None = None, variant: Variant = _UNCHANGED) -> Experiment:
-    rows = (
-        _in_both_domains("The `cpu` preset", replace(run, preset=CPU), trees),
-        _in_both_domains("The paper's size", replace(run, variant=variant, preset=PAPER), trees),
-    )
-    return Experiment(rows, ("change", "schedule"))
-
-
 def _on_heads(title: str, corpus: str, *, inside: bool) -> Iterator[Row]:
     yield Row(f"{title}: `{_DEPENDENCY.model}`", Labelling(_DEPENDENCY, corpus), inside)
-    for run in (_FEATURES, _LISA):
-        labelling = Labelling(replace(run, shortcut=_LAST), corpus, trees="own", heads=True)
-        yield Row(f"{title}: `{run.model}`", labelling, inside)
+    features = Labelling(replace(_FEATURES, shortcut=_LAST), corpus, trees="own", heads=True)
+    yield Row(f"{title}: `features`", features, inside)
+    yield Row(f"{title}: `lisa`", Labelling(_LISA, corpus, trees="bundled", heads=True), inside)
 
 
 def _deep(layers: int) -> Row:
     depth = Variant(f"{layers}-layers", (f"model.layers={layers}",))
-    run = replace(_HIGHWAY, shortcut=_FOR_ANY_DEPTH, ablation=depth)
+    run = replace(_HIGHWAY, shortcut=_NARROW, ablation=depth)
     return Row(f"{layers} layers", Labelling(run, TEST))
 
 
@@ -114,7 +107,15 @@ def _system(title: str, run: Run) -> Row:
 
 
 EXPERIMENTS = {
-    "dependency-paper": _sizes(_DEPENDENCY, variant=_UNTIL_IT_STOPS),
+    "dependency-paper": Experiment(
+        (
+            _in_both_domains("The `cpu` preset", replace(_DEPENDENCY, preset=CPU)),
+            _in_both_domains(
+                "The paper's size", replace(_DEPENDENCY, variant=_UNTIL_IT_STOPS, preset=PAPER)
+            ),
+        ),
+        ("change", "schedule"),
+    ),
     "dependency-syntax": Experiment(
         (
             *_on_heads("{test}, exact", TEST, inside=False),
@@ -152,7 +153,6 @@ EXPERIMENTS = {
         ("change", "breakdown"),
         _SHORT_SEEDS,
     ),
-    "highway-paper": _sizes(_HIGHWAY),
     "highway-ensemble": Experiment(
         tuple(
             Row(f"{title}, predicates {predicates}", Labelling(_HIGHWAY, TEST, predicates, members))
@@ -162,7 +162,7 @@ EXPERIMENTS = {
         ("change",),
     ),
     "highway-breakdown": Experiment((Row("`highway`", Labelling(_HIGHWAY, TEST)),), ("breakdown",)),
-    "highway-depth": Experiment(tuple(map(_deep, _DEPTHS)), ("change", "distance"), _DEPTH_SEEDS),
+    "highway-depth": Experiment((_deep(2), _deep(6)), ("change", "distance")),
     "highway-attachment": Experiment(
         (
             Row("`highway`", Labelling(_HIGHWAY, TEST)),
@@ -201,7 +201,6 @@ EXPERIMENTS = {
         ),
         ("change",),
     ),
-    "lisa-paper": _sizes(_LISA, "own"),
     "lisa-static": _syntax(_SA, _LISA),
     "lisa-contextual": _syntax(_contextual(_SA), _contextual(_LISA)),
     "syntax-out-of-domain": Experiment(

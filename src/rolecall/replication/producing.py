@@ -115,8 +115,8 @@ class Producer:
         if trainer.state.progress < 1 or not (out / CONFIG).is_file():
             trainer.fit()
             publish(trainer, out)
-        history, recipe = History.of(trainer), described(trainer.recipe)
-        return Training(recipe, run.limit, history.dev_f1, history.minutes, trainer.state.epoch)
+        history = History.of(trainer)
+        return Training(described(trainer.recipe), run.limit, history.dev_f1, history.minutes)
 
 
 def _label_and_time_decoding(

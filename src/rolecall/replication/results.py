@@ -25,8 +25,6 @@ class Training(Struct):
     dev_f1: list[float]
     """Each time that dev was scored."""
     minutes: float
-    epochs: int | None = None
-    """How many it ran for. Results that do not say had dev scored after each."""
 
 
 class Decoding(Struct):

@@ -132,8 +132,7 @@ def _further(experiment: Experiment, outcome: Outcome) -> Figures:
     if "attachment" in experiment.columns:
         figures = _attachment(outcome)
     if "schedule" in experiment.columns:
-        training = result.trainings[0]
-        figures["Epochs"] = Figure(training.epochs or len(training.dev_f1), "{:.0f}")
+        figures["Epochs"] = Figure(len(result.trainings[0].dev_f1), "{:.0f}")
     if "structure" in experiment.columns:
         if result.decoding:
             figures["BIO"] = Figure(result.decoding.stray_inside_tags, "{:.0f}")
@@ -154,7 +153,6 @@ def _structure(found: tuple[list[int], float]) -> Figures:
 def _of_training(experiment: Experiment, row: Row, seeds: Sequence[Outcome]) -> dict[str, str]:
     trainings, cells = [one.result.trainings[0] for one in seeds], {}
     if "schedule" in experiment.columns:
-        cells["Of"] = f"{trainings[0].recipe['training']['epochs']:,}"
         cells["Rate"] = f"{trainings[0].recipe['model']['rate']:g}"
     if "curve" in experiment.columns:
         # A seed that stopped early ends the curve.
@@ -170,14 +168,15 @@ def _of_training(experiment: Experiment, row: Row, seeds: Sequence[Outcome]) -> 
 
 
 def _breakdown(experiment: Experiment, outcomes: Outcomes, title: str) -> str:
-    rows = []
+    rows, firsts = [], list[dict[str, list[Tally]]]()
     for row in experiment.rows:
         seeds = [one.by_group(*measures.BREAKDOWNS[title]) for one in outcomes[row.labelling]]
         figures = [{name: _f1(tallies) for name, tallies in one.items()} for one in seeds]
-        if "distance" in experiment.columns:
-            for one, groups in zip(figures, seeds, strict=True):
-                bands = list(groups.values())
-                one["Furthest less nearest"] = _change((bands[-1], bands[0]))
         rows.append({title: row.title} | _cells(figures))
+        firsts = firsts or seeds
+        if "distance" in experiment.columns and seeds is not firsts:
+            pairs = zip(seeds, firsts, strict=True)
+            changes = [{name: _change((a[name], b[name])) for name in a} for a, b in pairs]
+            rows.append({title: "Change"} | _cells(changes))
     counts = {name: f"{sum(t.gold for t in tallies):,}" for name, tallies in seeds[0].items()}
     return markdown([*rows, {title: "Gold arguments"} | counts])
