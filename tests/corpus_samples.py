@@ -91,10 +91,10 @@ Kim picked it and left\tB-ARG0 O O O B-V
 }
 
 
-def read(text, form, on_error=stop):
+def read(text, form, on_error=stop, encoding=None):
     """`form` may have a layout after it, as the samples' names do."""
     data = text if isinstance(text, bytes) else text.encode()
-    source = Source(Path("sample"), on_error=on_error, data=data)
+    source = Source(Path("sample"), encoding, on_error=on_error, data=data)
     return list(registry.READERS[form.split()[0]](source))
 
 

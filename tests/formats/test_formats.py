@@ -270,7 +270,7 @@ def test_neither_comments_nor_a_bad_line_cost_another_sentence(form, documents, 
     rows = [i for i, line in enumerate(lines[spoiled]) if b"global.columns" not in line]
     lines[spoiled][data.draw(st.sampled_from(rows))] += b"\xe9"
     errors = []
-    kept = read(b"\n\n".join(map(b"\n".join, lines)), form, errors.append)
+    kept = read(b"\n\n".join(map(b"\n".join, lines)), form, errors.append, encoding="utf-8")
     assert words(kept) == words(found[:spoiled] + found[spoiled + 1 :])
     assert ["byte 0xE9" in str(error) for error in errors] == [True]
 
