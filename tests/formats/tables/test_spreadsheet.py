@@ -151,6 +151,7 @@ def phrases(*pieces):
 def tables(draw, cell, names=("text", "n", "kind"), narrowest=1):
     header = draw(st.permutations(names[: draw(st.integers(narrowest, 3))]))
     row = st.lists(cell, min_size=len(header), max_size=len(header))
+    row = row.filter(lambda cells: "".join(cells).strip())  # An empty row is no record.
     return [header, *draw(st.lists(row, min_size=1, max_size=5))]
 
 
