@@ -159,7 +159,7 @@ def test_a_bad_recipe_is_explained(toy_recipe, tmp_path, old, new, cause):
 
 
 @pytest.mark.parametrize(
-    ("model", "name"), [("small", "tutored"), ("base", "base"), ("large", "large")]
+    ("model", "name"), [("small", "tutored"), *((n, n) for n in ("base", "large", "multilingual"))]
 )
 def test_a_bundled_recipe_is_the_one_that_made_each_bundled_model(model, name):
     path = ModelFolder.find(model).path / "recipe.json"

@@ -168,13 +168,17 @@ def test_base_offline_or_with_its_download_cut_short_says_so(tmp_path, monkeypat
     assert_refused(run(*command), "download of FacebookAI/roberta-base (499 MB)", "default model")
 
 
-def test_large_is_whole_and_offline_names_its_download(tmp_path, monkeypatch):
-    folder = ModelFolder.find("large")
+@pytest.mark.parametrize(
+    ("name", "download"),
+    [("large", "roberta-large (1,422 MB)"), ("multilingual", "xlm-roberta-base (1,116 MB)")],
+)
+def test_a_model_is_whole_and_offline_names_its_download(tmp_path, monkeypatch, name, download):
+    folder = ModelFolder.find(name)
     assert all(folder.file(name).is_file() for name in folder.config.sha256)
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    done = run("label", "--model", "large", "--text", "Hi.")
-    assert_refused(done, "download of FacebookAI/roberta-large (1,422 MB)", "default model")
+    done = run("label", "--model", name, "--text", "Hi.")
+    assert_refused(done, f"download of FacebookAI/{download}", "default model")
 
 
 def test_a_full_disk_is_named_as_the_cause(monkeypatch):

@@ -124,7 +124,8 @@ class OnePassSystem(System):
         self.roles = RoleHead(width, vocabulary, data.rolesets, settings)
         self.factuality = None
         scores = (frame.predicate.factuality for s in data.train for frame in s.frames)
-        if (lender and lender.has_factuality) or any(score is not None for score in scores):
+        is_taught = settings.loss.factuality > 0 and any(score is not None for score in scores)
+        if is_taught or (lender and lender.has_factuality):
             self.factuality = FactualityHead(
                 width, settings.factuality_width, settings.head_dropout
             )
