@@ -16,7 +16,12 @@ from rolecall.formats.inputs import Inputs
 
 TAUGHT, FRESH = harness.size((30, 50), (2, 2))
 SCHEDULE = harness.size(
-    [], ["--set=fine_tuning.least_sentences=0", "--set=fine_tuning.epochs=1", "--set=fine_tuning.own_replay=false"]
+    [],
+    [
+        "--set=fine_tuning.least_sentences=0",
+        "--set=fine_tuning.epochs=1",
+        "--set=fine_tuning.own_replay=false",
+    ],
 )
 
 

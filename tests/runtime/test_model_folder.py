@@ -69,7 +69,9 @@ def test_a_bad_configuration_is_explained(folder, changes, cause):
 
 
 def test_an_unknown_name_lists_the_bundled_models():
-    with pytest.raises(rolecall.ModelError, match=r"bundled model \(base, large, multilingual, small\)"):
+    with pytest.raises(
+        rolecall.ModelError, match=r"bundled model \(base, large, multilingual, small\)"
+    ):
         rolecall.load("smol")
 
 

@@ -30,7 +30,9 @@ def card_of(recipe, plan, *parents):
     )
 
 
-@pytest.mark.parametrize("name", ["small", "base", "distilled", "retaught", "tutored", "large", "multilingual"])
+@pytest.mark.parametrize(
+    "name", ["small", "base", "distilled", "retaught", "tutored", "large", "multilingual"]
+)
 def test_a_bundled_recipes_claims_hold_only_for_its_own_data_and_encoder(name, tmp_path):
     ewt, text, conll = (prepared(tmp_path, c) for c in ("ewt", "masc-text", "conll05"))
     recipe, mine = load_recipe(name), tmp_path / "mine.bio"

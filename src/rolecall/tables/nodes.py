@@ -179,7 +179,7 @@ def _is_one_name(phrase: Phrase, heads: list[int]) -> bool:
 
 def _by_commas(phrase: Phrase) -> list[Phrase]:
     """A long list's items. The model reads only so far, so the list may go on past the phrase."""
-    tree, items, first, is_last = phrase.tree, [], phrase.first, False
+    tree, items, first, is_last = phrase.tree, list[Phrase](), phrase.first, False
     for index in range(first, tree.size + 1):
         word, tag = tree.words[index], tree.tags[index]
         is_past = index >= phrase.stop

@@ -125,7 +125,7 @@ def _is_predicative(event: Event, phrase: Phrase) -> bool:
 
 def _objects(event: Event, relation: Sequence[int]) -> list[Phrase]:
     """Numbered arguments first. Comments on the clause count only if there is nothing else."""
-    subject, phrases = event.subject, []
+    subject, phrases = event.subject, list[Phrase]()
     for phrase in (*event.arguments, *(subject.rest if subject else ())):
         if any(_is_within(phrase, other) for other in (subject, *phrases) if other):
             continue
@@ -152,7 +152,7 @@ def _is_within(phrase: Phrase, other: Phrase) -> bool:
 
 def _relation_tokens(event: Event) -> list[int]:
     """The verb group, after those that govern it for the same subject: "refused to buy"."""
-    indices, tree = set(), event.tree
+    indices, tree = set[int](), event.tree
     for _ in range(_LONGEST_CHAIN):
         verbs = event.verbs or [event.index]
         start = min(verbs)

@@ -24,7 +24,9 @@ from rolecall.training.recipe import BUNDLED, load_recipe
 from rolecall.training.trainer import Trainer
 
 PUBLISHED = sorted(
-    p.stem for p in BUNDLED.glob("*.toml") if load_recipe(p.stem).system not in ("one-pass", "coreference")
+    p.stem
+    for p in BUNDLED.glob("*.toml")
+    if load_recipe(p.stem).system not in ("one-pass", "coreference")
 )
 TEXT = "Kim picked the goat up today."
 

@@ -27,7 +27,8 @@ def date_of_document(document: Document, reader: DateReader) -> Date | None:
     columns = (value for key, value in document.extra.items() if str(key).lower() == "date")
     for value in (document.date, *columns):
         if isinstance(value, str) and (iso := full_date(value[:_LONGEST_LINE])):
-            return Date(*map(int, iso[:10].split("-")))
+            year, month, day = [*map(int, iso[:10].split("-")), None, None][:3]
+            return Date(year, month, day)
     for line in document.text[:_OPENING].splitlines():
         line = LINE_MARKS.sub("", line[:_LONGEST_LINE])
         for start, end, found in reader.dates(line):

@@ -88,7 +88,7 @@ def moved(origin: Date | None, count: int, unit: str) -> Date | None:
     """A week gives the month that it lies in, or failing that the year."""
     if not origin or not origin.year:
         return None
-    year, month, day, _ = origin
+    year, month, day = origin.year, origin.month, origin.day
     if unit in ("year", "decade"):
         year += count * (10 if unit == "decade" else 1)
         return Date(year) if year > 0 and (count or unit == "year") else None

@@ -225,7 +225,7 @@ class OnePassAnnotator(Annotator):
         states = states[start : max(one.query.first + one.query.length for one in found)]
         queries = (one.query for one in found)
         batch = RoleInput.of(
-            [Query(at - start, first - start, *rest) for at, first, *rest in queries]
+            [Query(q.predicate - start, q.first - start, q.length, q.candidates) for q in queries]
         )
         output = self._network.label(states, batch)
         temperature, crf = self._settings.temperature, self._vocabulary.crf
