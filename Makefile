@@ -17,12 +17,12 @@ unexport PYTHONDONTWRITEBYTECODE
 CORE_TESTS := cli/test_cli_label cli/test_process decoding/test_decoding formats/test_records \
   lang/test_sentences lang/test_text runtime/test_model_folder test_document test_labeler test_released test_roles
 
-.PHONY: demo test test-core test-documents lint benchmark browser
+.PHONY: demo test test-core test-documents lint benchmark browser emulator
 
 demo: .venv-demo/installed
 	$(DEMO)/rolecall label examples/news.txt
 
-test: .venv/installed browser
+test: .venv/installed browser emulator
 	$(DEV)/python $(PYTEST)
 
 test-core: $(CORE)/installed
@@ -53,6 +53,13 @@ browser: .venv/installed
 	  || { [ "$$(id -u)" = 0 ] && [ -f /etc/debian_version ] && apt-get update -qq \
 	       && apt-get install -y -qq --no-install-recommends firefox-esr; } \
 	  || echo "Without Firefox, the editor's tests in it are skipped."
+
+# One benchmark emulates a processor without VNNI.
+emulator:
+	@command -v qemu-x86_64 \
+	  || { [ "$$(id -u)" = 0 ] && [ -f /etc/debian_version ] && apt-get update -qq \
+	       && apt-get install -y -qq --no-install-recommends qemu-user; } \
+	  || echo "Without qemu-x86_64, the test of that benchmark is skipped."
 
 .venv-demo/installed: pyproject.toml
 	$(PYTHON) -m venv .venv-demo

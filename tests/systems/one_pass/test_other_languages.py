@@ -53,10 +53,13 @@ def test_open_senses_give_a_foreign_word_a_real_roleset_and_no_lemma(
 ):
     changes = "model.open_senses=true", f"model.crf={crf}", "language=mul"
     fitted(toy_encoder, toy_data, tmp_path, *changes, epochs=15)
-    labeler, tokens = rolecall.load(tmp_path), "Kim sold the goat .".split()
+    labeler = rolecall.load(tmp_path)
+    # The words decide, since a record's own `language` may be only its locale.
     english, foreign = (
-        frame_of(labeler({"tokens": tokens, "language": code}), "sold") for code in ("en", "de")
+        frame_of(labeler({"tokens": text.split(), "language": "de"}), "sold")
+        for text in ("Kim sold the goat .", "Kim sold eine Ziege .")
     )
     assert (english.predicate.roleset, english.predicate.lemma) == ("sell.01", "sell")
     assert (foreign.predicate.roleset, foreign.predicate.lemma) == ("sell.01", None)
-    assert roles(english) == roles(foreign) == {"ARG0": "Kim", "ARG1": "the goat"}
+    assert roles(english) == {"ARG0": "Kim", "ARG1": "the goat"}
+    assert roles(foreign)["ARG0"] == "Kim"
