@@ -178,7 +178,7 @@ def write_factuality(graph: Graph, head: FactualityHead, path: Path) -> None:
 
 def _token_halves(graph: Graph, states: str, layer: torch.nn.Linear, tokens: str) -> list[str]:
     """The halves of a layer's output for each word, each [predicates, tokens, width]."""
-    halves = graph.op_outputs("Split", 2, *graph.flat_linear(states, layer), axis=1)
+    halves = graph.op_outputs("Split", 2, *graph.linear(states, layer), axis=1)
     return [graph.op("Gather", half, tokens) for half in halves]
 
 
@@ -188,6 +188,6 @@ def _write_parser(graph: Graph, system: "OnePassSystem", path: Path) -> None:
     dependents, heads, relations = graph.linear(
         states, parser.dependent, parser.head, parser.relation
     )
-    (dependents,) = graph.flat_linear(graph.gelu(dependents), parser.bilinear)
+    (dependents,) = graph.linear(graph.gelu(dependents), parser.bilinear)
     arcs = graph.op("MatMul", dependents, graph.op("Transpose", graph.gelu(heads)))
     graph.save(path, dict(zip(ParserOutput._fields, [arcs, relations], strict=True)))

@@ -73,8 +73,8 @@ def _bert(graph: Graph, system: "OnePassSystem") -> list[str]:
 
     states = graph.reshape(hidden, -1, bert.config.hidden_size)  # [words, width]
     if system.encoder.projection:
-        (states,) = graph.flat_linear(states, system.encoder.projection)
-    return [states, *graph.flat_linear(states, *system.word_heads)]
+        (states,) = graph.linear(states, system.encoder.projection)
+    return [states, *graph.linear(states, *system.word_heads)]
 
 
 def _attend(graph: Graph, projected: list[str], groups: str, config: Any) -> str:

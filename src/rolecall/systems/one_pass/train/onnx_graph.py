@@ -18,6 +18,7 @@ from rolecall.runtime.quantising import TABLE_LEVELS, WEIGHT_LEVELS, quantise_ro
 from rolecall.systems.one_pass.train.adapter import AdaptedLinear
 
 _OPSET, _IR_VERSION = 17, 8
+_RUNTIME_DOMAIN = "com.microsoft"
 
 # How much of an input channel's size moves into the weights (SmoothQuant, Xiao et al. 2023).
 _SMOOTHING = 0.7
@@ -142,33 +143,24 @@ class Graph:
         heaviest = np.maximum(np.abs(np.concatenate(weights)).max(axis=0), 1e-3)
         divisors = reach**_SMOOTHING / heaviest ** (1 - _SMOOTHING)
         least, most = min((low / divisors).min(), 0), max((high / divisors).max(), 1e-6)
-        step = np.float32((most - least) / 255)
-        levels = (self.constant(step), self.constant(np.uint8(round(-least / step))))
+        size = np.float32((most - least) / 255)
+        step, zero = self.constant(size), self.constant(np.uint8(round(-least / size)))
         # Stored under each layer's name, so that each one's weights can be read back alone.
         smoothing, *_ = [
             self.constant(1 / divisors, f"{self._names[x]}.input_scale") for x in layers
         ]
-        quantised = self.op("QuantizeLinear", self.op("Mul", value, smoothing), *levels)
+        quantised = self.op("QuantizeLinear", self.op("Mul", value, smoothing), step, zero)
 
         outputs = []
         for layer, weight in zip(layers, weights, strict=True):
             name = self._names[layer]
             rows, scales = quantise_rows(weight * divisors, WEIGHT_LEVELS)
-            matrix = self.op(
-                "DequantizeLinear",
-                self.constant(rows.T, f"{name}.weight.int8"),
-                self.constant(scales, f"{name}.weight.scale"),
-                self.constant(np.zeros(len(scales), np.int8)),
-                axis=1,
-            )
-            product = self.op("MatMul", self.op("DequantizeLinear", quantised, *levels), matrix)
-            outputs.append(self.op("Add", product, self.weight(layer, "bias")))
+            matrix = self.constant(rows.T, f"{name}.weight.int8")
+            steps = step, self.constant(scales, f"{name}.weight.scale")
+            # ONNX Runtime makes this operator of the standard ones, but leaves the bias out of it.
+            inputs = quantised, matrix, *steps, zero, "", self.weight(layer, "bias")
+            outputs.append(self.op("MatMulIntegerToFloat", *inputs, domain=_RUNTIME_DOMAIN))
         return outputs
-
-    def flat_linear(self, value: str, *layers: nn.Linear) -> list[str]:
-        """`linear` for a value of two axes, which ONNX Runtime would multiply in floats."""
-        outputs = self.linear(self.op("Unsqueeze", value, self.integers(0)), *layers)
-        return [self.op("Squeeze", output, self.integers(0)) for output in outputs]
 
     def integers(self, *values: int) -> str:
         return self.constant(np.array(values, np.int64))
@@ -214,6 +206,6 @@ class Graph:
         graph = helper.make_graph(
             self._nodes + renames, path.stem, self._inputs, results, self._constants
         )
-        opsets = [helper.make_opsetid("", _OPSET)]
+        opsets = [helper.make_opsetid("", _OPSET), helper.make_opsetid(_RUNTIME_DOMAIN, 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
         path.write_bytes(model.SerializeToString())
