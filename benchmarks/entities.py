@@ -4,6 +4,8 @@ import json
 import subprocess
 import tempfile
 import time
+from collections import deque
+from itertools import pairwise
 from pathlib import Path
 
 from harness import ROLECALL, corpus, measure, report, size, start
@@ -27,15 +29,19 @@ def accuracy(archives: Path | None) -> None:
 
 
 def cost(archives: Path | None) -> None:
-    """The two take turns at each document, so that a busy machine slows both alike."""
-    labelers = [rolecall.load(entities=entities, threads=1) for entities in (False, True)]
-    seconds = [0.0, 0.0]
+    """They take turns at each document, so that a busy machine slows all alike."""
+    settings = (False, False), (True, False), (True, True)
+    labelers = [rolecall.load(trees=t, entities=e, threads=1) for t, e in settings]
+    seconds = [0.0] * len(labelers)
+    turns = deque(enumerate(labelers))
     for document in rolecall.read(corpus("gum", archives) / "dev.jsonl"):
-        for number, labeler in enumerate(labelers):
+        turns.rotate()  # The first to meet a word pays for looking it up.
+        for number, labeler in turns:
             began = time.process_time()
             labeler(document.text)
             seconds[number] += time.process_time() - began
-    report("processor time that entities add, on GUM dev", f"{seconds[1] / seconds[0] - 1:.1%}")
+    for name, (before, after) in zip(("trees", "entities"), pairwise(seconds), strict=True):
+        report(f"processor time that {name} add, on GUM dev", f"{after / before - 1:.1%}")
 
 
 def growth(archives: Path | None) -> None:

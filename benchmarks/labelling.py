@@ -14,7 +14,7 @@ from harness import measure, report, write_lines
 import rolecall
 from rolecall.corpora.archives import MASC
 
-BASE, LARGE = harness.size(("base", "large"), ("small", "small"))
+BASE = harness.size("base", "small")
 
 
 def throughput(archives: Path | None, scratch: Path) -> None:
@@ -39,9 +39,8 @@ def startup(archives: Path | None, scratch: Path) -> None:
         measure("label", "--text", text).first_output for _ in range(harness.size(7, 1))
     )
     report("First result, median of 7", f"{seconds:.2f} s")
-    run = min(measure("label", "--text", text, "--model", BASE) for _ in range(harness.size(3, 1)))
-    report("The same from base, best of 3", f"{run.first_output:.2f} s, {run.megabytes:.0f} MB")
     files = (path for path in Path(rolecall.__file__).parent.rglob("*") if path.is_file())
+    files = (path for path in files if path.suffix != ".pyc")
     report("The package on disk", f"{sum(path.stat().st_size for path in files) / 1e6:.1f} MB")
 
 
@@ -72,17 +71,17 @@ def book(archives: Path | None, scratch: Path) -> None:
     )
 
 
-def large(archives: Path | None, scratch: Path) -> None:
-    run = min(measure("label", "--text", "Mia sold her bike.", "--model", LARGE) for _ in range(2))
-    report("large's first result, best of 2", f"{run.first_output:.1f} s, {run.megabytes:.0f} MB")
+def models(archives: Path | None, scratch: Path) -> None:
     texts = harness.training_texts(archives)[::12]
     for model in harness.models():
+        run = min(measure("label", "--text", texts[0], "--model", model) for _ in range(2))
+        report(f"{model}, first result", f"{run.first_output:.1f} s, {run.megabytes:.0f} MB")
         rate = harness.command_line_rate(texts, scratch, model)
         report(f"{model}, on every twelfth", f"{rate:.0f} sentences/s")
 
 
 PARTS = {
-    part.__name__: part for part in (startup, throughput, large, long_sentences, many_lines, book)
+    part.__name__: part for part in (startup, throughput, models, long_sentences, many_lines, book)
 }
 
 if __name__ == "__main__":

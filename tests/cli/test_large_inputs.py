@@ -10,6 +10,7 @@ from helpers import call
 
 from rolecall import workers
 from rolecall.cli import labelling
+from rolecall.formats import outputs
 
 SENTENCE = "Mia Lund sold {} bikes to Orlo Foods in 2031. She paid the tax. "
 
@@ -46,6 +47,16 @@ def test_the_results_and_the_messages_are_the_same_and_in_order(started, options
     shared = call("label", "in", "--threads", "2", *options)
     assert (shared.returncode, shared.stdout, shared.stderr) == (1, alone.stdout, alone.stderr)
     assert len(started) == 2
+
+
+def test_a_book_is_written_a_sentence_at_a_time_with_the_same_bytes(started, monkeypatch):
+    Path("in/0.jsonl").write_text('{"text": ""}')
+    Path("in/00.txt").unlink()
+    Path("in/01.txt").write_text("Zoë sold\x7f it. She left.", "utf-8")
+    whole = call("label", "in", "--threads", "1", "--to", "jsonl").stdout
+    monkeypatch.setattr(outputs, "_BOOK", 0)
+    assert call("label", "in", "--threads", "1", "--to", "jsonl").stdout == whole
+    assert [len(json.loads(line)["sentences"]) for line in whole.splitlines()[:3]] == [0, 2, 4]
 
 
 def test_a_pipe_into_a_collection_is_shared_too(started):

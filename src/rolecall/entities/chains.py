@@ -1,7 +1,8 @@
 """From the head's output to a document's entities."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -22,21 +23,23 @@ from rolecall.entities.speakers import speakers
 class Links(NamedTuple):
     """What the head says of each of a document's mentions."""
 
-    antecedents: list[list[tuple[int, float]]]
+    antecedents: Iterable[list[tuple[int, float]]]
     """Earlier mentions, with their probabilities. What is left is that of its having none."""
     types: Types
 
 
-def likely_antecedents(
-    candidates: Integers, log_probabilities: Floats, shift: int = 0
-) -> list[list[tuple[int, float]]]:
-    probabilities = np.exp(log_probabilities[:, 1:])
-    rows, columns = likely = np.nonzero(probabilities > NEGLIGIBLE)
-    found: list[list[tuple[int, float]]] = [[] for _ in range(len(candidates))]
-    places = (candidates[rows, columns] + shift).tolist()
-    for row, *link in zip(rows.tolist(), places, probabilities[likely].tolist(), strict=True):
-        found[row].append((link[0], link[1]))
-    return found
+class LikelyAntecedents:
+    """Those of a block's mentions, kept as arrays until they are read."""
+
+    def __init__(self, candidates: Integers, log_probabilities: Floats, shift: int = 0) -> None:
+        probabilities = np.exp(log_probabilities[:, 1:])
+        is_likely = probabilities > NEGLIGIBLE
+        self._counts = is_likely.sum(axis=1)
+        self._places, self._probabilities = candidates[is_likely] + shift, probabilities[is_likely]
+
+    def __iter__(self) -> Iterator[list[tuple[int, float]]]:
+        links = zip(self._places.tolist(), self._probabilities.tolist(), strict=True)
+        return (list(islice(links, count)) for count in self._counts.tolist())
 
 
 def resolve(

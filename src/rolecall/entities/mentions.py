@@ -1,7 +1,7 @@
 """The phrases of a sentence that may refer to something, from its tags and tree."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
 from rolecall.document import ROOT, Sentence
 from rolecall.entities.phrases import (
@@ -19,6 +19,8 @@ from rolecall.text.broken import as_read
 
 Form = Literal["name", "noun", "pronoun", "group", "other"]
 """A group is nouns that are joined. Others have no noun, as "this" and "two" have not."""
+
+_Value = TypeVar("_Value")
 
 _INSIDE_A_WORD = frozenset({"flat", "nmod:desc", "fixed", "goeswith", "amod", "flat:name"})
 _ARGUMENTS = frozenset({"nsubj", "nsubj:pass", "obj", "iobj", "obl", "obl:agent"})
@@ -71,6 +73,12 @@ class MentionFinder:
         self._text = text
         self._sentences = self._tokens = self._paragraphs = self._quotations = self._end = 0
         self._open_mark = ""
+        self._seen: dict[Any, Any] = {}
+
+    def _shared(self, value: _Value) -> _Value:
+        """A book's mentions repeat a few thousand words, which are then held once."""
+        shared: _Value = self._seen.setdefault(value, value)
+        return shared
 
     def find(self, sentence: Sentence, tree: Tree) -> dict[int, Mention]:
         """The mentions by their heads, in order. A group's head is its conjunction."""
@@ -128,11 +136,11 @@ class MentionFinder:
             form=form,
             start=tokens[core.start].start,
             end=tokens[stop - 1].end,
-            name=as_read(self._text, tokens[name_first:name_stop]),
-            words=words,
-            key=key,
-            core=core,
-            opener=opener,
+            name=self._shared(as_read(self._text, tokens[name_first:name_stop])),
+            words=self._shared(words),
+            key=self._shared(key),
+            core=self._shared(core),
+            opener=self._shared(opener),
             tag=tree.tags[index],
             relation=relation,
             token=self._tokens + index,
@@ -144,7 +152,7 @@ class MentionFinder:
             is_predicate=is_predicate and form != "pronoun",
             is_personal=is_personal and form == "name",
             has_duty=is_subject and _has_modal_and_object(tree, above),
-            modifies=tree.lemmas[above],
+            modifies=self._shared(tree.lemmas[above]),
         )
 
     def _quotations_of(self, tree: Tree) -> list[int]:

@@ -14,6 +14,7 @@ from rolecall.document import Document
 from rolecall.errors import InputError
 from rolecall.formats import registry
 from rolecall.formats.corpora.dialect import Dialect
+from rolecall.formats.documents import jsonl
 from rolecall.formats.json_array import line_of, write_array
 from rolecall.formats.tables.spool import spooled
 from rolecall.lang.en.dates import date_range
@@ -27,6 +28,8 @@ from rolecall.views import answers, html
 
 _BINARY = ("xlsx", "parquet")
 _RECORDS = ("jsonl", "json")
+_BOOK = 1_000_000
+"""Characters, from which a record is encoded only as it is written: it is forty times as long."""
 _NOT_WRITTEN = ".7z .bz2 .doc .docm .docx .feather .ods .odt .pdf .xls .xlsm .xz .zip .zst".split()
 
 
@@ -115,7 +118,7 @@ class Output:
             return Piece(entry_of(document))
         if self.name != "html":  # The page says what its filters are.
             document = self.selection.apply(document)
-        if self.name in _RECORDS:
+        if self.name == "json" or (self.name == "jsonl" and len(document.text) < _BOOK):
             return Piece(line_of(document), names)
         return Piece(document, names)
 
@@ -134,8 +137,11 @@ class Output:
             parts = (Part(n, part.fields, part.rows) for n, part in enumerate(contents, 1))
             self.write_table(parts, stream, note, mixed=mixed, live=live)
         elif self.name == "jsonl":
-            for line in contents:
-                stream.write(line)
+            for content in contents:
+                if isinstance(content, Document):
+                    jsonl.write([content], stream)
+                else:
+                    stream.write(content)
         elif self.name == "json":
             write_array(contents, stream)
         elif self.name == "html":

@@ -1,12 +1,13 @@
 """The coreference head under ONNX Runtime, reading a document's sentences as they are labelled."""
 
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from msgspec import Struct
 
 from rolecall.document import Document, Entity, Sentence
-from rolecall.entities.chains import Links, likely_antecedents, resolve
+from rolecall.entities.chains import LikelyAntecedents, Links, resolve
 from rolecall.entities.clusters import Clusters
 from rolecall.entities.features import BLOCK, OVERLAP, Floats, LinkInput, mention_states
 from rolecall.entities.linking import Thresholds
@@ -31,7 +32,8 @@ class CoreferenceHead:
     def __init__(self, folder: ModelFolder) -> None:
         self.description = folder.read_json(DESCRIPTION, HeadDescription)
         self.vocabulary = {trait: number for number, trait in enumerate(self.description.traits)}
-        self.session = open_session(folder.file(NETWORK))
+        # It runs seldom, and a full block's scratch memory would be kept for nothing.
+        self.session = open_session(folder.file(NETWORK), keeps_memory=False)
 
 
 class EntityReader:
@@ -44,7 +46,8 @@ class EntityReader:
         self._mentions: list[Mention] = []
         self._states: list[Floats] = []
         self._first = 0  # The first mention whose state is held.
-        self._antecedents: list[list[tuple[int, float]]] = []
+        self._linked = 0
+        self._antecedents: list[LikelyAntecedents] = []
         self._types: list[Floats] = []
 
     def read(self, sentence: Sentence, states: Floats) -> None:
@@ -61,7 +64,7 @@ class EntityReader:
 
     def entities(self) -> list[Entity]:
         head, mentions = self._head, self._mentions
-        if head and len(self._antecedents) < len(mentions):
+        if head and self._linked < len(mentions):
             self._link_block(head)
         names = head.description.types if head else []
         types = Types(names, np.concatenate(self._types or [np.empty((0, len(names)), "f")]))
@@ -69,7 +72,7 @@ class EntityReader:
             return self._clusters.entities(mentions, types)
         if head is None:
             return []
-        links = Links(self._antecedents, types)
+        links = Links(chain.from_iterable(self._antecedents), types)
         return resolve(self._document, mentions, links, head.description.thresholds)
 
     def _link_block(self, head: CoreferenceHead) -> None:
@@ -77,7 +80,8 @@ class EntityReader:
         mentions = self._mentions[first : first + BLOCK]
         block = LinkInput.of(mentions, states[:BLOCK], head.vocabulary)
         types, links = head.session.run(None, block._asdict())
-        new = slice(len(self._antecedents) - first, None)
-        self._antecedents += likely_antecedents(block.antecedents[new], links[new], first)
+        new = slice(self._linked - first, None)
+        self._antecedents.append(LikelyAntecedents(block.antecedents[new], links[new], first))
+        self._linked = first + len(mentions)
         self._types.append(np.exp(types[new]))
         self._first, self._states = first + BLOCK - OVERLAP, [states[BLOCK - OVERLAP :]]

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from rolecall.document import (
     KINDS,
@@ -106,7 +107,8 @@ class Engine:
         readers: dict[int, EntityReader] = {}
 
         def hear(sentence: Sentence, first: int, states: Floats) -> None:
-            waiting[id(sentence)].states[first] = states
+            # Two chunks of these wait at once. A copy also lets the runtime reuse its batch.
+            waiting[id(sentence)].states[first] = states.astype(np.float16)
 
         options = dataclasses.replace(
             self.options,
@@ -129,8 +131,8 @@ class Engine:
 
         def finish(sentence: Sentence) -> None:
             reader, arcs, parts = waiting.pop(id(sentence))
-            windows = [parts[first] for first in sorted(parts)] or [np.empty((0, 0), np.float32)]
-            states = windows[0] if len(windows) == 1 else np.concatenate(windows)
+            windows = [parts[first] for first in sorted(parts)] or [np.empty((0, 0), np.float16)]
+            states = np.concatenate(windows, dtype=np.float32)
             if reader:
                 reader.read(sentence, states)
             if on_states:
@@ -176,7 +178,7 @@ class _Waiting(NamedTuple):
     reader: EntityReader | None
     arcs: list[tuple[int | None, str | None]]
     """The heads and relations to give back: the input's own, or none if trees are unwanted."""
-    states: dict[int, Floats]
+    states: dict[int, NDArray[np.float16]]
     """Each window's, by its first token."""
 
 

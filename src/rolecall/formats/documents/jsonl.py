@@ -47,10 +47,14 @@ def _decode_line(line: str) -> Any:
 
 
 def write(documents: Iterable[Document], stream: BinaryIO, note: Note = ignore) -> None:
-    encoder = msgspec.json.Encoder()
+    encode = msgspec.json.Encoder().encode
     for document in documents:
-        stream.write(_escape_controls(encoder.encode(record_fields(document))))
-        stream.write(b"\n")
+        # A book's record would be held several times over, so its sentences go one at a time.
+        fields = {**record_fields(document), "sentences": ()}
+        stream.write(_escape_controls(encode(fields)).removesuffix(b"]}"))
+        for number, sentence in enumerate(document.sentences):
+            stream.write(b"," * bool(number) + _escape_controls(encode(sentence)))
+        stream.write(b"]}\n")
 
 
 # JSON lets these stand raw, but terminals obey some, and `str.splitlines` breaks at others.

@@ -18,6 +18,7 @@ from rolecall.runtime.quantising import TABLE_LEVELS, WEIGHT_LEVELS, quantise_ro
 ADAPTER, PRETRAINED = "adapter.safetensors", "pretrained.json"
 HUB_FILE = "model.safetensors"
 GRAPH_PREFIX = "encoder.pretrained."
+_TABLE_ROWS_AT_ONCE = 16_384
 
 Constants = dict[str, NDArray[Any]]
 
@@ -70,6 +71,19 @@ def _fetch(source: Pretrained, model: str) -> Path:
         ) from None
 
 
+def _quantised_table(path: Path, name: str) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    """Read in parts, since a multilingual encoder's table is most of a gigabyte."""
+    with safe_open(path, "np") as file:
+        count, width = file.get_slice(name).get_shape()
+    rows, scales = np.empty((count, width), np.int8), np.empty(count, np.float32)
+    for first in range(0, count, _TABLE_ROWS_AT_ONCE):
+        part = slice(first, min(first + _TABLE_ROWS_AT_ONCE, count))
+        with safe_open(path, "np") as file:
+            floats = np.asarray(file.get_slice(name)[part], np.float32)
+        rows[part], scales[part] = quantise_rows(floats, TABLE_LEVELS)
+    return rows, scales
+
+
 def merged(path: Path, source: Pretrained, adapter: Constants) -> Constants:
     def frozen(name: str) -> NDArray[np.float32]:
         # Opened each time, so that the pages of those already read do not count as our memory.
@@ -79,7 +93,7 @@ def merged(path: Path, source: Pretrained, adapter: Constants) -> Constants:
     def factor(name: str) -> NDArray[np.float32]:
         return np.asarray(adapter[f"{name}.int8"] * adapter[f"{name}.scale"][:, None])
 
-    rows, scales = quantise_rows(frozen("embeddings.word_embeddings.weight"), TABLE_LEVELS)
+    rows, scales = _quantised_table(path, source.prefix + "embeddings.word_embeddings.weight")
     positions = frozen("embeddings.position_embeddings.weight")[source.first_position :]
     constants: Constants = {
         "word_embeddings.int8": rows,

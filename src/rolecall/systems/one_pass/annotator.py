@@ -138,7 +138,8 @@ class OnePassAnnotator(Annotator):
                     token.pos = pos[best_pos[index + shift]]
                 is_plain = token.text.isascii() and token.text.isalnum()
                 word = token.text if is_plain else normalise(token.text) or token.text
-                token.lemma = rules[best_rule[index + shift]].apply(word) if rules else word.lower()
+                lemma = rules[best_rule[index + shift]].apply(word) if rules else word.lower()
+                token.lemma = word if lemma == word else lemma  # One string in memory, not two.
 
     def _parse(self, segments: list[_Segment], firsts: list[int], states: Floats) -> None:
         """Give tokens their heads. Each window of a long sentence gets a tree of its own."""

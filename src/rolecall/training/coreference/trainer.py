@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 import torch
 
-from rolecall.entities.chains import Links, likely_antecedents, resolve
+from rolecall.entities.chains import LikelyAntecedents, Links, resolve
 from rolecall.entities.features import OVERLAP, trait_vocabulary
 from rolecall.entities.linking import Thresholds
 from rolecall.entities.naming import Types
@@ -108,11 +108,11 @@ class HeadTrainer:
             for block, types, links in zip(batch, *outputs, strict=True):
                 new = slice(OVERLAP if block.first else 0, None)
                 candidates = block.antecedents[new].cpu().numpy()
-                antecedents = likely_antecedents(candidates, links[new].numpy(), block.first)
+                antecedents = list(LikelyAntecedents(candidates, links[new].numpy(), block.first))
                 chances = types[new].exp().numpy()
                 if block.first:
                     before = found.pop()
-                    antecedents = before.antecedents + antecedents
+                    antecedents = [*before.antecedents, *antecedents]
                     chances = np.concatenate([before.types.probabilities, chances])
                 found.append(Links(antecedents, Types(self.description.types, chances)))
         return found
