@@ -13,7 +13,7 @@ import huggingface_hub
 import pytest
 import torch
 import transformers
-from fitting import assert_exported_faithfully, fitted
+from fitting import assert_exported_faithfully, fitted, trainer_of
 from helpers import assert_refused, frame_of, records, roles, run
 
 import rolecall
@@ -49,9 +49,9 @@ def test_an_adapter_starts_as_no_change_and_merges_to_the_same_outputs():
     torch.testing.assert_close(network(inputs), adapted)
 
 
-def test_an_adapter_over_the_hubs_encoder_is_saved_alone(
-    toy_encoder, toy_data, tmp_path, monkeypatch
-):
+@pytest.fixture
+def snapshot(toy_encoder, tmp_path, monkeypatch):
+    """The hub's cache has the encoder someone/tiny, in this folder."""
     cached = tmp_path / "hub/models--someone--tiny"
     snapshot = cached / "snapshots" / COMMIT
     encoder_of("roberta", toy_encoder, snapshot, intermediate_size=64)
@@ -59,7 +59,24 @@ def test_an_adapter_over_the_hubs_encoder_is_saved_alone(
     (cached / "refs/main").write_text(COMMIT)
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    return snapshot
 
+
+def test_an_adapter_guided_by_one_over_its_own_encoder_goes_on_from_it(
+    snapshot, toy_data, tmp_path
+):
+    first = fitted("someone/tiny", toy_data, tmp_path / "first", "model.adapter_rank=4")
+    changes = "model.adapter_rank=6", f"model.guide={tmp_path / 'first'}"
+    second = trainer_of("someone/tiny", toy_data, tmp_path / "second", *changes).system.eval()
+    assert_exported_faithfully(second, tmp_path / "first")
+    assert second.encoder.projection is None
+    fresh = trainer_of("someone/tiny", toy_data, tmp_path / "fresh", changes[0]).system.eval()
+    with pytest.raises(AssertionError):
+        assert_exported_faithfully(fresh, tmp_path / "first")
+    assert second.roles.hidden.bias.equal(first.roles.hidden.bias)
+
+
+def test_an_adapter_over_the_hubs_encoder_is_saved_alone(snapshot, toy_data, tmp_path):
     adapter = ("model.adapter_rank=4", "model.adapted_layers=[2, 2]")
     system = fitted("someone/tiny", toy_data, out := tmp_path / "out", *adapter)
     trained = {name for name, w in system.encoder.named_parameters() if w.requires_grad}

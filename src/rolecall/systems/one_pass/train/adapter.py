@@ -31,6 +31,10 @@ class AdaptedLinear(nn.Module):
         """[outputs, rank] and [rank, inputs], whose product is the change to the weight."""
         return _GAIN * self.up, self.down
 
+    def start_from(self, up: Tensor, down: Tensor) -> None:
+        """Take another adapter's `factors`, whose rank may be lower."""
+        self.up.data[:, : len(down)], self.down.data[: len(down)] = up / _GAIN, down
+
     @property
     def weight(self) -> Tensor:
         return torch.addmm(self.frozen, *self.factors)

@@ -12,7 +12,8 @@ from transformers import BertConfig, BertModel, PreTrainedModel
 from rolecall.errors import InputError
 from rolecall.runtime.folder import ModelFolder
 from rolecall.systems.one_pass import vocabulary as files
-from rolecall.systems.one_pass.adapter import missing_constants
+from rolecall.systems.one_pass.adapter import ADAPTER, PRETRAINED, Pretrained, missing_constants
+from rolecall.systems.one_pass.train.adapter import AdaptedLinear
 from rolecall.systems.one_pass.train.encoder import Encoder
 from rolecall.systems.one_pass.train.export import FUNCTIONS, RANGES
 from rolecall.systems.one_pass.train.export_encoder import ENCODER_CONFIG
@@ -97,6 +98,39 @@ class StartingModel:
         holder = nn.ModuleDict({"encoder": encoder})  # The stored names begin so.
         holder.load_state_dict(self._stored.parameters(holder), strict=False)
         return encoder
+
+    def is_adapter_for(self, settings: Settings) -> bool:
+        """Whether a run with these settings can go on with this model's very adapters."""
+        if PRETRAINED not in self.folder.config.sha256 or self.projected_width:
+            return False
+        ranks = (len(up) for up, _ in self._factors().values())
+        is_same = self.folder.read_json(PRETRAINED, Pretrained).repository == settings.encoder
+        return is_same and max(ranks) <= (settings.adapter_rank or 0)
+
+    def _factors(self) -> dict[str, tuple[Tensor, ...]]:
+        """By layer, its adapter's up and down, each [rank, width]."""
+        stored = load_file(self.folder.file(ADAPTER))
+        layers = (key.removesuffix(".up.int8") for key in stored if key.endswith(".up.int8"))
+        return {
+            layer: tuple(
+                stored[f"{layer}.{part}.int8"] * stored[f"{layer}.{part}.scale"][:, None]
+                for part in ("up", "down")
+            )
+            for layer in layers
+        }
+
+    @torch.no_grad()
+    def copy_adapters(self, encoder: Encoder) -> None:
+        """With all else that is trained beside them: the layer norms, and the words' traits."""
+        holder = nn.ModuleDict({"encoder": encoder})
+        for name, parameter in holder.named_parameters():
+            if name in self._stored and ("LayerNorm" in name or "traits" in name):
+                parameter.copy_(self._stored[name])
+        factors = self._factors()
+        for name, layer in encoder.pretrained.named_modules():
+            if isinstance(layer, AdaptedLinear) and name in factors:
+                up, down = factors[name]
+                layer.start_from(up.T, down)
 
     def _weights(self, system: "OnePassSystem") -> dict[str, Tensor]:
         system.senses.gloss_projection.weight.zero_()  # Export added the glosses to the vectors.

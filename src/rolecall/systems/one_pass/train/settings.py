@@ -35,7 +35,8 @@ class Settings(Struct, forbid_unknown_fields=True):
     int8_products: bool = False
     """Multiplies by the weights beneath the adapters in int8, on an x86 processor."""
     guide: str | None = None
-    """A trained model with the same word pieces, whose heads this one starts from."""
+    """A trained model with the same word pieces, whose heads this one starts from. If it is an
+    adapter over the same encoder, of no higher rank, this one goes on with its adapters too."""
     guided_words: Width = 800_000
     """For how many words of training the encoder also imitates the guide's states."""
     layers: Width | None = None

@@ -102,7 +102,8 @@ class OnePassSystem(System):
         )
 
         self.guide, projected_width = None, old.projected_width if old else None
-        if guide:
+        continued = guide if guide and guide.is_adapter_for(settings) else None
+        if guide and not continued:
             self.guide = Guide(guide, settings.guided_words, int8=settings.int8_products)
             projected_width = self.guide.width
         self.encoder = Encoder(pretrained, settings.encoder_dropout, projected_width)
@@ -137,6 +138,8 @@ class OnePassSystem(System):
             self._prune(data.train)
         if settings.adapter_rank:
             self._add_adapters(settings.adapter_rank)
+        if continued:
+            continued.copy_adapters(self.encoder)
         if self.guide:
             # The longest go first, since int8 products take their centres from the first batch.
             batches = self._sample(data.train, _PROJECTION_SENTENCES)[::-1]
