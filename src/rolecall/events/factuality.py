@@ -84,8 +84,11 @@ def _as_stated(event: Event, in_contract: bool) -> Happened:
     is_over = event.tree.tags[event.verbs[0]] == "VBD"  # Not "once it has paid".
     if parent and is_subordinate and parent.happened != "yes" and not is_over:
         is_timed = event.link == "adverbial" and event.marker in WORDS.time_markers
-        if in_contract or (is_timed and parent.happened != "no"):
+        is_contrast = modal in WORDS.future_modals  # A clause of time has no "will".
+        if in_contract or (is_timed and parent.happened != "no" and not is_contrast):
             return "unsure"
+    if parent and event.marker in WORDS.unrealized and not (is_over or modal or parent.past):
+        return "unsure"  # "It grows until it has filled the pot."
     is_forestalled = parent and parent.past and event.marker in WORDS.unrealized
     if is_forestalled and modal in WORDS.refusing_modals:
         return "no"  # "died before he could be treated"
@@ -132,6 +135,8 @@ def _borrowed(event: Event, in_contract: bool) -> Happened:
         and event.link in ("adverbial", "complement")
         and (not event.marker or event.marker in WORDS.accompanying)
     )
+    if event.tree.relations[event.node] == "acl" and event.marker == "for" and not event.subject:
+        return "unsure"  # "the limit for bringing a claim"
     if not is_along or (event.marker in WORDS.unrealized and not parent.past):
         return "yes" if parent.happened == "yes" and _is_sure(event) else "unsure"
     return "unsure" if parent.happened == "no" else parent.happened

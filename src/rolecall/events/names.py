@@ -23,6 +23,10 @@ def name_of(tree: Parse, first: int, stop: int, head: int, longest: int | None =
     elif len(heads) == 1 and (named := _name_beside(tree, head)) is not None:
         first, stop, head, heads = *tree.span(named), named, [named]
     dropped = {i for each in heads for i in _asides(tree, each, len(heads) > 1)}
+    for each in heads[1:]:  # "Lee and her deputy, Kim Park," are Lee and Kim Park.
+        if (named := _name_beside(tree, each)) is not None and each < named < stop:
+            own = (i for i in range(tree.span(each)[0], named) if tree.relations[i] != "cc")
+            dropped = (dropped | set(own)) - set(range(*tree.trimmed(*tree.span(named))))
     first = _past_preposition(tree, first, stop, head)
     kept = [i for i in range(first, stop) if i not in dropped or i == head]
     if len(heads) == 1 and (name := _entity_name(tree, head, kept)):
@@ -56,6 +60,9 @@ def _entity_name(tree: Parse, head: int, kept: list[int]) -> str | None:
 def _name_beside(tree: Parse, head: int) -> int | None:
     """The name that a description stands beside: "the boss, Ann Lee", "Lee, the boss"."""
     is_description = not tree.is_name(head) or tree.child(head, "det") is not None
+    is_resumed = tree.words[head] == "one" and tree.relations[head] == "appos"
+    if is_resumed and tree.is_noun(tree.heads[head]):  # "a crisis, one that has"
+        return tree.heads[head]
     beside = tree.dependents(head, "appos") if is_description else []
     beside += [tree.heads[head]] if is_description and tree.relations[head] == "appos" else []
     for index in beside:
@@ -77,7 +84,7 @@ def _asides(tree: Parse, head: int, is_joined: bool) -> list[int]:
             continue
         is_parted = tree.words[first - 1] in _CLOSERS or tree.words[first] in _CLOSERS
         is_aside = relation in _ASIDES and (relation != "appos" or not tree.is_name(child))
-        if tree.lemmas[head] in WORDS.vague:
+        if tree.lemmas[head] in WORDS.vague or tree.tags[head] == "WP":  # "what we seek"
             is_aside = False
         elif tree.is_name(head):
             is_aside |= relation == "acl"

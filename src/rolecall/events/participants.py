@@ -40,9 +40,9 @@ def find_participants(event: Event) -> None:
     if parent and parent.form == "noun" and labelled and parent.has("may"):
         is_overruled |= labelled.holds(parent.node)  # In "a licence to use", no licence uses.
     elif parent and parent.is_copula and labelled and labelled.head == parent.node:
-        is_overruled = event.link != "adverbial" and bool(
-            parent.subject and parent.subject.is_person
-        )
+        own = parent.subject
+        is_named = own and (own.is_person or own.tree.is_name(own.head))
+        is_overruled = event.link != "adverbial" and bool(is_named) and not parent.negated
         expected = parent.subject  # "Lee was a poet who wrote"
     if expected and (is_overruled or not labelled):
         role = labelled.role if labelled else _subject_role(event)
@@ -116,6 +116,8 @@ def _tree_subject(event: Event) -> Phrase | None:
     if event.form == "bare" and not parent:  # "If you see a fault, report it"
         addressed = (i for i in range(min(event.index, 9)) if tree.words[i] in WORDS.second_person)
         return next((stretch(tree, i, i + 1) for i in addressed), None)
+    if event.form == "bare" and parent and event.index < parent.index and not event.marker:
+        return None  # A quoted command: "Imagine it," says Lee.
     if event.form == "finite" or not parent or event.link not in ("complement", "adverbial"):
         return None
     if event.is_complement or event.marker in WORDS.object_markers:
@@ -207,7 +209,9 @@ def inherit_time(event: Event) -> None:
     if not source or event.is_checked:
         return
     if own := _times(event):  # "began to sell in May", "died when it sank in May"
-        is_shared = source is parent and (is_entailed or event.marker in WORDS.during)
+        is_earlier = event.tree.words[event.verbs[0]] == "had" and len(event.verbs) > 1
+        is_shared = is_entailed or (event.marker in WORDS.during and not is_earlier)
+        is_shared &= source is parent
         if is_shared and not source.is_checked and all(t.holds(event.node) for t in _times(source)):
             source.arguments += own
         return
