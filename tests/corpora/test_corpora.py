@@ -187,10 +187,10 @@ def test_the_real_factuality_labels_fall_on_their_verbs(prepared):
 def test_the_bundled_model_and_the_tokeniser_keep_their_accuracy_on_dev(labeler, prepared):
     dev = jsonl.load(prepared / "ewt" / "dev.jsonl")
     given = evaluate(labeler, dev).scores
-    assert given.arguments.f1 > 83.9
-    assert given.rolesets.value > 94.2
+    assert given.arguments.f1 > 84.4
+    assert given.rolesets.value > 94.4
     assert given.heads.value > 98.6
     raw = evaluate(labeler, dev, "predicted", "documents")
-    assert raw.scores.arguments.f1 > 81.4
+    assert raw.scores.arguments.f1 > 82.1
     assert raw.tokens.f1 > 99
     assert raw.sentences.f1 > 87
