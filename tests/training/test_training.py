@@ -159,11 +159,16 @@ def test_a_bad_recipe_is_explained(toy_recipe, tmp_path, old, new, cause):
 
 
 @pytest.mark.parametrize(
-    ("model", "name"), [("small", "tutored"), *((n, n) for n in ("base", "large", "multilingual"))]
+    ("model", "name"),
+    [
+        ("small", "tutored"),
+        ("base", "base continued"),
+        *((n, n) for n in ("large", "multilingual")),
+    ],
 )
 def test_a_bundled_recipe_is_the_one_that_made_each_bundled_model(model, name):
     path = ModelFolder.find(model).path / "recipe.json"
-    recipes = load_recipe(name), msgspec.json.decode(path.read_bytes(), type=Recipe)
+    recipes = load_recipe(*name.split()), msgspec.json.decode(path.read_bytes(), type=Recipe)
     for recipe in recipes:
         recipe.model, recipe.fine_tuning = msgspec.to_builtins(recipe.settings()), None
     assert recipes[0] == recipes[1]
