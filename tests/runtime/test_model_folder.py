@@ -9,7 +9,8 @@ import pytest
 from helpers import assert_refused, frame_of, roles, run
 
 import rolecall
-from rolecall.runtime.folder import BUNDLED
+from rolecall.runtime.folder import BUNDLED, ModelFolder, bundled_names
+from rolecall.systems.one_pass.vocabulary import VOCABULARY, Vocabulary, load_tokenizer
 
 
 @pytest.fixture
@@ -85,6 +86,15 @@ def test_a_hub_id_loads_from_the_hubs_cache_and_fails_clearly_without_it(tmp_pat
     (repository / "refs").mkdir()
     (repository / "refs" / "main").write_text(commit)
     assert "sell.01" in run(*command).stdout
+
+
+@pytest.mark.parametrize("name", bundled_names())
+def test_each_bundled_tokenizer_splits_words_with_this_version_of_its_library(name):
+    folder = ModelFolder.find(name)
+    words = folder.read_json(VOCABULARY, Vocabulary).word_encoder(load_tokenizer(folder))
+    assert words("sold").pieces != words("bought").pieces
+    if name == "multilingual":  # Its mark of a word's start is never a word's first piece.
+        assert len({words(word).pieces[0] for word in ("董事会", "工厂", "建造")}) == 3
 
 
 def test_cuda_is_used_or_refused_but_never_faked():

@@ -91,7 +91,8 @@ class WordEncoder:
         self.pieces_of = _splitter(tokenizer)
         self.special = special
         self._inventory = inventory
-        self._space = None if inventory else tokenizer.token_to_id("▁")
+        mark = [] if inventory else self.pieces_of("▁")
+        self._space = mark[0] if len(mark) == 1 and mark[0] != special.unknown else None
         self._cached = lru_cache(maxsize=1 << 15)(self._encode)
         self._is_cased = self.pieces_of(" THE") != self.pieces_of(" the")
 

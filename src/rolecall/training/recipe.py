@@ -157,7 +157,8 @@ def _check_keys(table: object, schema: Type, *path: str) -> None:
 def bundled_tables() -> list[dict[str, Any]]:
     """Those of each bundled recipe, as it is and under each of its presets."""
     recipes = [_tables(path.read_text("utf-8")) for path in _BUNDLED.values()]
-    return [_merged(t, preset) for t in recipes for preset in [{}, *t.get("presets", {}).values()]]
+    presets = [_merged(t, preset) for t in recipes for preset in t.get("presets", {}).values()]
+    return recipes + presets
 
 
 def _tables(text: str) -> dict[str, Any]:
