@@ -91,8 +91,9 @@ class WordEncoder:
         self.pieces_of = _splitter(tokenizer)
         self.special = special
         self._inventory = inventory
-        mark = [] if inventory else self.pieces_of("▁")
-        self._space = mark[0] if len(mark) == 1 and mark[0] != special.unknown else None
+        # SentencePiece's mark of a word's start stands alone before a character that it lacks.
+        probe = [] if inventory else self.pieces_of(" \U0010fffd")
+        self._space = probe[0] if probe[1:] == [special.unknown] else None
         self._cached = lru_cache(maxsize=1 << 15)(self._encode)
         self._is_cased = self.pieces_of(" THE") != self.pieces_of(" the")
 
