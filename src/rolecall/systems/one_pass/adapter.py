@@ -1,6 +1,7 @@
 """The weights that an adapter's graph leaves out: the hub's encoder, with the adapter merged in."""
 
 import errno
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -84,14 +85,21 @@ def _quantised_table(path: Path, name: str) -> tuple[NDArray[np.int8], NDArray[n
     return rows, scales
 
 
+def factors(adapter: Constants) -> Iterator[tuple[str, NDArray[np.float32], NDArray[np.float32]]]:
+    """Each adapted layer's name, and its up and down in floats, each [rank, width]."""
+
+    def factor(name: str) -> NDArray[np.float32]:
+        return np.asarray(adapter[f"{name}.int8"] * adapter[f"{name}.scale"][:, None])
+
+    for layer in (key.removesuffix(".up.int8") for key in adapter if key.endswith(".up.int8")):
+        yield layer, factor(f"{layer}.up"), factor(f"{layer}.down")
+
+
 def merged(path: Path, source: Pretrained, adapter: Constants) -> Constants:
     def frozen(name: str) -> NDArray[np.float32]:
         # Opened each time, so that the pages of those already read do not count as our memory.
         with safe_open(path, "np") as file:
             return np.asarray(file.get_tensor(source.prefix + name), np.float32)
-
-    def factor(name: str) -> NDArray[np.float32]:
-        return np.asarray(adapter[f"{name}.int8"] * adapter[f"{name}.scale"][:, None])
 
     rows, scales = _quantised_table(path, source.prefix + "embeddings.word_embeddings.weight")
     positions = frozen("embeddings.position_embeddings.weight")[source.first_position :]
@@ -100,9 +108,9 @@ def merged(path: Path, source: Pretrained, adapter: Constants) -> Constants:
         "word_embeddings.scale": scales[:, None],
         "positions": positions + frozen("embeddings.token_type_embeddings.weight")[0],
     }
-    for layer in (key.removesuffix(".up.int8") for key in adapter if key.endswith(".up.int8")):
+    for layer, up, down in factors(adapter):
         input_scale = adapter[f"{layer}.input_scale"]
-        weight = factor(f"{layer}.up").T @ factor(f"{layer}.down")  # [outputs, inputs]
+        weight = up.T @ down  # [outputs, inputs]
         weight += frozen(f"{layer}.weight")
         weight /= input_scale
         rows, scales = quantise_rows(weight, WEIGHT_LEVELS)

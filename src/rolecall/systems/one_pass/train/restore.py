@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 import torch
+from safetensors.numpy import load_file as load_arrays
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.utils import parametrize
@@ -12,7 +13,13 @@ from transformers import BertConfig, BertModel, PreTrainedModel
 from rolecall.errors import InputError
 from rolecall.runtime.folder import ModelFolder
 from rolecall.systems.one_pass import vocabulary as files
-from rolecall.systems.one_pass.adapter import ADAPTER, PRETRAINED, Pretrained, missing_constants
+from rolecall.systems.one_pass.adapter import (
+    ADAPTER,
+    PRETRAINED,
+    Pretrained,
+    factors,
+    missing_constants,
+)
 from rolecall.systems.one_pass.train.adapter import AdaptedLinear
 from rolecall.systems.one_pass.train.encoder import Encoder
 from rolecall.systems.one_pass.train.export import FUNCTIONS, RANGES
@@ -109,15 +116,8 @@ class StartingModel:
 
     def _factors(self) -> dict[str, tuple[Tensor, ...]]:
         """By layer, its adapter's up and down, each [rank, width]."""
-        stored = load_file(self.folder.file(ADAPTER))
-        layers = (key.removesuffix(".up.int8") for key in stored if key.endswith(".up.int8"))
-        return {
-            layer: tuple(
-                stored[f"{layer}.{part}.int8"] * stored[f"{layer}.{part}.scale"][:, None]
-                for part in ("up", "down")
-            )
-            for layer in layers
-        }
+        stored = factors(load_arrays(self.folder.file(ADAPTER)))
+        return {layer: tuple(map(torch.from_numpy, pair)) for layer, *pair in stored}
 
     @torch.no_grad()
     def copy_adapters(self, encoder: Encoder) -> None:
@@ -126,10 +126,10 @@ class StartingModel:
         for name, parameter in holder.named_parameters():
             if name in self._stored and ("LayerNorm" in name or "traits" in name):
                 parameter.copy_(self._stored[name])
-        factors = self._factors()
+        own = self._factors()
         for name, layer in encoder.pretrained.named_modules():
-            if isinstance(layer, AdaptedLinear) and name in factors:
-                up, down = factors[name]
+            if isinstance(layer, AdaptedLinear) and name in own:
+                up, down = own[name]
                 layer.start_from(up.T, down)
 
     def _weights(self, system: "OnePassSystem") -> dict[str, Tensor]:
