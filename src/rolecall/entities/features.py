@@ -14,7 +14,7 @@ Integers = NDArray[np.int64]
 Floats = NDArray[np.float32]
 
 NO_ANTECEDENT = -1
-BLOCK, OVERLAP = 1024, 192
+BLOCK, OVERLAP = 512, 128
 """A long document is read so many mentions at a time, of which the first were read before."""
 TRAITS = 5
 COLUMNS = (

@@ -7,6 +7,7 @@ from math import inf
 from msgspec import Struct
 
 from rolecall.entities.definitions import definitions
+from rolecall.entities.features import BLOCK
 from rolecall.entities.mentions import Mention
 from rolecall.entities.names import Chain, Names
 from rolecall.entities.naming import (
@@ -58,7 +59,7 @@ class Linker:
         self._people = types.chances(PERSON)
         self.names = Names()
         self.chains: list[Chain] = []
-        self._beliefs: list[Belief] = []
+        self._beliefs: dict[int, Belief] = {}
         """An unsure pronoun passes that on: its belief sums over every path to a noun."""
 
     def link(self, index: int, antecedents: list[tuple[int, float]]) -> None:
@@ -76,7 +77,8 @@ class Linker:
         for term in self._definitions.get(index, ()):
             self.names.define(term, chain)
         self.chains.append(chain)
-        self._beliefs.append(belief)
+        self._beliefs[index] = belief
+        self._beliefs.pop(index - BLOCK, None)  # No link reaches out of its block.
 
     def _before(self, index: int, reach: int = _REACH) -> Iterator[tuple[int, Mention, Chain]]:
         for place in range(index - 1, max(index - 1 - reach, -1), -1):

@@ -33,12 +33,11 @@ class Types(NamedTuple):
         numbers = self.probabilities.argmax(axis=1).tolist()
         return [self.names[number] if self.names else None for number in numbers]
 
-    def chances(self, name: str) -> list[float]:
+    def chances(self, name: str) -> Floats:
         """For each mention, of its having this type."""
         if name not in self.names:
-            return [0] * len(self.probabilities)
-        found: list[float] = self.probabilities[:, self.names.index(name)].tolist()
-        return found
+            return np.zeros(len(self.probabilities), np.float32)
+        return self.probabilities[:, self.names.index(name)]
 
     def of(self, members: Sequence[int], mentions: Sequence[Mention]) -> str | None:
         if not (self.names and members):

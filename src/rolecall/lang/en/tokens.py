@@ -84,7 +84,7 @@ def tokenise(text: str) -> list[Token]:
         words = _split_cached(chunk) if len(chunk) <= _LONGEST_CACHED else _split(chunk)
         if words[0] == chunk:
             if chunk not in ("its", "Its") or not _NOT_A_NOUN_FOLLOWS.match(text, match.end()):
-                add(Token(chunk, start, match.end()))
+                add(Token(words[0], start, match.end()))  # The cache's string, held once.
                 continue
             words = chunk[:2], "s"  # "it's", without its apostrophe
         add(last := Token(words[0], start, start := start + len(words[0])))
