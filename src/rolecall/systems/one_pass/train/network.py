@@ -59,7 +59,11 @@ class SenseHead(nn.Module):
         self.prior = nn.Parameter(torch.zeros(len(features)))
 
     def vectors(self, rolesets: Tensor) -> Tensor:
-        shared: Tensor = self.feature_vectors(self.features[rolesets]).sum(dim=-2)
+        table = self.feature_vectors.weight
+        marks = table.new_zeros(*rolesets.shape, len(table)).scatter_(
+            -1, self.features[rolesets], 1
+        )
+        shared = marks[..., 1:] @ table[1:]  # Quicker than a lookup, when all rolesets are scored.
         vectors: Tensor = self.gloss_projection(self.glosses[rolesets])
         return take(self.own, rolesets) + shared + vectors
 
