@@ -51,6 +51,14 @@ def test_a_head_learns_a_users_own_chains(tmp_path, labeler):
     assert "18 documents from `own.jsonl`" in card
 
 
+def test_long_and_short_documents_are_scored_together(tmp_path):
+    records = [record("Ann", "ship"), record("Eve", "boat")]
+    records[1]["text"] += " Rain hit the roofs." * 40
+    (data := tmp_path / "own.jsonl").write_text("\n".join(map(json.dumps, records)))
+    done = call("train", "entities", "--data", data, "-o", tmp_path / "m", "--threads", 1)
+    assert "CoNLL F1" in done.stderr.splitlines()[-1], done.stderr
+
+
 @pytest.mark.parametrize(
     ("second", "cause"),
     [({"text": "Go."}, "no chains"), ({"text": "Go.", "clusters": [[[0, 9]]]}, "outside the text")],

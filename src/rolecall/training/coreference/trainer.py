@@ -108,7 +108,8 @@ class HeadTrainer:
             for block, types, links in zip(batch, *outputs, strict=True):
                 new = slice(OVERLAP if block.first else 0, None)
                 candidates = block.antecedents[new].cpu().numpy()
-                antecedents = list(LikelyAntecedents(candidates, links[new].numpy(), block.first))
+                own = links[new, : 1 + candidates.shape[1]]  # A longer block has more candidates.
+                antecedents = list(LikelyAntecedents(candidates, own.numpy(), block.first))
                 chances = types[new].exp().numpy()
                 if block.first:
                     before = found.pop()
