@@ -7,6 +7,7 @@ import pytest
 
 from rolecall.decoding import bio
 from rolecall.decoding.mst import best_tree
+from rolecall.decoding.relations import Relations
 from rolecall.document import ROOT
 
 
@@ -64,6 +65,19 @@ def test_best_tree_is_the_best_with_one_root(length):
         arcs = random.normal(size=(length, length)).astype(np.float32)
         scores = [total(arcs, [i if h == ROOT else h for i, h in enumerate(t)]) for t in trees]
         assert best_tree(arcs) == list(trees[np.argmax(scores)])
+
+
+@pytest.mark.parametrize(
+    ("heads", "expected"),
+    [
+        ([3, 3, 3, ROOT], ["obj", "nsubj:pass", "obl", "obl"]),
+        ([3, 0, 3, ROOT], ["nsubj", "nsubj:pass", "obj", "obl"]),
+    ],
+)
+def test_a_head_has_one_subject_and_one_object(heads, expected):
+    names = ["nsubj", "nsubj:pass", "obj", "obl"]
+    scores = np.array([[5, 4.5, 3, 0], [0, 9, 1, 0], [0, 0, 2, 1.9], [0, 0, 0, 1]], np.float32)
+    assert Relations(names).best(scores, heads) == expected
 
 
 def test_viterbi_with_transitions_finds_the_best_well_formed_sequence():

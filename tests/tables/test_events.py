@@ -89,3 +89,34 @@ def test_rows_of_spacy_documents(labeler):
         assert list(make(nlp(text))) == list(make([nlp(text)])) == list(make(labeler(text)))
     with pytest.raises(rolecall.InputError, match="not str; label it first"):
         list(rolecall.event_rows([text]))
+
+
+@pytest.mark.parametrize(
+    ("text", "did", "cell"),
+    [
+        ("The lease began in May.", "began", "what"),
+        ("The gate opened at noon.", "opened", "what"),
+        ("The tenant agreed on Monday.", "agreed", "who"),
+    ],
+)
+def test_a_subject_that_the_frame_lacks_takes_its_role_from_the_verb(labeler, text, did, cell):
+    document = labeler(text)
+    for frame in document.frames:
+        frame.arguments = []
+    (row,) = rolecall.event_rows(document)
+    assert row[cell] == text.partition(f" {did}")[0]
+
+
+def test_a_list_finishes_the_whole_phrase_though_the_frame_lacks_it(labeler):
+    document = labeler("We do not allow posts on the forum that:\n* insult other users.")
+    document.frames[1].arguments = []
+    rows = {row["did"]: row for row in rolecall.event_rows(document)}
+    assert rows["insult"]["who"] == "posts on the forum"
+
+
+def test_a_verb_with_a_subject_is_a_clause_whatever_its_relation(labeler):
+    document = labeler("The tenant paid rent.")
+    verb, noun = document.sentences[0].tokens[2:4]
+    (verb.head, verb.relation), (noun.head, noun.relation) = (3, "amod"), (-1, "root")
+    verb.pos = "VBN"
+    assert [row["did"] for row in rolecall.event_rows(document)] == ["paid"]

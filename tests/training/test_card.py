@@ -30,22 +30,10 @@ def card_of(recipe, plan, *parents):
     )
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "small",
-        "base",
-        "base continued",
-        "distilled",
-        "retaught",
-        "tutored",
-        "large",
-        "multilingual",
-    ],
-)
+@pytest.mark.parametrize("name", ["small", "base", "distilled", "large", "multilingual"])
 def test_a_bundled_recipes_claims_hold_only_for_its_own_data_and_encoder(name, tmp_path):
     ewt, text, conll = (prepared(tmp_path, c) for c in ("ewt", "masc-text", "conll05"))
-    recipe, mine = load_recipe(*name.split()), tmp_path / "mine.bio"
+    recipe, mine = load_recipe(name), tmp_path / "mine.bio"
     assert (
         card_of(recipe, DataPlan([ewt], unlabelled=[text]), ModelFolder.find("base")) == recipe.card
     )
@@ -53,10 +41,7 @@ def test_a_bundled_recipes_claims_hold_only_for_its_own_data_and_encoder(name, t
     others = [DataPlan([mine]), DataPlan([ewt, mine]), DataPlan([ewt, conll])]
     for plan in [*others, DataPlan([ewt], unlabelled=[mine]), DataPlan([ewt], replay=mine)]:
         assert card_of(recipe, plan) == Card()
-    assert (
-        card_of(load_recipe(*name.split(), changes=["model.encoder=mine"]), DataPlan([ewt]))
-        == Card()
-    )
+    assert card_of(load_recipe(name, changes=["model.encoder=mine"]), DataPlan([ewt])) == Card()
     assert card_of(recipe, DataPlan([ewt]), SimpleNamespace(path=tmp_path)) == Card()
 
 

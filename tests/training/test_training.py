@@ -159,16 +159,17 @@ def test_a_bad_recipe_is_explained(toy_recipe, tmp_path, old, new, cause):
 
 
 @pytest.mark.parametrize(
-    ("model", "name"),
+    ("model", "name", "changes"),
     [
-        ("small", "tutored"),
-        ("base", "base continued"),
-        *((n, n) for n in ("large", "multilingual")),
+        ("small", "distilled", []),
+        ("base", "base", ["model.guide=base", "training.epochs=4"]),
+        ("large", "large", []),
+        ("multilingual", "multilingual", []),
     ],
 )
-def test_a_bundled_recipe_is_the_one_that_made_each_bundled_model(model, name):
-    path = ModelFolder.find(model).path / "recipe.json"
-    recipes = load_recipe(*name.split()), msgspec.json.decode(path.read_bytes(), type=Recipe)
+def test_a_bundled_recipe_is_the_one_that_made_each_bundled_model(model, name, changes):
+    stored = (ModelFolder.find(model).path / "recipe.json").read_bytes()
+    recipes = load_recipe(name, changes=changes), msgspec.json.decode(stored, type=Recipe)
     for recipe in recipes:
         recipe.model, recipe.fine_tuning = msgspec.to_builtins(recipe.settings()), None
     assert recipes[0] == recipes[1]

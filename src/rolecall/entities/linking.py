@@ -38,7 +38,7 @@ Belief = dict[Chain, float]
 class Thresholds(Struct, forbid_unknown_fields=True):
     """How likely a chain must be for a mention to join it. They were chosen on dev."""
 
-    pronoun: float = 0.45
+    pronoun: float = 0.5
     nobody: float = 0.3
     """Scales the chance that "he" or "she" stands for no noun."""
     speaker: float = 0.8

@@ -70,6 +70,7 @@ def _is_formula(event: Event, genre: Genre) -> bool:
     is_preposition = tree.words[event.index] in WORDS.no_events and len(event.verbs) == 1
     is_preposition &= event.marker not in WORDS.time_markers
     is_modifier = tree.relations[event.node] in ("amod", "compound", "case", "mark")
+    is_modifier &= event.own_subject is None  # Whatever has a subject is a clause.
     return is_modifier or (is_preposition and not event.is_complement)
 
 

@@ -48,8 +48,9 @@ def _open_clauses(opening: Event, before: list[Event], condition: Phrase | None)
     is_said = main and main.has("reports", "undertakes")
     length = tree.match(condition.first, WORDS.conditions) if condition else 0
     if word in WORDS.relative_pronouns and tree.is_noun(last - 1) and not is_said:  # "posts that:"
-        labelled = (p for p in (nearest.arguments if nearest else ()) if p.holds(last - 1))
-        noun = next(labelled, None) or noun_before(tree, last - 1, last, "")
+        verb = next((event for event in reversed(before) if event.form != "noun"), None)
+        labelled = (p for p in (verb.arguments if verb else ()) if p.holds(last - 1))
+        noun = next(labelled, None) or noun_before(tree, _outermost(tree, last - 1), last, "")
         opening.subject, opening.supposed = stretch(tree, noun.first, last, "ARG0"), True
     elif condition and length and last - condition.first <= 6:  # "if:", "if the tenant:"
         first = min(condition.first + length, last)
@@ -64,6 +65,13 @@ def _open_clauses(opening: Event, before: list[Event], condition: Phrase | None)
         opening.parent = nearest if is_governed or is_near else main
         opening.marker = word if is_governed else ""
         opening.link, opening.form = "complement", "ing"
+
+
+def _outermost(tree: Parse, noun: int) -> int:
+    """The head of the whole phrase that a noun ends, as "posts" is of "posts on the site"."""
+    while tree.relations[noun] == "nmod" and 0 <= tree.heads[noun] < noun:
+        noun = tree.heads[noun]
+    return noun
 
 
 def _silent(tree: Parse, index: int) -> Event:

@@ -3,6 +3,7 @@
 Nothing is supplied in a frame that a person corrected.
 """
 
+import re
 from dataclasses import replace
 from itertools import pairwise
 
@@ -17,6 +18,9 @@ SUPPLIED = 0.7
 
 _ROLES = {"obj": "ARG1", "ccomp": "ARG1", "xcomp": "ARG1", "iobj": "ARG2", "obl:agent": "ARG0"}
 _ROLES |= {"obl": "ARGM-ADV", "obl:unmarked": "ARGM-ADV"}
+# VerbNet's classes of changing state, beginning and ending. With no object, their subject is what
+# changes: "the door opened", "the term begins".
+_ALTERNATING = re.compile(r"-(45|55)\b")
 
 
 def find_participants(event: Event) -> None:
@@ -99,7 +103,10 @@ def _subject_role(event: Event) -> str:
     if event.passive:
         return "ARG2" if event.role("ARG1") else "ARG1"
     has_object = event.role("ARG1") or event.tree.child(event.node, "obj", "ccomp") is not None
-    return "ARG0" if not event.is_copula and (has_object or "ARG0" in _roles(event)) else "ARG1"
+    classes = links_of(event.frame.predicate.roleset).verbnet
+    is_alone = event.tree.child(event.node, "xcomp") is None
+    is_doer = "ARG0" in _roles(event) and not (is_alone and any(map(_ALTERNATING.search, classes)))
+    return "ARG0" if not event.is_copula and (has_object or is_doer) else "ARG1"
 
 
 def _tree_subject(event: Event) -> Phrase | None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rolecall.decoding import bio
 from rolecall.decoding.mst import best_tree
+from rolecall.decoding.relations import Relations
 from rolecall.document import ROOT, Frame, Sentence, kind_of, make_predicate
 from rolecall.lang.languages import ENGLISH, Language, is_english
 from rolecall.runtime.annotator import (
@@ -38,7 +39,8 @@ _PARSED_WORDS_A_PIECE = 0.25  # Arcs are scored among all a call's words, at the
 _WITHOUT_ARGUMENTS = frozenset({"be.03", "have.01", "do.01"})
 _COPULA = "be.01"
 # A long list looks to the detector like a heading or a table, and hides the verb that opens it.
-_LONGEST_VERBLESS, _FINITE_VERBS = 40, ("VBD", "VBP", "VBZ")
+# The tagger may then take its past tense for a participle.
+_LONGEST_VERBLESS, _OPENING_VERBS = 40, ("VBD", "VBN", "VBP", "VBZ")
 
 
 class _Segment(NamedTuple):
@@ -82,6 +84,7 @@ class OnePassAnnotator(Annotator):
         self.bio_roles = vocabulary.roles
         self.gives_trees = bool(vocabulary.relations)
         self.thresholds = Thresholds(settings.argument_threshold, settings.boundary_threshold)
+        self._relations = Relations(vocabulary.relations)
         self._core = bio.core_labels(vocabulary.roles)
         self._predicate_tags = [
             number
@@ -148,15 +151,14 @@ class OnePassAnnotator(Annotator):
             part = list(run)
             begin, stop = part[0][0], part[-1][0] + len(part[-1][1].words)
             parsed = self._network.parse(states[begin:stop])
-            best = parsed.relation_scores.argmax(axis=1).tolist()
-            relations = [self._vocabulary.relations[number] for number in best]
             for first, segment in part:
                 if owned := segment.window.owned:
                     start = first - begin + owned.start - segment.window.tokens.start
                     rows = slice(start, start + len(owned))
                     heads = best_tree(parsed.arc_scores[rows, rows])
+                    relations = self._relations.best(parsed.relation_scores[rows], heads)
                     tokens = segment.sentence.tokens[owned.start : owned.stop]
-                    for token, head, relation in zip(tokens, heads, relations[rows], strict=True):
+                    for token, head, relation in zip(tokens, heads, relations, strict=True):
                         token.head = ROOT if head == ROOT else owned.start + head
                         token.relation = "root" if head == ROOT else relation
 
@@ -175,7 +177,7 @@ class OnePassAnnotator(Annotator):
                 chosen = [index for index in owned if scores[index + shift] >= least]
                 if not chosen and len(owned) > _LONGEST_VERBLESS:
                     tokens = segment.sentence.tokens
-                    chosen = [index for index in owned if tokens[index].pos in _FINITE_VERBS]
+                    chosen = [index for index in owned if tokens[index].pos in _OPENING_VERBS]
             for index in chosen:
                 place = index - segment.window.tokens.start
                 score = scores[first + place]
@@ -238,6 +240,7 @@ class OnePassAnnotator(Annotator):
             scores = TagScores(window.tokens.start, tags, output.head_scores[row, : len(tags), 0])
             frame = Frame(predicate := make_predicate(sentence.tokens, one.token, None), [])
             fill_frame(text, sentence, frame, scores, self.bio_roles, spans, thresholds)
+            self._senses.find_particle(frame, one.reading, sentence.tokens)
             self._senses.name(predicate, one.reading, output.sense_scores[row])
             # People judged only English verbs, and no copulas. Other scores would mean nothing.
             is_judged = predicate.kind == "verb" and predicate.roleset != _COPULA

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rolecall.document import Predicate, Token, kind_of
+from rolecall.document import Frame, Particle, Predicate, Token, kind_of
 from rolecall.lang.languages import Language
 from rolecall.lexicon.inventory import UNKNOWN, alias_key
 from rolecall.runtime.annotator import CONFIDENCE_DIGITS
@@ -66,6 +66,22 @@ class Senses:
 
         return list(filter(is_possible, candidates))
 
+    def find_particle(self, frame: Frame, reading: Reading, tokens: Sequence[Token]) -> None:
+        """The tagger may know a particle that the role head missed, after the verb's object."""
+        predicate = frame.predicate
+        if predicate.particles or len(reading.candidates) < 2:
+            return
+        stops = {argument.tokens[0]: argument.tokens[1] for argument in frame.arguments}
+        index = stops.get(predicate.index + 1, predicate.index + 1)
+        if index == len(tokens) or index in stops:
+            return
+        if (token := tokens[index]).pos == "RP" and any(self._named_after(reading, [token.text])):
+            predicate.particles = [Particle(index, token.text, token.start, token.end)]
+
+    def _named_after(self, reading: Reading, particles: Sequence[str]) -> list[bool]:
+        names = {"_".join([lemma, *particles]).lower() for lemma in reading.lemmas or ()}
+        return [self._inventory.rolesets[n].partition(".")[0] in names for n in reading.candidates]
+
     def best(
         self, reading: Reading, scores: Floats, particles: Sequence[str] = ()
     ) -> tuple[int, float]:
@@ -81,11 +97,8 @@ class Senses:
         own: list[float] = (
             scores[candidates] if self._is_open else scores[: len(candidates)]
         ).tolist()
-        if particles:
-            names = {"_".join([lemma, *particles]).lower() for lemma in reading.lemmas}
-            named = [self._inventory.rolesets[n].partition(".")[0] in names for n in candidates]
-            if any(named):
-                own = [s if fits else -math.inf for s, fits in zip(own, named, strict=True)]
+        if particles and any(named := self._named_after(reading, particles)):
+            own = [score if fits else -math.inf for score, fits in zip(own, named, strict=True)]
         top = max(own)
         return candidates[own.index(top)], 1 / sum(math.exp(score - top) for score in own)
 
