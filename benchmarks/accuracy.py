@@ -27,6 +27,8 @@ def factuality(labeler: rolecall.Labeler, path: Path) -> str:
                     plain.append(pair)
                 elif None not in pair and is_denied(truth, wanted):
                     denied.append(pair[1] < 0)
+    if not plain:
+        return "it gives none"
     r = np.corrcoef(np.array(plain).T)[0, 1]
     return f"r = {r:.3f} on {len(plain):,} verbs; {sum(denied)} of {len(denied)} denied are below 0"
 
@@ -46,8 +48,9 @@ def constructions(labeler: rolecall.Labeler, path: Path) -> str:
 
 
 if __name__ == "__main__":
-    archives = harness.start(__doc__).archives
-    for name in harness.models():
+    arguments = harness.start(__doc__, harness.models())
+    archives = arguments.archives
+    for name in arguments.only:
         labeler = rolecall.load(name)
         test = harness.corpus("ewt", archives) / "test.jsonl"
         report(f"{name}: factuality on EWT test", factuality(labeler, test))

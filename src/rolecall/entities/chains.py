@@ -1,6 +1,6 @@
 """From the head's output to a document's entities."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -56,13 +56,8 @@ def resolve(
         chains[index] = (
             narrator if speaker is None else Chain() if speaker == index else chains[speaker]
         )
-    members: defaultdict[Chain, list[int]] = defaultdict(list)
-    for index, (chain, mention) in enumerate(zip(chains, mentions, strict=True)):
-        # "Ann is a judge" says what Ann is. With her name for "a judge", it would say nothing.
-        if not mention.is_predicate or mention.form == "name":
-            members[chain].append(index)
     entities = []
-    for chain, own in members.items():
+    for chain, own in _members(chains, mentions, narrator).items():
         is_author = chain is narrator and bool(document.author)
         if len(own) > 1 or is_author or mentions[own[0]].form == "name":
             name = chain.name.name if chain.name else name_of([mentions[index] for index in own])
@@ -72,3 +67,16 @@ def resolve(
                 entity.name, entity.type = document.author, types.known(PERSON)
             entities.append(entity)
     return entities
+
+
+def _members(
+    chains: Sequence[Chain], mentions: Sequence[Mention], narrator: Chain
+) -> dict[Chain, list[int]]:
+    """Each chain's mentions. Most chains are one noun alone, and get no list."""
+    sizes, members = Counter(chains), defaultdict(list)
+    for index, (chain, mention) in enumerate(zip(chains, mentions, strict=True)):
+        may_matter = sizes[chain] > 1 or chain is narrator
+        # "Ann is a judge" says what Ann is. With her name for "a judge", it would say nothing.
+        if mention.form == "name" or (may_matter and not mention.is_predicate):
+            members[chain].append(index)
+    return members

@@ -73,6 +73,8 @@ class MentionFinder:
         self._text = text
         self._sentences = self._tokens = self._paragraphs = self._quotations = self._end = 0
         self._open_mark = ""
+        self._places: list[int] = []
+        """The sentence's tokens, counted through the document, and last what is above its root."""
         self._seen: dict[Any, Any] = {}
 
     def _shared(self, value: _Value) -> _Value:
@@ -88,6 +90,8 @@ class MentionFinder:
             if tree.words[0] != self._open_mark:
                 self._open_mark = ""
         quotations = self._quotations_of(tree)
+        # Mentions share these numbers, where each would otherwise hold four of its own.
+        self._places = [*range(self._tokens, self._tokens + tree.size), -1 - self._sentences]
         found, named_until = {}, 0
         for index in range(tree.size):
             if (form := _form(tree, index)) and (index >= named_until or form != "name"):
@@ -127,7 +131,7 @@ class MentionFinder:
         governors, above = [], head
         for _ in range(3):
             above = ROOT if above == ROOT else tree.heads[above]
-            governors.append(-1 - self._sentences if above == ROOT else self._tokens + above)
+            governors.append(self._places[above])
         tokens, relation = tree.tokens, tree.relations[head]
         above, is_subject = tree.heads[head], relation == "nsubj"
         is_predicate = relation == "xcomp" or tree.child(head, "cop") is not None
@@ -143,7 +147,7 @@ class MentionFinder:
             opener=self._shared(opener),
             tag=tree.tags[index],
             relation=relation,
-            token=self._tokens + index,
+            token=self._places[index],
             governors=(governors[0], governors[1], governors[2]),
             sentence=self._sentences,
             paragraph=self._paragraphs,

@@ -1,6 +1,6 @@
 """Telling from their words whether two proper names are of one thing, however far apart."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from rolecall.entities.features import initials
@@ -36,9 +36,7 @@ class Names:
     def __init__(self) -> None:
         self._terms: dict[tuple[str, ...], Chain] = {}
         self._exact: dict[tuple[str, ...], Chain] = {}
-        self._by_word: defaultdict[str, deque[Chain]] = defaultdict(
-            lambda: deque(maxlen=_MOST_NAMESAKES)
-        )
+        self._by_word: defaultdict[str, list[Chain]] = defaultdict(list)
 
     def as_name(self, mention: Mention) -> Mention | None:
         """A noun that opens a sentence is a name if the text has had it as one: "Customer pays"."""
@@ -103,8 +101,8 @@ class Names:
         if chain.name is None or fullness(mention) > fullness(chain.name):
             chain.name, chain.type = mention, kind
             for key in {mention.words[0], mention.key, initials(mention.words)} - {""}:
-                if chain not in self._by_word[key]:
-                    self._by_word[key].append(chain)
+                if chain not in (namesakes := self._by_word[key]):
+                    namesakes[:] = [*namesakes, chain][-_MOST_NAMESAKES:]
 
 
 def _conflict(mention: Mention, chain: Chain, name: Mention) -> bool:

@@ -27,7 +27,8 @@ class Types(NamedTuple):
         odds = [_odds_of_body(m) if m.form == "name" else 1 for m in mentions]
         probabilities = self.probabilities.copy()
         probabilities[:, self.names.index(ORGANIZATION)] *= odds
-        return Types(self.names, probabilities / probabilities.sum(axis=1, keepdims=True))
+        probabilities /= probabilities.sum(axis=1, keepdims=True)
+        return Types(self.names, probabilities)
 
     def best(self) -> list[str | None]:
         numbers = self.probabilities.argmax(axis=1).tolist()

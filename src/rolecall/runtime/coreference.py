@@ -32,8 +32,7 @@ class CoreferenceHead:
     def __init__(self, folder: ModelFolder) -> None:
         self.description = folder.read_json(DESCRIPTION, HeadDescription)
         self.vocabulary = {trait: number for number, trait in enumerate(self.description.traits)}
-        # It runs seldom, and a full block's scratch memory would be kept for nothing.
-        self.session = open_session(folder.file(NETWORK), keeps_memory=False)
+        self.session = open_session(folder.file(NETWORK))
 
 
 class EntityReader:
@@ -67,7 +66,8 @@ class EntityReader:
         if head and self._linked < len(mentions):
             self._link_block(head)
         names = head.description.types if head else []
-        types = Types(names, np.concatenate(self._types or [np.empty((0, len(names)), "f")]))
+        self._types = [np.concatenate(self._types or [np.empty((0, len(names)), "f")])]
+        types = Types(names, self._types[0])
         if self._clusters:
             return self._clusters.entities(mentions, types)
         if head is None:

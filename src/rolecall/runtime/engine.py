@@ -107,7 +107,7 @@ class Engine:
         readers: dict[int, EntityReader] = {}
 
         def hear(sentence: Sentence, first: int, states: Floats) -> None:
-            # Two chunks of these wait at once. A copy also lets the runtime reuse its batch.
+            # Two chunks of these wait at once. A copy also lets the rest of its batch go.
             waiting[id(sentence)].states[first] = states.astype(np.float16)
 
         options = dataclasses.replace(

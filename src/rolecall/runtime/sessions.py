@@ -13,7 +13,7 @@ _SLOWER_FUSIONS = ["SkipLayerNormFusion"]  # On a CPU it takes eight times as lo
 
 
 def open_session(
-    path: Path, left_out: Mapping[str, NDArray[Any]] | None = None, *, keeps_memory: bool = True
+    path: Path, left_out: Mapping[str, NDArray[Any]] | None = None
 ) -> onnxruntime.InferenceSession:
     """A session that runs on its caller's thread.
 
@@ -23,7 +23,7 @@ def open_session(
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # It would keep a plan for every shape that it has seen.
-    options.enable_cpu_mem_arena = keeps_memory
+    options.enable_cpu_mem_arena = False  # Each session would keep its own largest scratch memory.
     options.log_severity_level = 4
     if left_out:
         values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, left_out.values()))

@@ -94,7 +94,7 @@ class WordEncoder:
         # SentencePiece's mark of a word's start stands alone before a character that it lacks.
         probe = [] if inventory else self.pieces_of(" \U0010fffd")
         self._space = probe[0] if probe[1:] == [special.unknown] else None
-        self._cached = lru_cache(maxsize=1 << 15)(self._encode)
+        self._cached = lru_cache(maxsize=1 << 14)(self._encode)
         self._is_cased = self.pieces_of(" THE") != self.pieces_of(" the")
 
     def of_sentence(self, words: Sequence[str]) -> list[Word]:

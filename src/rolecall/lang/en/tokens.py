@@ -114,7 +114,7 @@ def _split(chunk: str) -> tuple[str, ...]:
     return (*words, chunk[last]) if position == last else tuple(words)
 
 
-_split_cached = lru_cache(maxsize=1 << 15)(_split)
+_split_cached = lru_cache(maxsize=1 << 14)(_split)
 
 
 def _split_word(word: str) -> list[str]:
