@@ -28,6 +28,7 @@ from rolecall.text.windows import windows
         ("its a shame about its tail", "it s a shame about its tail"),
         ("cafe\u0301 👩‍👩‍👧🇫🇷!", "cafe\u0301 👩‍👩‍👧 🇫🇷 !"),
         ("one\u200btwo\u00a0three\x1b", "one two three"),
+        ("\x1b[1;31mAcme\x1b[0m sold \x1b[2J it [2J", "Acme sold it [ 2J"),
     ],
 )
 def test_tokens_look_like_the_treebanks(text, expected):

@@ -74,7 +74,7 @@ def _ends_sentence(language: str, text: str, first: int, end: int) -> bool:
 
 
 def _words(language: str, text: str, first: int, stop: int) -> Iterator[tuple[int, int]]:
-    for chunk in CHUNK.finditer(text, first, stop):
+    for chunk in (match for match in CHUNK.finditer(text, first, stop) if match["chunk"]):
         start = chunk.start()
         for whole in _WHOLE.finditer(text, *chunk.span()):
             yield from _plain_words(language, text, start, whole.start())

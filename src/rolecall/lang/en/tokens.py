@@ -68,8 +68,11 @@ _FUSED = {
     ).split()
 }
 
-# Control characters and zero-width spaces separate tokens, as white space does.
-CHUNK = re.compile(r"[^\s\0-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]+")
+# Control characters and zero-width spaces separate tokens, as white space does. So do a terminal's
+# colour and cursor codes, which saved logs have. Their matches have no `chunk`.
+_CODE = r"\x1b\[[0-9;?]{0,24}[A-Za-z]"
+_GAP = r"\s\0-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff"
+CHUNK = re.compile(rf"{_CODE}|(?P<chunk>[^{_GAP}]+)")
 _NOT_A_NOUN_FOLLOWS = regex.compile(r" (?:an?|the|not|just|been|going|like|so|too|my|your)\s")
 # Most chunks are a plain word and its punctuation, for which `_TOKEN` is slow.
 _PLAIN_WORD = re.compile(r"(?P<word>[A-Za-z]++)(?=[,;:!?)\"”]*+\.?[\"”)]?\Z)")
@@ -80,7 +83,9 @@ def tokenise(text: str) -> list[Token]:
     tokens: list[Token] = []
     add = tokens.append
     for match in CHUNK.finditer(text):
-        chunk, start = match[0], match.start()
+        chunk, start = match["chunk"], match.start()
+        if not chunk:
+            continue
         words = _split_cached(chunk) if len(chunk) <= _LONGEST_CACHED else _split(chunk)
         if words[0] == chunk:
             if chunk not in ("its", "Its") or not _NOT_A_NOUN_FOLLOWS.match(text, match.end()):
