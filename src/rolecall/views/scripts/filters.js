@@ -124,7 +124,7 @@ export class Filters {
   }
 
   /** The items that pass, and a function for those that would `without` one filter. Brings the counts up to date. */
-  apply(library) {
+  apply(library, countsEvents) {
     const named = this.#tests(library);
     const tests = named.map(([, passes]) => passes);
     const items = [];
@@ -146,7 +146,7 @@ export class Filters {
     this.#show(library);
     this.#count = () => {
       this.#count = undefined;
-      this.#showCounts(Object.fromEntries(Object.entries(FACETS).map(([name, facet]) => [name, countsOf(without(name), facet)])));
+      this.#showCounts(Object.fromEntries(Object.entries(FACETS).map(([name, facet]) => [name, countsOf(without(name), countsEvents ? (item) => item.event && facet(item) : facet)])));
     };
     // In a large library the counts wait for a pause, or for a menu to be opened, so that the results come first.
     clearTimeout(this.#counting);

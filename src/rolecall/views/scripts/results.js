@@ -54,7 +54,7 @@ export class Results {
   #printing = false;
 
   constructor() {
-    byId("tabs").addEventListener("change", () => this.draw());
+    byId("tabs").addEventListener("change", () => this.refresh());
     for (const name of ["beforeprint", "afterprint"]) {
       addEventListener(name, () => {
         this.#printing = name === "beforeprint";
@@ -99,7 +99,8 @@ export class Results {
   recount() {
     const { library, filters } = this;
     const { about, document: title } = filters.chosen;
-    ({ items: this.items, without: this.without } = filters.apply(library));
+    // The menus count what the view lists: frames in the text, and events elsewhere.
+    ({ items: this.items, without: this.without } = filters.apply(library, !this.view.readsText));
     this.events = this.items.filter((item) => item.event);
     this.person = library.people.get(about);
     const documents = library.documents.filter((doc) => !title || doc.title === title);
