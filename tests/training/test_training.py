@@ -164,12 +164,12 @@ def test_a_bad_recipe_is_explained(toy_recipe, tmp_path, old, new, cause):
         ("small", "distilled", []),
         ("base", "base", ["model.guide=base", "training.epochs=4"]),
         ("large", "large", []),
-        ("multilingual", "multilingual", []),
+        ("multilingual", "multilingual taught", []),
     ],
 )
 def test_a_bundled_recipe_is_the_one_that_made_each_bundled_model(model, name, changes):
     stored = (ModelFolder.find(model).path / "recipe.json").read_bytes()
-    recipes = load_recipe(name, changes=changes), msgspec.json.decode(stored, type=Recipe)
+    recipes = load_recipe(*name.split(), changes=changes), msgspec.json.decode(stored, type=Recipe)
     for recipe in recipes:
         recipe.model, recipe.fine_tuning = msgspec.to_builtins(recipe.settings()), None
     assert recipes[0] == recipes[1]
