@@ -18,7 +18,7 @@ NOVEL = "original/1155_the_secret_adversary.txt"
 
 
 def accuracy(archives: Path | None) -> None:
-    for model in ("small",):
+    for model in size(("small", "base"), ("small",)):
         for name in ("gum", "litbank", "gap"):
             test = corpus(name, archives) / "test.jsonl"
             command = [*ROLECALL, "evaluate", test, "--model", model, "--json"]

@@ -37,6 +37,11 @@ def test_a_defined_term_is_its_party(labeler, parties):
     assert found["Bo Ray"][-1] == "the Licensor"
 
 
+def test_a_speaker_is_not_one_of_those_spoken_of(labeler):
+    found = chains(labeler("Acme bought Borex, the minister said."))
+    assert not any("the minister" in mentions for mentions in found.values())
+
+
 def test_a_term_for_a_thing_is_not_the_name_before_it(labeler):
     text = 'Bo may use the tools of Acme Inc. (the "Software"). The Software is free.'
     assert chains(labeler(text))["Acme Inc."] == ["Acme Inc."]

@@ -184,12 +184,20 @@ class Linker:
         chain = _likeliest(belief, self._thresholds.noun)
         if mention.relation == "appos" or mention.is_predicate:
             return chain
-        if chain and not _may_repeat(mention, chain):
+        if chain and (not _may_repeat(mention, chain) or self._is_spoken_of(index, chain)):
             chain = None
         is_open = chain is None or (not chain.name and chain.first and is_the_company(chain.first))
         if is_open and is_the_company(mention) and mention.name.lower().endswith(mention.key):
             return (self._bodies[index] > 0.3 and self._company(index)) or chain
         return chain
+
+    def _is_spoken_of(self, index: int, chain: Chain) -> bool:
+        """In "Lee lied, the minister said" there are two. Only a company is quoted on itself so."""
+        mention = self._mentions[index]
+        if not mention.speaks or is_the_company(mention):
+            return False
+        near = self._before(index)
+        return any(own is chain and other.sentence == mention.sentence for _, other, own in near)
 
     def _company(self, index: int) -> Chain | None:
         """The one named company that stands out among the latest mentions, if one does.
