@@ -11,7 +11,7 @@ from rolecall.runtime.annotator import Annotator, Job, Options
 
 # Chunks start small, for a quick first result, and grow so that more sentences share a length.
 _FIRST_CHUNK_TOKENS = 256
-_CHUNK_TOKENS = 24_000
+_CHUNK_TOKENS = 16_000
 _CHARACTERS_A_TOKEN = 20  # Bounds a chunk of blank or very long-worded documents too.
 
 
