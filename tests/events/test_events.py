@@ -108,6 +108,14 @@ def test_no_english_rule_touches_another_language():
     assert (row["happened"], row["negated"]) == ("unsure", False)
 
 
+def test_a_foreign_noun_with_no_participant_gets_no_row():
+    document = parsed("Acme's purchase of Borex surprised us.")
+    document.language = "de"
+    assert [event.cells["did"] for event in events_of(document)] == ["purchase", "surprised"]
+    document.frames[0].arguments = []
+    assert [event.cells["did"] for event in events_of(document)] == ["surprised"]
+
+
 def test_a_readers_headings_are_the_sections():
     document = parsed("Early life\n\nHadid was born in Baghdad.")
     document.read_from = ReadFrom(headings=[(12, 38)])

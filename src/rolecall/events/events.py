@@ -85,7 +85,8 @@ def _by_frames(tree: Parse) -> list[Event]:
     """With no tree, or in another language, only what the frames say."""
     events = []
     for frame in sorted(tree.sentence.frames, key=lambda frame: frame.predicate.index):
-        if frame.predicate.kind == "auxiliary":
+        is_bare_noun = frame.predicate.kind == "noun" and not frame.arguments
+        if frame.predicate.kind == "auxiliary" or (is_bare_noun and frame.predicate.confidence):
             continue
         index = frame.predicate.index
         event = new_event(tree, [frame], index, index)
