@@ -27,6 +27,8 @@ _UNUSUAL = 0.05
 """Scales the chance that "he" is an Ann, or "she" a Tom."""
 _UNKNOWN_NAME = 0.3
 """The head takes many a new name for a person's. This much of that chance is a company's."""
+_OTHER_NOUN = 0.8
+"""How sure the head must be to join two different nouns with no name, as "a car" and "the van"."""
 _REFLEXIVE = referring.REFLEXIVE_ENDINGS
 _SINGULAR = (referring.HE, referring.SHE, referring.IT)
 """One thing is called by only one of these."""
@@ -185,6 +187,9 @@ class Linker:
         if mention.relation == "appos" or mention.is_predicate:
             return chain
         if chain and (not _may_repeat(mention, chain) or self._is_spoken_of(index, chain)):
+            chain = None
+        is_reworded = chain and not chain.name and chain.first and chain.first.key != mention.key
+        if chain and is_reworded and belief[chain] < _OTHER_NOUN:
             chain = None
         is_open = chain is None or (not chain.name and chain.first and is_the_company(chain.first))
         if is_open and is_the_company(mention) and mention.name.lower().endswith(mention.key):
